@@ -1,0 +1,12 @@
+// Command shellfirm checks a shell command before it runs.
+package main
+
+import (
+	"os"
+
+	"shellfirm/internal/cli"
+)
+
+func main() {
+	os.Exit(cli.Main())
+}

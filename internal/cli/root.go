@@ -1,0 +1,59 @@
+// Package cli wires the other packages to commands, flags and exit codes.
+// It decides nothing about a checked command.
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"runtime/debug"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"shellfirm/internal/host"
+)
+
+// app is what every command needs from the process.
+type app struct {
+	host   host.Host
+	stdin  io.Reader
+	stdout io.Writer
+	stderr io.Writer
+}
+
+// Main runs the command line of this process and returns its exit code.
+func Main() int {
+	a := &app{host: host.Current(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	return a.exitCode(a.rootCommand().ExecuteContext(context.Background()))
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "shellfirm",
+		Short:         "Check a shell command before it runs, and say what it would destroy",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("shellfirm {{.Version}}\n")
+	root.Flags().BoolP("version", "V", false, "print the version")
+	root.PersistentFlags().String("log", "", "accepted for compatibility; has no effect")
+	cobra.CheckErr(root.PersistentFlags().MarkHidden("log"))
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return withHint(err, "run \""+cmd.CommandPath()+" --help\"")
+	})
+	root.AddCommand(slices.Concat(a.checkCommands(), a.shellCommands(), a.agentCommands(), a.configCommands())...)
+	return root
+}
+
+// version is the module version that the Go toolchain stamped from the git tag.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,50 @@
+// Package host is shellfirm's view of the machine: the directory, environment,
+// user and clock, and the one safe way to run git, docker and kubectl.
+//
+// Other packages are handed a [Host] and never ask the process, so a test or
+// an agent's hook can check a command as if it ran somewhere else.
+package host
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Host is the place where a checked command would run.
+type Host struct {
+	// Dir is the absolute working directory, or empty if it has been removed.
+	Dir string
+	// Env holds NAME=value pairs. The last pair for a name wins.
+	Env []string
+	// UID is the effective user.
+	UID int
+	// Now tells the time.
+	Now func() time.Time
+}
+
+// Current returns the host that this process runs on.
+func Current() Host {
+	dir, _ := os.Getwd() // A shell in a removed folder still needs its guard.
+	return Host{Dir: dir, Env: os.Environ(), UID: os.Geteuid(), Now: time.Now}
+}
+
+// LookupEnv returns an environment variable and whether it is set.
+func (h Host) LookupEnv(name string) (string, bool) {
+	for _, pair := range slices.Backward(h.Env) {
+		if key, value, _ := strings.Cut(pair, "="); key == name {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+// Getenv returns an environment variable, or "" if it is not set.
+func (h Host) Getenv(name string) string {
+	value, _ := h.LookupEnv(name)
+	return value
+}
+
+// Home returns the user's home folder, or "" if the environment names none.
+func (h Host) Home() string { return h.Getenv("HOME") }

@@ -1,0 +1,114 @@
+// Package policy turns matches, measurements, settings and context into a
+// verdict. It reads no file and runs nothing.
+package policy
+
+import (
+	"shellfirm/internal/blast"
+	"shellfirm/internal/rule"
+)
+
+// Caller is who wrote the line. Agents have settings of their own.
+type Caller int
+
+// The callers.
+const (
+	Person Caller = iota
+	Agent
+)
+
+// Finding is one reported rule, with all its matches on the line merged.
+type Finding struct {
+	Rule    *rule.Rule
+	Matches []rule.Match
+	// DenyListed is set when the rule, or one that it supersedes, is on a deny list.
+	DenyListed bool
+	// Scope is zero for a rule without a probe.
+	Scope blast.Scope
+	// Radius is nil when nothing was measured.
+	Radius *blast.Radius
+}
+
+// Dismissal is a match that is not reported.
+type Dismissal struct {
+	Match rule.Match
+	// Reason completes "passed because": "its group git-strict is off".
+	Reason string
+}
+
+// Selection sorts the matches of a line by what the settings make of them.
+type Selection struct {
+	// Findings count, the most severe first.
+	Findings []Finding
+	// Minor would count, but are under min_severity.
+	Minor []Finding
+	// Dismissed are ignored, switched off or superseded.
+	Dismissed []Dismissal
+}
+
+// Action is what happens to a person's line. The zero value is not a pass.
+type Action int
+
+// The actions.
+const (
+	// Pass means that nothing matched.
+	Pass Action = iota + 1
+	// Skip lets a match through, and is audited with its reason.
+	Skip
+	// Ask shows the banner and a challenge.
+	Ask
+	// Deny shows the banner and refuses.
+	Deny
+)
+
+// Stops reports whether the line is risky: the exit status of `check --test`.
+func (a Action) Stops() bool { return a != Pass && a != Skip }
+
+// Verdict is the decision on a line.
+type Verdict struct {
+	Action Action
+	// SkipReason says why a line was let through.
+	SkipReason string
+	// Challenge is what a person must answer.
+	Challenge Challenge
+	// RaisedBy says what made the challenge harder than the configured one.
+	RaisedBy []string
+	// OffersSkip is set when allow_recoverable would have let the line through.
+	OffersSkip bool
+
+	// AgentAllowed is the verdict for agents, and DenialReason explains a refusal.
+	AgentAllowed bool
+	DenialReason string
+	// NeedsHuman turns an agent's refusal into a question for its user.
+	NeedsHuman bool
+}
+
+// Challenge is what a person must answer to go on.
+type Challenge int
+
+// The challenges, weakest first.
+const (
+	Enter Challenge = iota + 1
+	Math
+	Yes
+)
+
+func (c Challenge) String() string { return [...]string{"", "Enter", "Math", "Yes"}[c] }
+
+// RiskLevel says how much the surroundings raise the stakes.
+type RiskLevel int
+
+// The risk levels.
+const (
+	Normal RiskLevel = iota
+	Elevated
+	Critical
+)
+
+func (l RiskLevel) String() string { return [...]string{"Normal", "Elevated", "Critical"}[l] }
+
+// Context is the surroundings of a matched line.
+type Context struct {
+	Level RiskLevel
+	// Labels are facts such as "ssh=true" and "branch=main".
+	Labels []string
+}

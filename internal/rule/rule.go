@@ -1,0 +1,88 @@
+// Package rule holds the catalogue of risky commands and matches commands
+// against it.
+//
+// A rule is data, one YAML file per tool, and carries its own examples.
+// docs/writing-rules.md describes the format. Matching reports every rule that
+// fits; which of them count is for the settings to say, elsewhere.
+package rule
+
+import (
+	"shellfirm/internal/argv"
+	"shellfirm/internal/fileop"
+	"shellfirm/internal/inline"
+	"shellfirm/internal/shell"
+)
+
+// File is a set of rules about one subject: some programs, a language, or
+// operations on files.
+type File struct {
+	Programs []string        `yaml:"programs"`
+	Language inline.Language `yaml:"language"`
+	Grammar  argv.Grammar    `yaml:"grammar"`
+	// Except lists forms that no rule in the file applies to, such as dry runs.
+	Except []Pattern `yaml:"except"`
+	Rules  []*Rule   `yaml:"rules"`
+}
+
+// Rule describes one risky act.
+type Rule struct {
+	ID string `yaml:"id"`
+	// Group is what settings switch on and off. It defaults to the id's prefix.
+	Group       string   `yaml:"group"`
+	Severity    Severity `yaml:"severity"`
+	Description string   `yaml:"description"`
+	// Alternative is a safer command, and AlternativeInfo says why it is safer.
+	Alternative     string `yaml:"alternative"`
+	AlternativeInfo string `yaml:"alternative_info"`
+	// Probe names the measurement of the blast radius, if there is one.
+	Probe string `yaml:"probe"`
+	// Supersedes lists rules that describe the same act less exactly.
+	Supersedes []string `yaml:"supersedes"`
+	// Fallback marks a general rule that every other rule supersedes.
+	Fallback bool `yaml:"fallback"`
+
+	// The rule fits a command when Pattern or one of Or does, and none of Except.
+	Pattern `yaml:",inline"`
+	Or      []Pattern `yaml:"or"`
+	Except  []Pattern `yaml:"except"`
+
+	// Match and NoMatch are command lines that do and do not report the rule.
+	Match   []string `yaml:"match"`
+	NoMatch []string `yaml:"no_match"`
+}
+
+// Pattern is a set of conditions on one command, all of which must hold.
+type Pattern struct {
+	// Program narrows the file's programs.
+	Program []string `yaml:"program"`
+	// Command is the subcommand path, such as "compose down" or "... delete|destroy".
+	Command string `yaml:"command"`
+	// Valued adds to the file's flags that take a value.
+	Valued   []string `yaml:"valued"`
+	Flags    Terms    `yaml:"flags"`
+	Operands Terms    `yaml:"operands"`
+	// Predicate names a Go function, for what data cannot say.
+	Predicate string `yaml:"predicate"`
+
+	// Acts and Target make a pattern about operations on files.
+	Acts   []fileop.Act `yaml:"acts"`
+	Target Terms        `yaml:"target"`
+}
+
+// Terms asks for some things to be present and others absent.
+type Terms struct {
+	Any  []string `yaml:"any"`
+	All  []string `yaml:"all"`
+	None []string `yaml:"none"`
+}
+
+// Match is a rule that fits a command.
+type Match struct {
+	Rule *Rule
+	// Command has had its wrappers peeled off. All matches of one command share it.
+	Command *shell.Command
+	// Args is read with the rule's grammar; the subcommand is not among its operands.
+	Args argv.Args
+	// Ops are the operations that fit a rule about files.
+	Ops []fileop.Op
+}

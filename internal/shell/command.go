@@ -1,0 +1,113 @@
+package shell
+
+import (
+	"iter"
+	"path"
+	"strings"
+)
+
+// Command is one simple command that the line may run.
+type Command struct {
+	// Words starts with the program. It is empty for a bare redirection.
+	Words []Word
+	// Env is what the line itself adds to the command's environment.
+	Env *Env
+	// Dir is the absolute directory that the command runs in, or empty if it
+	// cannot be known.
+	Dir string
+	// Elsewhere names the program that carries the command off this machine's
+	// file system, such as "ssh" or "docker". Dir is then empty.
+	Elsewhere string
+	// Via lists the wrappers that were looked through, outermost first.
+	Via []string
+
+	Stdin  Input
+	Writes []Redirect
+
+	// Unordered is set when a command later on the line may run before this
+	// one or beside it: in a loop, a pipeline, a trap or the background.
+	Unordered bool
+	// Recursive is set when a function starts copies of itself without waiting
+	// for them, as a fork bomb does.
+	Recursive bool
+}
+
+// Input is what a command reads. The zero value is the terminal.
+type Input struct {
+	// Text is the content, when the line spells it out: a heredoc, a
+	// here-string or a pipe from echo.
+	Text *Word
+	// From is the command before the pipe.
+	From *Command
+	// File is the operand of "<".
+	File *Word
+}
+
+// Redirect is output sent to a file.
+type Redirect struct {
+	Target Word
+	Append bool
+}
+
+// Program returns the name of the program without its folder, or "" if the
+// command has none.
+func (c *Command) Program() string {
+	if len(c.Words) == 0 {
+		return ""
+	}
+	name := c.Words[0].Text
+	return name[strings.LastIndexByte(name, '/')+1:]
+}
+
+// Args returns the words after the program.
+func (c *Command) Args() []Word {
+	return c.Words[min(1, len(c.Words)):]
+}
+
+// Path returns the absolute path that a word names on this machine, or "" if
+// that cannot be known. It is not cleaned, since "link/" and "link/.." mean
+// something else to the kernel than they do as text.
+func (c *Command) Path(word Word) string {
+	switch {
+	case c.Elsewhere != "" || !word.Known() || word.Text == "":
+		return ""
+	case path.IsAbs(word.Text):
+		return word.Text
+	case c.Dir == "":
+		return ""
+	}
+	return strings.TrimSuffix(c.Dir, "/") + "/" + word.Text
+}
+
+// String returns the words with a space between them, unquoted.
+func (c *Command) String() string { return strings.Join(Texts(c.Words), " ") }
+
+// Env is an immutable list of environment variables, newest first, so that
+// the commands of a line can share it. Nil is the empty list.
+type Env struct {
+	name  string
+	value Word
+	older *Env
+}
+
+// With returns the list with one more variable.
+func (e *Env) With(name string, value Word) *Env { return &Env{name, value, e} }
+
+// Lookup returns the newest value of a variable.
+func (e *Env) Lookup(name string) (Word, bool) {
+	for key, value := range e.All() {
+		if key == name {
+			return value, true
+		}
+	}
+	return Word{}, false
+}
+
+// All yields every assignment, newest first.
+func (e *Env) All() iter.Seq2[string, Word] {
+	return func(yield func(string, Word) bool) {
+		for at := e; at != nil && yield(at.name, at.value); {
+			at = at.older
+		}
+	}
+}

@@ -1,0 +1,178 @@
+package shell
+
+import "strings"
+
+// Word is one argument as the program would receive it.
+type Word struct {
+	// Text is the expanded value. A part that cannot be known stands as it
+	// was written, as in "$DIR/out", so Text is never misleadingly empty.
+	Text string
+	// Glob is the pattern that produced the word, directly or through a loop
+	// variable. A pattern that matches nothing gives one word: itself.
+	Glob string
+
+	// pieces is nil for a known word.
+	pieces *[]piece
+}
+
+// piece is a run of known text, or the spelling of one gap.
+type piece struct {
+	text string
+	gap  *Gap
+}
+
+// Gap is a part of a word whose value is only decided when the line runs.
+type Gap struct {
+	// Source is how the gap was written: "$DIR", "$(date)", "{}".
+	Source string
+	// From is the command whose output fills the gap, if there is one.
+	From *Command
+	// Split says how that output is cut into words.
+	Split Split
+}
+
+// Split is a way to cut a command's output into words.
+type Split int
+
+// The ways to cut output.
+const (
+	Whole    Split = iota // "$(cmd)": all of it is one word
+	AtBlanks              // $(cmd), plain xargs
+	AtLines               // read, xargs -I
+	AtNUL                 // xargs -0, read -d '', find -exec
+)
+
+// Literal returns a known word.
+func Literal(text string) Word { return Word{Text: text} }
+
+// Literals returns a known word for each text.
+func Literals(texts ...string) []Word {
+	words := make([]Word, len(texts))
+	for i, text := range texts {
+		words[i] = Literal(text)
+	}
+	return words
+}
+
+// Unknown returns a word that is one gap and nothing else.
+func Unknown(gap Gap) Word {
+	return Word{Text: gap.Source, pieces: &[]piece{{gap.Source, &gap}}}
+}
+
+// Texts returns the text of each word.
+func Texts(words []Word) []string {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = word.Text
+	}
+	return texts
+}
+
+// Known reports whether Text is exactly what the program would receive.
+func (w Word) Known() bool { return w.pieces == nil }
+
+// Is reports whether the word is known to be text.
+func (w Word) Is(text string) bool { return w.Known() && w.Text == text }
+
+// Gaps returns the unknown parts of the word, in order.
+func (w Word) Gaps() []*Gap {
+	var gaps []*Gap
+	for _, p := range w.split() {
+		if p.gap != nil {
+			gaps = append(gaps, p.gap)
+		}
+	}
+	return gaps
+}
+
+// Feed returns the gap of a word that stands for another command's output and
+// nothing else, as in `rm $(find …)` or `find … | xargs rm`. Otherwise it is nil.
+func (w Word) Feed() *Gap {
+	if pieces := w.split(); len(pieces) == 1 && pieces[0].gap != nil && pieces[0].gap.From != nil {
+		return pieces[0].gap
+	}
+	return nil
+}
+
+// Slice returns the word for Text[start:end]. A gap that is cut stays a gap.
+func (w Word) Slice(start, end int) Word {
+	var kept []piece
+	for _, p := range w.split() {
+		if from, to := max(start, 0), min(end, len(p.text)); from < to {
+			kept = append(kept, piece{p.text[from:to], p.gap})
+		}
+		start, end = start-len(p.text), end-len(p.text)
+	}
+	return assemble(kept)
+}
+
+// Cut splits the word around the first sep, like [strings.Cut].
+func (w Word) Cut(sep string) (before, after Word, found bool) {
+	offset := 0
+	for _, p := range w.split() {
+		if i := strings.Index(p.text, sep); i >= 0 && p.gap == nil {
+			return w.Slice(0, offset+i), w.Slice(offset+i+len(sep), len(w.Text)), true
+		}
+		offset += len(p.text)
+	}
+	return w, Word{}, false
+}
+
+// Replace puts with in place of every old in the known text of the word.
+func (w Word) Replace(old string, with Word) Word {
+	if !strings.Contains(w.Text, old) {
+		return w
+	}
+	var pieces []piece
+	for _, p := range w.split() {
+		if p.gap != nil {
+			pieces = append(pieces, p)
+			continue
+		}
+		for i, text := range strings.Split(p.text, old) {
+			if i > 0 {
+				pieces = append(pieces, with.split()...)
+			}
+			pieces = append(pieces, piece{text: text})
+		}
+	}
+	replaced := assemble(pieces)
+	replaced.Glob = with.Glob
+	return replaced
+}
+
+// Join makes one word of several, with sep between them.
+func Join(words []Word, sep string) Word {
+	var pieces []piece
+	for i, word := range words {
+		if i > 0 {
+			pieces = append(pieces, piece{text: sep})
+		}
+		pieces = append(pieces, word.split()...)
+	}
+	return assemble(pieces)
+}
+
+func (w Word) split() []piece {
+	if w.Known() {
+		return []piece{{text: w.Text}}
+	}
+	return *w.pieces
+}
+
+func assemble(pieces []piece) Word {
+	var text strings.Builder
+	var kept []piece
+	known := true
+	for _, p := range pieces {
+		if p.text != "" || p.gap != nil {
+			text.WriteString(p.text)
+			kept = append(kept, p)
+			known = known && p.gap == nil
+		}
+	}
+	if known {
+		return Literal(text.String())
+	}
+	return Word{Text: text.String(), pieces: &kept}
+}
