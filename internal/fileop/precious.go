@@ -1,0 +1,38 @@
+package fileop
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Precious reports whether a path names something that usually has no other
+// copy: secrets, keys, database files, infrastructure state, a repository.
+// It goes by the name alone.
+func Precious(file string) bool {
+	dir, name := path.Split(strings.ToLower(strings.TrimRight(file, "/")))
+	ext := path.Ext(name)
+	switch ext {
+	case ".example", ".sample", ".template", ".dist", ".pub":
+		return false
+	case ".env", ".pem", ".key", ".p12", ".pfx", ".jks", ".keystore", ".kdbx", ".ppk",
+		".db", ".sqlite", ".sqlite3", ".duckdb", ".rdb", ".aof", ".mdb", ".accdb", ".ibd", ".mdf",
+		".tfstate":
+		return name != "thumbs.db"
+	}
+	switch name {
+	case ".git", ".ssh", ".gnupg", ".netrc", ".pgpass", "wallet.dat", "authorized_keys", "kubeconfig",
+		"credentials.json", "secrets.json", "secrets.yaml", "secrets.yml":
+		return true
+	}
+	if strings.HasPrefix(name, ".env.") || slices.ContainsFunc(
+		[]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"},
+		func(key string) bool { return strings.HasPrefix(name, key) }) {
+		return true
+	}
+	switch path.Base(dir) + "/" + name {
+	case ".aws/credentials", ".kube/config", ".ssh/config", ".git/head", ".git/index", ".git/config", ".git/packed-refs":
+		return true
+	}
+	return false
+}
