@@ -3,6 +3,9 @@
 package policy
 
 import (
+	"fmt"
+	"strings"
+
 	"shellfirm/internal/blast"
 	"shellfirm/internal/rule"
 )
@@ -20,6 +23,8 @@ const (
 type Finding struct {
 	Rule    *rule.Rule
 	Matches []rule.Match
+	// Superseded lists the rules that matched too, and that Rule speaks for.
+	Superseded []*rule.Rule
 	// DenyListed is set when the rule, or one that it supersedes, is on a deny list.
 	DenyListed bool
 	// Scope is zero for a rule without a probe.
@@ -27,6 +32,9 @@ type Finding struct {
 	// Radius is nil when nothing was measured.
 	Radius *blast.Radius
 }
+
+// Rules returns the reported rule and those that it speaks for.
+func (f Finding) Rules() []*rule.Rule { return append([]*rule.Rule{f.Rule}, f.Superseded...) }
 
 // Dismissal is a match that is not reported.
 type Dismissal struct {
@@ -70,7 +78,8 @@ type Verdict struct {
 	SkipReason string
 	// Challenge is what a person must answer.
 	Challenge Challenge
-	// RaisedBy says what made the challenge harder than the configured one.
+	// RaisedBy says what made the challenge harder than the configured one,
+	// as noun phrases: "an SSH session", "protected branch main".
 	RaisedBy []string
 	// OffersSkip is set when allow_recoverable would have let the line through.
 	OffersSkip bool
@@ -94,6 +103,17 @@ const (
 
 func (c Challenge) String() string { return [...]string{"", "Enter", "Math", "Yes"}[c] }
 
+// UnmarshalText reads a name in any letter case.
+func (c *Challenge) UnmarshalText(text []byte) error {
+	for candidate := Enter; candidate <= Yes; candidate++ {
+		if strings.EqualFold(string(text), candidate.String()) {
+			*c = candidate
+			return nil
+		}
+	}
+	return fmt.Errorf("unknown challenge %q: use Math, Enter or Yes", text)
+}
+
 // RiskLevel says how much the surroundings raise the stakes.
 type RiskLevel int
 
@@ -111,4 +131,15 @@ type Context struct {
 	Level RiskLevel
 	// Labels are facts such as "ssh=true" and "branch=main".
 	Labels []string
+	// Signals are the facts that raise Level.
+	Signals []Signal
+	// Branches are those that the matched commands are on or push to.
+	Branches []string
+}
+
+// Signal is one fact that raises the stakes.
+type Signal struct {
+	Level RiskLevel
+	// Reason is a noun phrase, such as "an SSH session".
+	Reason string
 }

@@ -1,0 +1,198 @@
+package config
+
+import (
+	"encoding"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// reader turns one file's YAML into values. It notes each problem and reads on,
+// so that a bad value costs nothing but itself.
+type reader struct {
+	*Config
+	path string
+	// fix is the hint for this kind of file.
+	fix string
+}
+
+// read reads one node.
+type read func(*yaml.Node)
+
+// field is a key that a mapping may have.
+type field struct {
+	key  string
+	read read
+}
+
+func (r *reader) failf(node *yaml.Node, format string, args ...any) {
+	r.fail(&Problem{Line: node.Line, Message: fmt.Sprintf(format, args...)})
+}
+
+func (r *reader) fail(problem *Problem) {
+	problem.Path, problem.Fix = r.path, r.fix
+	r.Errors = append(r.Errors, problem)
+}
+
+// document returns the root of the file's text, or nil if that is not sound.
+func (r *reader) document(text []byte) *yaml.Node {
+	root, problem := parse(text)
+	if problem != nil {
+		r.fail(problem)
+	}
+	return root
+}
+
+// is reports whether a node is of the wanted kind. Null is no value and no mistake.
+func (r *reader) is(node *yaml.Node, kind yaml.Kind) bool {
+	if node.Kind != kind && !isNull(node) {
+		r.failf(node, "found %s where %s belongs", describe(node.Kind), describe(kind))
+	}
+	return node.Kind == kind && !isNull(node)
+}
+
+func describe(kind yaml.Kind) string {
+	switch kind {
+	case yaml.MappingNode:
+		return `"key: value"`
+	case yaml.SequenceNode:
+		return `a list, such as [a, b],`
+	default:
+		return "a single value"
+	}
+}
+
+// entries reads a mapping whose keys are free.
+func (r *reader) entries(each func(key, value *yaml.Node)) read {
+	return func(node *yaml.Node) {
+		if !r.is(node, yaml.MappingNode) {
+			return
+		}
+		lines := map[string]int{}
+		for pair := range slices.Chunk(node.Content, 2) {
+			key := resolve(pair[0])
+			if first, repeated := lines[key.Value]; repeated {
+				r.failf(key, "%s is set twice, first on line %d", key.Value, first)
+			}
+			lines[key.Value] = key.Line
+			each(key, resolve(pair[1]))
+		}
+	}
+}
+
+// fields reads a mapping whose keys are known, in any letter case.
+func (r *reader) fields(fields ...field) read {
+	return r.entries(func(key, value *yaml.Node) {
+		i := slices.IndexFunc(fields, func(f field) bool { return strings.EqualFold(f.key, key.Value) })
+		if i >= 0 {
+			fields[i].read(value)
+			return
+		}
+		known := make([]string, len(fields))
+		for i, f := range fields {
+			known[i] = f.key
+		}
+		r.mentions = append(r.mentions, mention{keyName, key.Value, r.path, key.Line, known})
+	})
+}
+
+func (r *reader) list(each read) read {
+	return func(node *yaml.Node) {
+		if !r.is(node, yaml.SequenceNode) {
+			return
+		}
+		for _, item := range node.Content {
+			if item = resolve(item); !isNull(item) {
+				each(item)
+			}
+		}
+	}
+}
+
+func (r *reader) text(into *string) read {
+	return func(node *yaml.Node) {
+		if r.is(node, yaml.ScalarNode) {
+			*into = node.Value
+		}
+	}
+}
+
+// texts reads a list that replaces the default one.
+func (r *reader) texts(into *[]string) read {
+	return func(node *yaml.Node) {
+		if node.Kind == yaml.SequenceNode {
+			*into = nil
+		}
+		r.list(func(item *yaml.Node) {
+			if r.is(item, yaml.ScalarNode) && item.Value != "" {
+				*into = append(*into, item.Value)
+			}
+		})(node)
+	}
+}
+
+// names adds check ids or group names to a list.
+func (r *reader) names(kind nameKind, into *[]string) read {
+	return r.list(func(item *yaml.Node) {
+		if r.is(item, yaml.ScalarNode) {
+			*into = append(*into, r.name(kind, item))
+		}
+	})
+}
+
+// name returns a check id or a group name, and notes it for [Config.Warnings].
+func (r *reader) name(kind nameKind, node *yaml.Node) string {
+	name := strings.TrimSpace(node.Value)
+	r.mentions = append(r.mentions, mention{kind: kind, name: name, path: r.path, line: node.Line})
+	return name
+}
+
+// choice reads one of a fixed set of words.
+func (r *reader) choice(into encoding.TextUnmarshaler) read {
+	return func(node *yaml.Node) {
+		if !r.is(node, yaml.ScalarNode) {
+			return
+		}
+		if err := into.UnmarshalText([]byte(strings.TrimSpace(node.Value))); err != nil {
+			r.failf(node, "%v", err)
+		}
+	}
+}
+
+func (r *reader) boolean(into *bool) read { return r.choice((*boolean)(into)) }
+
+type boolean bool
+
+func (b *boolean) UnmarshalText(text []byte) error {
+	switch strings.ToLower(string(text)) {
+	case "true", "yes", "on":
+		*b = true
+	case "false", "no", "off":
+		*b = false
+	default:
+		return fmt.Errorf("unknown value %q: use true or false", text)
+	}
+	return nil
+}
+
+// nameKind is what a mention names.
+type nameKind string
+
+const (
+	keyName   nameKind = "key"
+	checkName nameKind = "check id"
+	groupName nameKind = "group"
+)
+
+// mention is a name in a file that may be a typo. Finding out takes the whole
+// catalogue, so it waits until someone asks.
+type mention struct {
+	kind nameKind
+	name string
+	path string
+	line int
+	// known lists the keys that belong in place of an unknown one.
+	known []string
+}

@@ -1,0 +1,87 @@
+package policy
+
+import (
+	"fmt"
+	"slices"
+
+	"shellfirm/internal/rule"
+)
+
+// Decide gives the verdict on a selection that was made for the same caller,
+// once its findings have their scopes and measurements.
+func (s Settings) Decide(selection Selection, context Context, caller Caller) Verdict {
+	mode := s.For(caller)
+	findings := selection.Findings
+	verdict := Verdict{Challenge: mode.Challenge}
+	switch {
+	case len(findings) == 0 && len(selection.Minor) == 0:
+		verdict.Action = Pass
+	case len(findings) == 0:
+		verdict.Action, verdict.SkipReason = Skip, "under min_severity "+mode.MinSeverity.String()
+	case anyDenied(findings):
+		verdict.Action = Deny
+	case mode.AllowRecoverable && s.recoverable(findings):
+		verdict.Action, verdict.SkipReason = Skip, "everything is recoverable"
+	default:
+		verdict.Action, verdict.OffersSkip = Ask, s.recoverable(findings)
+		verdict.Challenge, verdict.RaisedBy = s.challenge(mode, findings, context)
+	}
+
+	if s.For(Agent).MinSeverity != mode.MinSeverity {
+		findings = s.agentFindings(selection)
+	}
+	verdict.DenialReason = s.agentRefusal(findings)
+	verdict.AgentAllowed = verdict.DenialReason == ""
+	// A person cannot pass a deny list at a prompt, so neither can their approval.
+	verdict.NeedsHuman = !verdict.AgentAllowed && s.Agent.RequireHumanApproval && !anyDenied(findings)
+	return verdict
+}
+
+// agentRefusal says why an agent may not run the line, or is empty if it may.
+func (s Settings) agentRefusal(findings []Finding) string {
+	var highest rule.Severity
+	for _, finding := range findings {
+		highest = max(highest, finding.Rule.Severity)
+	}
+	switch {
+	case anyDenied(findings):
+		return "Command matches a deny-listed pattern"
+	case len(findings) == 0, highest < s.Agent.AutoDenySeverity, s.Agent.AllowRecoverable && s.recoverable(findings):
+		return ""
+	}
+	return fmt.Sprintf("Severity %s meets or exceeds agent auto-deny threshold %s",
+		highest.Upper(), s.Agent.AutoDenySeverity.Upper())
+}
+
+// agentFindings selects again at the agent's threshold. A measurement carries
+// over when it covers the same matches.
+func (s Settings) agentFindings(selection Selection) []Finding {
+	var matches []rule.Match
+	for _, finding := range slices.Concat(selection.Findings, selection.Minor) {
+		matches = append(matches, finding.Matches...)
+	}
+	for _, dismissal := range selection.Dismissed {
+		matches = append(matches, dismissal.Match)
+	}
+	findings := s.Select(matches, Agent).Findings
+	for i, finding := range findings {
+		for _, measured := range selection.Findings {
+			if measured.Rule == finding.Rule && len(measured.Matches) == len(finding.Matches) {
+				findings[i].Radius = measured.Radius
+			}
+		}
+	}
+	return findings
+}
+
+// recoverable reports whether allow_recoverable may pass the line. Being a
+// personal setting, it never passes a team's check.
+func (s Settings) recoverable(findings []Finding) bool {
+	return !slices.ContainsFunc(findings, func(f Finding) bool {
+		return f.Radius == nil || !f.Radius.Recoverable || s.Origins[f.Rule] == FromTeam
+	})
+}
+
+func anyDenied(findings []Finding) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool { return f.DenyListed })
+}

@@ -1,0 +1,190 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+
+	"shellfirm/internal/rule"
+)
+
+// Settings is all that a user and their teams have chosen. Start from [Defaults].
+// Ids and group names compare in any letter case.
+type Settings struct {
+	Mode
+
+	EnabledGroups  []string
+	DisabledGroups []string
+	Ignored        []string
+	Denied         []string
+
+	// GroupFloors and CheckFloors are the weakest challenges for a group and for an id.
+	GroupFloors []Floor
+	CheckFloors []Floor
+
+	AuditEnabled bool
+	BlastRadius  bool
+	// RebuildableFolders adds to the folders whose ignored files count as recoverable.
+	RebuildableFolders []string
+
+	Context ContextSettings
+	Agent   AgentSettings
+	Team    Team
+	// Origins tells custom rules from built-in ones, which it leaves out.
+	Origins map[*rule.Rule]Origin
+}
+
+// Mode holds the settings that may differ between people and agents.
+type Mode struct {
+	Challenge Challenge
+	// MinSeverity is zero when every match counts.
+	MinSeverity      rule.Severity
+	SeverityFloors   SeverityFloors
+	AllowRecoverable bool
+}
+
+// SeverityFloors are the weakest challenges for each severity. Zero sets no floor.
+type SeverityFloors struct {
+	// Off also lifts the built-in floor for a Critical match of wide scope.
+	Off bool
+	For [rule.Critical + 1]Challenge
+}
+
+// Floor is the weakest challenge for the group or the id that it names.
+type Floor struct {
+	Name      string
+	Challenge Challenge
+	// OnBranches, if not empty, limits the floor to those branches.
+	OnBranches Branches
+}
+
+// AgentSettings applies to agents. What is zero or nil is inherited.
+type AgentSettings struct {
+	AutoDenySeverity     rule.Severity
+	RequireHumanApproval bool
+	// AllowRecoverable is never inherited: trusting oneself is not trusting an agent.
+	AllowRecoverable bool
+
+	Challenge      Challenge
+	MinSeverity    *rule.Severity
+	SeverityFloors *SeverityFloors
+}
+
+// ContextSettings says which surroundings raise the stakes, and how far.
+type ContextSettings struct {
+	ProtectedBranches Branches
+	// ProductionClusters are parts of the name of a Kubernetes context.
+	ProductionClusters  []string
+	ProductionVariables []Variable
+	SensitivePaths      []string
+	// Floors is the weakest challenge at each level.
+	Floors [Critical + 1]Challenge
+}
+
+// Variable is an environment variable with a particular value.
+type Variable struct{ Name, Value string }
+
+// Branches lists exact names, and prefixes that end in "*".
+type Branches []string
+
+// Has reports whether the list covers a branch.
+func (b Branches) Has(branch string) bool {
+	return slices.ContainsFunc(b, func(pattern string) bool {
+		prefix, open := strings.CutSuffix(pattern, "*")
+		return branch == pattern || open && strings.HasPrefix(branch, prefix)
+	})
+}
+
+// Team is the sum of the team policies in force. It has no way to loosen anything.
+type Team struct {
+	Denied    []string
+	Overrides []Floor
+}
+
+// Origin is who wrote a rule.
+type Origin int
+
+// The origins.
+const (
+	FromCatalogue Origin = iota
+	FromUser
+	FromTeam
+)
+
+// Defaults returns the settings of a user who has no files.
+func Defaults() Settings {
+	return Settings{
+		Mode:         Mode{Challenge: Math},
+		AuditEnabled: true,
+		BlastRadius:  true,
+		Context: ContextSettings{
+			ProtectedBranches:  Branches{"main", "master", "production", "release/*"},
+			ProductionClusters: []string{"prod", "production", "prd", "live"},
+			ProductionVariables: []Variable{
+				{"ENVIRONMENT", "production"}, {"NODE_ENV", "production"}, {"RAILS_ENV", "production"},
+			},
+			Floors: [...]Challenge{Elevated: Yes, Critical: Yes},
+		},
+		Agent: AgentSettings{AutoDenySeverity: rule.High},
+	}
+}
+
+// For returns the mode that a caller gets.
+func (s Settings) For(caller Caller) Mode {
+	mode := s.Mode
+	if caller == Person {
+		return mode
+	}
+	mode.AllowRecoverable = s.Agent.AllowRecoverable
+	if s.Agent.Challenge != 0 {
+		mode.Challenge = s.Agent.Challenge
+	}
+	if s.Agent.MinSeverity != nil {
+		mode.MinSeverity = *s.Agent.MinSeverity
+	}
+	if s.Agent.SeverityFloors != nil {
+		mode.SeverityFloors = *s.Agent.SeverityFloors
+	}
+	return mode
+}
+
+// AllowsRecoverable reports whether a measurement can change anyone's verdict.
+func (s Settings) AllowsRecoverable() bool { return s.AllowRecoverable || s.Agent.AllowRecoverable }
+
+// Active reports whether the group and ignore lists let a rule be reported.
+func (s Settings) Active(r *rule.Rule) bool { return s.denies(r) || s.dismissal(r) == "" }
+
+// dismissal says why the lists switch a rule off, or is empty if they do not.
+func (s Settings) dismissal(r *rule.Rule) string {
+	switch {
+	case s.Origins[r] == FromTeam:
+		return ""
+	case containsName(s.Ignored, r.ID):
+		return "it is in ignores_patterns_ids"
+	case !s.groupOn(r):
+		return "its group " + r.Group + " is off"
+	}
+	return ""
+}
+
+func (s Settings) groupOn(r *rule.Rule) bool {
+	if slices.ContainsFunc(s.DisabledGroups, func(name string) bool { return InGroup(r, name) }) {
+		return false
+	}
+	optIn := r.Group == "shell" || strings.HasSuffix(r.Group, strictSuffix)
+	return !optIn || s.Origins[r] == FromUser || containsName(s.EnabledGroups, r.Group)
+}
+
+func (s Settings) denies(r *rule.Rule) bool {
+	return containsName(s.Denied, r.ID) || containsName(s.Team.Denied, r.ID)
+}
+
+const strictSuffix = "-strict"
+
+// InGroup reports whether a rule is in a group or in that group's strict twin.
+func InGroup(r *rule.Rule, group string) bool {
+	return strings.EqualFold(r.Group, group) || strings.EqualFold(strings.TrimSuffix(r.Group, strictSuffix), group)
+}
+
+func containsName(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+}
