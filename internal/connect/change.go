@@ -1,0 +1,83 @@
+package connect
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+	"github.com/rogpeppe/go-internal/diff"
+)
+
+// Change is the new content of one file.
+type Change struct {
+	Path  string
+	Parts []Part
+	// Deletes is set when the file holds nothing but shellfirm's entry, and goes with it.
+	Deletes bool
+
+	before, after []byte
+}
+
+// FileError reports a settings file that cannot be edited safely.
+type FileError struct {
+	Path string
+	Err  error
+}
+
+func (e *FileError) Error() string { return fmt.Sprintf("%s: %v", e.Path, e.Err) }
+
+func (e *FileError) Unwrap() error { return e.Err }
+
+// Hint says what to do next.
+func (e *FileError) Hint() string { return "nothing was changed; correct the file and try again" }
+
+// Diff returns the change in unified form.
+func (c Change) Diff() string { return string(diff.Diff(c.Path, c.before, c.Path, c.after)) }
+
+// Apply replaces the file in one step. A symbolic link stays, and its target
+// is replaced. A new file is private, since agents keep tokens in theirs.
+func (c Change) Apply() error {
+	if c.Deletes {
+		return os.Remove(c.Path)
+	}
+	target, err := linkTarget(c.Path)
+	if err != nil {
+		return err
+	}
+	return renameio.WriteFile(target, c.after, 0o600, renameio.WithTempDir(filepath.Dir(target)))
+}
+
+// linkTarget follows links to a file that need not exist yet, and makes its folder.
+func linkTarget(path string) (string, error) {
+	target, err := filepath.EvalSymlinks(path)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return target, err
+	}
+	dir, _ := filepath.Split(path)
+	next, err := os.Readlink(path)
+	if err != nil {
+		return path, os.MkdirAll(dir, 0o755)
+	}
+	if !filepath.IsAbs(next) {
+		next = dir + next // Cleaning would misread ".." in a folder that is itself a link.
+	}
+	return linkTarget(next)
+}
+
+// readFile takes a missing file for an empty one.
+func readFile(path string) ([]byte, error) {
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return text, err
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
