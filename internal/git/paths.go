@@ -1,0 +1,123 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"shellfirm/internal/host"
+)
+
+// ErrNoMatch reports a pathspec that selects no file.
+var ErrNoMatch = errors.New("a path matches no file that git knows")
+
+// Pathspec is the paths of a command, as the user wrote them. Git itself
+// matches them, so globs and magic mean what they will mean to the command.
+type Pathspec struct {
+	// Dir is the folder that Patterns are relative to, without links.
+	Dir      string
+	Patterns []string
+	// Optional lets a pattern match nothing, which otherwise is [ErrNoMatch].
+	Optional bool
+}
+
+// call returns a git call in the pathspec's folder that ends with its patterns.
+func (p Pathspec) call(args ...string) host.Call {
+	return host.Call{Dir: p.Dir, Args: slices.Concat(args, []string{"--"}, p.Patterns)}
+}
+
+// Tracked returns the paths that match in the index or, if it is not empty, in tree.
+func (r *Repo) Tracked(ctx context.Context, paths Pathspec, tree ID) (map[string]bool, error) {
+	return r.listFiles(ctx, matching(paths, tree))
+}
+
+// InTree returns the paths that match in tree alone.
+func (r *Repo) InTree(ctx context.Context, paths Pathspec, tree ID) (map[string]bool, error) {
+	call := matching(paths, tree)
+	call.Env = []string{"GIT_INDEX_FILE=" + r.GitDir + "/no-such-index"} // A missing index is an empty one.
+	return r.listFiles(ctx, call)
+}
+
+func matching(paths Pathspec, tree ID) host.Call {
+	args := []string{"--cached"}
+	if tree != "" {
+		args = append(args, "--with-tree="+string(tree))
+	}
+	if !paths.Optional {
+		args = append(args, "--error-unmatch")
+	}
+	return paths.call(args...)
+}
+
+// Untracked returns the paths that match and are not in the index. A nested
+// repository is one path that ends in a slash.
+func (r *Repo) Untracked(ctx context.Context, paths Pathspec, withIgnored bool) (map[string]bool, error) {
+	if withIgnored {
+		return r.listFiles(ctx, paths.call("--others"))
+	}
+	return r.listFiles(ctx, paths.call("--others", "--exclude-standard"))
+}
+
+// listFiles runs ls-files with the call's arguments.
+func (r *Repo) listFiles(ctx context.Context, call host.Call) (map[string]bool, error) {
+	call.Args = append([]string{"ls-files", "-z", "--full-name"}, call.Args...)
+	out, err := r.readIndex(ctx, call)
+	if failure, ok := errors.AsType[*host.ToolError](err); ok && strings.Contains(failure.Stderr, "did not match any") {
+		return nil, ErrNoMatch
+	}
+	if err != nil {
+		return nil, err
+	}
+	paths := make(map[string]bool, strings.Count(out, "\x00"))
+	for _, path := range records(out, "\x00") {
+		paths[path] = true
+	}
+	return paths, nil
+}
+
+// Cleaning is the options of a "git clean".
+type Cleaning struct {
+	Paths        Pathspec
+	Folders      bool     // -d
+	AlsoIgnored  bool     // -x
+	OnlyIgnored  bool     // -X
+	Repositories bool     // -ff
+	Excludes     []string // -e
+}
+
+// WouldClean returns the absolute paths of the files and whole folders that
+// "git clean" would remove, from its own dry run.
+func (r *Repo) WouldClean(ctx context.Context, c Cleaning) ([]string, error) {
+	args := []string{"clean", "--dry-run"}
+	for flag, on := range map[string]bool{"-d": c.Folders, "-x": c.AlsoIgnored, "-X": c.OnlyIgnored, "-ff": c.Repositories} {
+		if on {
+			args = append(args, flag)
+		}
+	}
+	for _, pattern := range c.Excludes {
+		args = append(args, "--exclude="+pattern)
+	}
+	out, err := r.readIndex(ctx, c.Paths.call(args...))
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	for _, line := range records(out, "\n") {
+		if strings.HasPrefix(line, "Would skip repository ") {
+			continue
+		}
+		name, ok := strings.CutPrefix(line, "Would remove ")
+		if ok && strings.HasPrefix(name, `"`) {
+			name, err = strconv.Unquote(name)
+		}
+		if !ok || err != nil {
+			return nil, fmt.Errorf("git clean printed %q", line)
+		}
+		paths = append(paths, filepath.Join(c.Paths.Dir, name))
+	}
+	return paths, nil
+}
