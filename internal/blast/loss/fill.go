@@ -1,0 +1,86 @@
+package loss
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"shellfirm/internal/blast"
+	"shellfirm/internal/git"
+)
+
+// namesShown is how many names of each kind the loss line gives.
+const namesShown = 3
+
+// kind is the losses of one kind: files, commits or stashes.
+type kind struct {
+	noun  string
+	count int
+	names []string
+}
+
+// Fill ends the tally and writes its result into a radius whose
+// Impact.AtLeast is already set. No other call may run beside it.
+//
+// Impact.Unrecoverable is the number of lost files or, when there is none, of
+// lost commits and stashes. So it is zero only when nothing is lost.
+func (t *Tally) Fill(radius *blast.Radius) {
+	defer t.stopGit()
+	t.settle()
+
+	partial := t.incomplete.Load() || radius.Impact.AtLeast
+	var phrases, sample []string
+	for _, k := range []kind{t.lostFiles(), history("commit", t.commits), history("stash", t.stashes)} {
+		if k.count > 0 {
+			phrases = append(phrases, k.phrase())
+			sample = append(sample, k.names...)
+		}
+	}
+	radius.Impact.Sample = sample[:min(len(sample), sampleSize)]
+
+	lost := cmp.Or(t.lost.count, len(t.commits)+len(t.stashes))
+	if !partial || radius.Impact.AtLeast && lost > 0 {
+		radius.Impact.Unrecoverable = &lost
+	}
+	switch {
+	case lost > 0 && partial:
+		radius.Loss = "Cannot be recovered: at least " + strings.Join(phrases, ", ")
+	case lost > 0:
+		radius.Loss = "Cannot be recovered: " + strings.Join(phrases, ", ")
+	case !partial && !t.unproven.Load():
+		radius.Loss = "Recoverable: everything is committed or can be rebuilt"
+		radius.Recoverable = true
+	}
+}
+
+// lostFiles names files from the working directory when they are inside it.
+func (t *Tally) lostFiles() kind {
+	files := kind{noun: "file", count: t.lost.count}
+	here, err := filepath.EvalSymlinks(t.job.Host.Dir)
+	for _, file := range t.lost.sample {
+		name := file.path
+		if err == nil {
+			name = strings.TrimPrefix(name, here+"/")
+		}
+		files.names = append(files.names, name)
+	}
+	return files
+}
+
+func history(noun string, commits []git.Commit) kind {
+	k := kind{noun: noun, count: len(commits)}
+	for _, commit := range commits[:min(len(commits), sampleSize)] {
+		k.names = append(k.names, commit.String())
+	}
+	return k
+}
+
+// phrase words the losses: "2 files (a, b)", "9 files (a, b, c, …)".
+func (k kind) phrase() string {
+	names := slices.Clone(k.names[:min(len(k.names), namesShown)])
+	if k.count > len(names) {
+		names = append(names, "…")
+	}
+	return blast.Count(k.count, k.noun) + " (" + strings.Join(names, ", ") + ")"
+}

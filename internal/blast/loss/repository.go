@@ -1,0 +1,110 @@
+package loss
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"shellfirm/internal/git"
+)
+
+// repository is a working tree, or a git folder, that a tally has come across.
+type repository struct {
+	git.Location
+	tally    *Tally
+	snapshot func() (*git.Snapshot, error)
+	// threatened is set when the line removes any of what the repository needs
+	// to bring a file back, and doomed when that includes all of its commits.
+	threatened, doomed bool
+	// damaged is set once a file of the git folder itself has been counted.
+	damaged atomic.Bool
+	// recoverable holds the files that are lost after all if the repository
+	// turns out to be damaged, as it can be by "find . -delete".
+	recoverable fileSet
+}
+
+// Use hands the tally a snapshot that the probe has already paid for. Call it
+// before counting any file of that repository.
+func (t *Tally) Use(snapshot *git.Snapshot) {
+	t.repository(snapshot.Location).snapshot = func() (*git.Snapshot, error) { return snapshot, nil }
+}
+
+// Removes adds folders, by their real paths, to what the line is known to
+// remove whole. Call it before counting any file.
+func (t *Tally) Removes(paths ...string) { t.removed = append(t.removed, paths...) }
+
+func (t *Tally) repository(at git.Location) *repository {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if known := t.repositories[at]; known != nil {
+		return known
+	}
+	r := &repository{Location: at, tally: t}
+	r.snapshot = sync.OnceValues(func() (*git.Snapshot, error) {
+		repo, err := git.Open(t.gitContext, t.job.Host, at)
+		if err != nil {
+			return nil, err
+		}
+		return repo.Snapshot(t.gitContext), nil
+	})
+	objects, stores := at.Objects(), at.Stores()
+	for _, removed := range t.removed {
+		r.doomed = r.doomed || within(objects, removed)
+		r.threatened = r.threatened || overlaps(stores, removed)
+	}
+	t.repositories[at] = r
+	return r
+}
+
+func overlaps(stores []string, path string) bool {
+	return slices.ContainsFunc(stores, func(store string) bool { return within(store, path) || within(path, store) })
+}
+
+// loseOwnFile counts a file of the git folder. Those of a doomed repository
+// mean nothing to a person, so its commits and stashes are counted instead.
+func (r *repository) loseOwnFile(path string) {
+	r.damaged.Store(true)
+	if !r.doomed {
+		r.tally.lost.add(path, generated)
+	}
+}
+
+// settle counts what goes down with the git folders that were damaged.
+func (t *Tally) settle() {
+	var damaged []string
+	buried := map[string]bool{}
+	for _, r := range t.repositories {
+		if !r.damaged.Load() {
+			continue
+		}
+		damaged = append(damaged, r.GitDir)
+		t.unproven.Store(true) // No remote has its settings, hooks, index and reflogs.
+		if r.doomed && !buried[r.CommonDir] {
+			buried[r.CommonDir] = true
+			if err := t.loseHistory(r.CommonDir); err != nil {
+				t.Doubt()
+			}
+		}
+	}
+	for _, r := range t.repositories {
+		stores := r.Stores()
+		if slices.ContainsFunc(damaged, func(dir string) bool { return overlaps(stores, dir) }) {
+			t.lost.merge(&r.recoverable)
+		}
+	}
+}
+
+func (t *Tally) loseHistory(commonDir string) error {
+	repo, err := git.Open(t.gitContext, t.job.Host, git.Location{GitDir: commonDir, CommonDir: commonDir})
+	if err != nil {
+		return err
+	}
+	commits, err := repo.Unpushed(t.gitContext)
+	if err != nil {
+		return err
+	}
+	t.LoseCommits(commits)
+	stashes, err := repo.Stashes(t.gitContext)
+	t.LoseStashes(stashes)
+	return err
+}

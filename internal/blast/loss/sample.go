@@ -1,0 +1,60 @@
+package loss
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"shellfirm/internal/fileop"
+)
+
+// sampleSize is how many names a tally keeps.
+const sampleSize = 5
+
+// rank orders lost files, the one that is missed most first.
+type rank int
+
+const (
+	precious rank = iota
+	ordinary
+	generated
+)
+
+type sampled struct {
+	rank rank
+	path string
+}
+
+// fileSet counts files and keeps the first few by rank and name, so that the
+// sample does not depend on the order of a parallel walk.
+type fileSet struct {
+	mu     sync.Mutex
+	count  int
+	sample []sampled
+}
+
+func (s *fileSet) add(path string, r rank) {
+	if fileop.Precious(path) {
+		r = precious
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.count++
+	s.keep(sampled{r, path})
+}
+
+func (s *fileSet) merge(other *fileSet) {
+	s.count += other.count
+	for _, file := range other.sample {
+		s.keep(file)
+	}
+}
+
+func (s *fileSet) keep(file sampled) {
+	at, _ := slices.BinarySearchFunc(s.sample, file, func(a, b sampled) int {
+		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.path, b.path))
+	})
+	if at < sampleSize {
+		s.sample = slices.Insert(s.sample[:min(len(s.sample), sampleSize-1)], at, file)
+	}
+}

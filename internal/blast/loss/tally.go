@@ -1,0 +1,105 @@
+// Package loss works out what a command destroys for good.
+//
+// A file is recoverable when a commit holds its present content, in a
+// repository that the same line leaves alone, or when git ignores it inside a
+// rebuildable folder and it is not precious. Everything else is lost.
+//
+// One false "recoverable" is worse than any number of prompts, so a [Tally]
+// makes that claim only when every question it asked was answered.
+package loss
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"shellfirm/internal/blast"
+	"shellfirm/internal/fileop"
+	"shellfirm/internal/git"
+)
+
+// gitPatience is how long a tally waits for git, in all. It is less than
+// [blast.Deadline] so that a hanging git costs the losses but not the count.
+const gitPatience = 2 * time.Second
+
+// Tally adds up the losses of one job. It is safe for concurrent use, and
+// keeps only a few names. The caller must give it each file once.
+type Tally struct {
+	job         blast.Job
+	rebuildable rebuildable
+	// removed holds the real paths of all that the line removes.
+	removed []string
+
+	gitContext context.Context
+	stopGit    context.CancelFunc
+
+	// incomplete is set when the numbers may be too low, and unproven when
+	// they are right but something that they do not count may be lost.
+	incomplete, unproven atomic.Bool
+
+	lost fileSet
+
+	mu               sync.Mutex
+	repositories     map[git.Location]*repository
+	commits, stashes []git.Commit
+}
+
+// New starts a tally, which [Tally.Fill] ends.
+func New(ctx context.Context, job blast.Job) *Tally {
+	t := &Tally{job: job, rebuildable: newRebuildable(job.Rebuildable), repositories: map[git.Location]*repository{}}
+	t.gitContext, t.stopGit = context.WithTimeout(ctx, gitPatience)
+	for _, op := range job.Removals {
+		switch {
+		case op.Path != "":
+			t.removed = append(t.removed, realPath(op.Path))
+		case op.Command.Elsewhere == "" && !measures(job, op):
+			t.unproven.Store(true) // It may take the repository that the claim rests on.
+		}
+	}
+	return t
+}
+
+// measures reports whether the job's probe will itself come across what op removes.
+func measures(job blast.Job, op fileop.Op) bool {
+	return slices.ContainsFunc(job.Targets, func(target blast.Target) bool { return target.Command == op.Command })
+}
+
+// realPath resolves the links in a path, apart from a last one that no slash follows.
+func realPath(path string) string {
+	dir, name := filepath.Split(path)
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	return filepath.Join(dir, name)
+}
+
+// Lose counts a file, by its absolute path, whatever git holds.
+func (t *Tally) Lose(path string) { t.lost.add(path, ordinary) }
+
+// LoseCommits counts commits that nothing will hold any more.
+func (t *Tally) LoseCommits(commits []git.Commit) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.commits = append(t.commits, commits...)
+}
+
+// LoseStashes counts stash entries.
+func (t *Tally) LoseStashes(stashes []git.Commit) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.stashes = append(t.stashes, stashes...)
+}
+
+// Doubt records that more may be lost than was counted, as when a folder
+// cannot be read or a word is unknown.
+func (t *Tally) Doubt() { t.incomplete.Store(true) }
+
+// within reports whether path is dir or lies inside it. Both are clean.
+func within(path, dir string) bool {
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && (rest == "" || rest[0] == '/' || dir == "/")
+}
