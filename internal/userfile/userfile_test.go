@@ -1,0 +1,46 @@
+package userfile
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"testing"
+
+	"shellfirm/internal/sandbox"
+)
+
+func TestReplaceWritesThroughLinks(t *testing.T) {
+	box := sandbox.New(t)
+	box.Write("dotfiles/old", "before")
+	box.Link("existing", "dotfiles/old")
+	box.Link("dangling", "dotfiles/deep/new")
+	if err := os.Chmod(box.Path("dotfiles/old"), 0o640); err != nil {
+		t.Fatal(err)
+	}
+	for link, mode := range map[string]fs.FileMode{"existing": 0o640, "dangling": 0o600} {
+		path := box.Path(link)
+		if err := Replace(path, []byte("after"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := os.Readlink(path); err != nil {
+			t.Errorf("%s is no longer a link: %v", link, err)
+		}
+		if text, err := Read(path); string(text) != "after" {
+			t.Errorf("%s holds %q, %v", link, text, err)
+		}
+		if info, err := os.Stat(path); err != nil || info.Mode() != mode {
+			t.Errorf("%s: got %v, %v; want mode %v", link, info, err, mode)
+		}
+	}
+}
+
+func TestReplaceLeavesReadOnlyFile(t *testing.T) {
+	box := sandbox.New(t)
+	box.Write("managed", "before")
+	if err := os.Chmod(box.Path("managed"), 0o444); err != nil {
+		t.Fatal(err)
+	}
+	if err := Replace(box.Path("managed"), nil, 0o600); !errors.Is(err, fs.ErrPermission) {
+		t.Errorf("got %v, want a permission error", err)
+	}
+}
