@@ -1,0 +1,169 @@
+package find
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+)
+
+// compile turns one of find's patterns, which match a whole name, into Go's.
+func compile(translate func(string) (string, bool), text string, ignoreCase bool) (*regexp.Regexp, bool) {
+	translated, ok := translate(text)
+	flags := "(?s)"
+	if ignoreCase {
+		flags = "(?is)"
+	}
+	pattern, err := regexp.Compile(flags + "^(?:" + translated + ")$")
+	return pattern, ok && err == nil
+}
+
+// fromGlob translates as fnmatch reads: "*" also matches a slash or a first dot.
+func fromGlob(glob string) (string, bool) {
+	var out strings.Builder
+	for glob != "" {
+		char, rest := firstChar(glob)
+		part := regexp.QuoteMeta(char)
+		switch char {
+		case "*":
+			part = ".*"
+		case "?":
+			part = "."
+		case `\`:
+			if char, rest = firstChar(rest); char == "" {
+				return "", false
+			}
+			part = regexp.QuoteMeta(char)
+		case "[":
+			if strings.Contains(rest, "]") {
+				if part, rest = bracket(rest, "!^"); part == "" {
+					return "", false
+				}
+			}
+		}
+		out.WriteString(part)
+		glob = rest
+	}
+	return out.String(), true
+}
+
+// bracket translates a set of characters, starting after its "[". It returns
+// "" for the forms that dialects disagree on.
+func bracket(text, negations string) (set, rest string) {
+	set = "["
+	if strings.IndexAny(text, negations) == 0 {
+		set, text = "[^", text[1:]
+	}
+	for first := true; text != ""; first = false {
+		char, rest := firstChar(text)
+		switch {
+		case char == "]" && !first:
+			return set + "]", rest
+		case char == `\`, strings.HasPrefix(text, "[."), strings.HasPrefix(text, "[="):
+			return "", ""
+		case strings.HasPrefix(text, "[:"):
+			var name string
+			name, rest, _ = strings.Cut(text[len("[:"):], ":]")
+			set += class(name)
+		default:
+			set += regexp.QuoteMeta(char)
+		}
+		text = rest
+	}
+	return "", ""
+}
+
+// class widens the classes of letters, which in Go are ASCII only.
+func class(name string) string {
+	switch name {
+	case "alpha":
+		return `\pL`
+	case "alnum":
+		return `\pL0-9`
+	case "upper":
+		return `\p{Lu}`
+	case "lower":
+		return `\p{Ll}`
+	}
+	return "[:" + name + ":]"
+}
+
+// syntax is a dialect of regular expressions.
+type syntax int
+
+const (
+	emacs syntax = iota
+	basic
+	extended
+	otherSyntax
+)
+
+func syntaxNamed(name string) syntax {
+	switch name {
+	case "emacs", "findutils-default":
+		return emacs
+	case "posix-basic", "sed", "ed", "grep":
+		return basic
+	case "posix-extended", "posix-egrep", "egrep":
+		return extended
+	}
+	return otherSyntax
+}
+
+// operators returns the characters that are operators as they stand, and those
+// that a backslash makes operators.
+func (s syntax) operators() (bare, escaped string) {
+	switch s {
+	case emacs:
+		return ".*+?^$", "()|"
+	case basic:
+		return ".*^$", "()|+?{}"
+	default:
+		return ".*+?^$()|{}", ""
+	}
+}
+
+func (s syntax) translate(text string) (string, bool) {
+	if s == otherSyntax || s == emacs && (strings.Contains(text, "[:") || strings.Contains(text, `\{`)) {
+		return "", false // Versions of find disagree on classes and intervals in Emacs syntax.
+	}
+	var out strings.Builder
+	for text != "" {
+		var part string
+		if part, text = s.token(text); part == "" {
+			return "", false
+		}
+		out.WriteString(part)
+	}
+	return out.String(), !strings.Contains(out.String(), "(?") && !strings.Contains(out.String(), "{,")
+}
+
+// token translates the start of text, or gives "" if Go has nothing like it.
+func (s syntax) token(text string) (part, rest string) {
+	bare, escaped := s.operators()
+	char, rest := firstChar(text)
+	switch {
+	case char == "[":
+		return bracket(rest, "^")
+	case strings.Contains(bare, char):
+		return char, rest
+	case char != `\`:
+		return regexp.QuoteMeta(char), rest
+	}
+	char, rest = firstChar(rest)
+	switch {
+	case char == "w":
+		return `[\pL0-9_]`, rest
+	case char == "W":
+		return `[^\pL0-9_]`, rest
+	case strings.Contains(escaped, char):
+		return char, rest
+	case strings.Contains(`.*+?^$()|{}[]\/-_ `, char):
+		return regexp.QuoteMeta(char), rest
+	}
+	return "", ""
+}
+
+func firstChar(text string) (char, rest string) {
+	_, size := utf8.DecodeRuneInString(text)
+	return text[:size], text[size:]
+}

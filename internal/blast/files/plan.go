@@ -1,0 +1,115 @@
+package files
+
+import (
+	"context"
+	"path"
+	"slices"
+
+	"shellfirm/internal/blast"
+	"shellfirm/internal/blast/files/walk"
+	"shellfirm/internal/fileop"
+	"shellfirm/internal/shell"
+)
+
+// plan is where the operations of a job begin, once their words are resolved.
+type plan struct {
+	starts []start
+	// refused holds the real paths of folders that the program will not touch.
+	refused []string
+	places  places
+	// partial is set when something else is touched too, and we cannot tell what.
+	partial bool
+
+	job      blast.Job
+	resolver resolver
+}
+
+// start is an operand, or a start point of a search.
+type start struct {
+	path string
+	act  *act
+	// search is nil for an operand. Otherwise spelled is how find prints path.
+	search  *search
+	spelled string
+}
+
+// operands is one command's progress through its operands.
+type operands struct {
+	command *shell.Command
+	kind    fileop.Act
+	act     *act
+	// removed holds the trees that it has removed so far. A later operand that
+	// leads through one is gone by its turn, as "link/" is in "rm -r link link/".
+	removed map[string]bool
+}
+
+func newPlan(ctx context.Context, job blast.Job) *plan {
+	p := &plan{job: job, resolver: resolver{}}
+	p.places.here = newOrigin(job.Host, p.resolver)
+	for _, target := range job.Targets {
+		var o operands
+		for _, op := range target.Ops {
+			if ctx.Err() != nil {
+				p.partial = true
+				return p
+			}
+			if op.Command != o.command || op.Act != o.kind {
+				o = operands{op.Command, op.Act, actOf(op), map[string]bool{}}
+			}
+			switch {
+			case op.Path != "":
+				p.addOperand(o, op.Target, op.Path)
+			case op.Target.Is(""): // Every program rejects an empty name.
+			case op.Target.Feed() == nil || !p.addFeed(o, op.Target.Feed()):
+				p.partial = true
+			}
+		}
+	}
+	return p
+}
+
+func (p *plan) addOperand(o operands, word shell.Word, file string) {
+	at := p.resolver.locate(file)
+	switch {
+	case at.err != nil:
+		p.partial = p.partial || !walk.Absent(at.err)
+		p.places.add(o.command, word, path.Clean(file))
+		return
+	case o.act.refusesDots && endsInDots(word.Text):
+		if !slices.Contains(p.refused, at.real) {
+			p.refused = append(p.refused, at.real)
+		}
+		return
+	case o.removed[at.real] || slices.ContainsFunc(at.via, func(dir string) bool { return o.removed[dir] }):
+		return
+	case o.kind == fileop.RemoveTree && !o.act.oneFileSystem && file[len(file)-1] != '/':
+		o.removed[at.real] = true
+	}
+	p.starts = append(p.starts, start{path: at.real, act: o.act})
+	p.places.add(o.command, word, at.real)
+}
+
+// mayRepeat reports whether a survey can come to one file twice.
+func (p *plan) mayRepeat() bool {
+	paths := make(map[string]bool, len(p.starts))
+	for _, s := range p.starts {
+		if paths[s.path] || s.act.met > passOver || s.search != nil && s.search.strays() ||
+			s.act.named > passOver && (len(p.starts) > 1 || s.search != nil) {
+			return true
+		}
+		paths[s.path] = true
+	}
+	checked := ""
+	for _, s := range p.starts {
+		folder := path.Dir(s.path)
+		for dir, inner := folder, s.path; folder != checked && dir != inner; dir, inner = path.Dir(dir), dir {
+			if paths[dir] {
+				return true
+			}
+		}
+		if s.path != "/" {
+			checked = folder
+		}
+	}
+	return false
+}

@@ -1,0 +1,209 @@
+// Package walk visits file trees in parallel.
+//
+// It never follows a link or enters a pseudo file system, and it keeps no list
+// of paths: folders are read in batches, depth first, so memory and open
+// descriptors depend on the shape of a tree and not on its size. Each batch is
+// a task of its own, which spreads one huge folder over all the workers too.
+package walk
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// batchSize is how many entries make one task.
+	batchSize = 512
+	// maxWorkers is where more threads mostly wait for each other in the kernel.
+	maxWorkers = 16
+	// maxOpen bounds the open folders. A folder stays open only while it has
+	// subfolders waiting, so it takes a tree that forks at this many levels.
+	maxOpen = 2048
+)
+
+// Visitor is shown the entries of a folder, from several goroutines at once
+// and in no order.
+type Visitor interface {
+	// Visit returns the visitor for what is inside the entry, or nil to stay
+	// out. Only a folder is ever entered.
+	Visit(*Entry) Visitor
+}
+
+// Root is a place to start. Its visitor is shown the path itself, if it exists.
+type Root struct {
+	// Path is absolute and clean.
+	Path    string
+	Visitor Visitor
+}
+
+// Walk visits the roots and reports whether it saw everything that the
+// visitors asked for. It did not if something was unreadable or ctx ended.
+// A visitor's panic resumes in the caller.
+func Walk(ctx context.Context, roots []Root) (complete bool) {
+	w := &walker{ctx: ctx, tasks: newStack()}
+	for batch := range slices.Chunk(roots, batchSize) {
+		w.tasks.push(func() { w.visitRoots(batch) })
+	}
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), maxWorkers) {
+		workers.Go(func() { w.tasks.drain(w.run) })
+	}
+	workers.Wait()
+	if cause := w.panicked.Load(); cause != nil {
+		panic(*cause)
+	}
+	return !w.incomplete.Load()
+}
+
+type walker struct {
+	ctx        context.Context
+	tasks      *stack
+	open       atomic.Int32
+	incomplete atomic.Bool
+	panicked   atomic.Pointer[any]
+}
+
+// folder is an open directory, which the last task to need it closes.
+type folder struct {
+	file    *os.File
+	fd      int
+	path    string
+	device  uint64
+	visitor Visitor
+	users   atomic.Int32
+}
+
+func (w *walker) run(task func()) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			w.panicked.Store(new(cause))
+		}
+	}()
+	task()
+}
+
+// stopped reports whether time is up. Tasks still run then, but only to close
+// their folders.
+func (w *walker) stopped() bool {
+	if w.ctx.Err() == nil {
+		return false
+	}
+	w.incomplete.Store(true)
+	return true
+}
+
+func (w *walker) failed(err error) {
+	if !Absent(err) {
+		w.incomplete.Store(true)
+	}
+}
+
+func (w *walker) visitRoots(roots []Root) {
+	var entry Entry
+	for _, root := range roots {
+		if w.stopped() {
+			return
+		}
+		entry = Entry{walker: w, at: unix.AT_FDCWD, relative: root.Path}
+		entry.Dir, entry.Name = path.Split(root.Path)
+		if stat, ok := entry.Stat(); ok {
+			entry.Type = stat.Type
+			w.visit(nil, &entry, root.Visitor)
+		}
+	}
+}
+
+// visit shows one entry of parent, which is nil for a root.
+func (w *walker) visit(parent *folder, entry *Entry, visitor Visitor) {
+	inside := visitor.Visit(entry)
+	if inside == nil || !entry.Type.IsDir() {
+		return
+	}
+	child := &folder{path: strings.TrimSuffix(entry.Path(), "/") + "/", visitor: inside}
+	at, name := entry.at, entry.relative
+	parent.hold()
+	w.tasks.push(func() {
+		opened := !w.stopped() && w.enter(parent, child, at, name)
+		w.release(parent)
+		if opened {
+			w.read(child)
+		}
+	})
+}
+
+// enter opens child, and reports whether it is to be read.
+func (w *walker) enter(parent, child *folder, at int, name string) bool {
+	if w.open.Load() >= maxOpen {
+		w.incomplete.Store(true)
+		return false
+	}
+	var stat unix.Stat_t
+	err := uninterrupted(func() (err error) {
+		child.fd, err = unix.Openat(at, name, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+		return err
+	})
+	if err != nil {
+		w.failed(err)
+		return false
+	}
+	w.open.Add(1)
+	child.file = os.NewFile(uintptr(child.fd), child.path)
+	child.hold()
+
+	err = unix.Fstat(child.fd, &stat)
+	child.device = uint64(stat.Dev) //nolint:unconvert // Its width varies with the platform.
+	mounted := parent == nil || parent.device != child.device
+	if err != nil || mounted && (child.path == "/dev/" || pseudo(child.fd)) {
+		w.incomplete.Store(true)
+		w.release(child)
+		return false
+	}
+	return true
+}
+
+// read visits the next batch of a folder that it holds. The rest of the folder
+// is offered first, so an idle worker can read on while this one visits.
+func (w *walker) read(f *folder) {
+	defer w.release(f)
+	batch, err := f.file.ReadDir(batchSize)
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+		w.failed(err)
+	case len(batch) == batchSize && !w.stopped():
+		f.hold()
+		w.tasks.push(func() { w.read(f) })
+	}
+	var entry Entry
+	for _, found := range batch {
+		if w.stopped() {
+			return
+		}
+		name := found.Name()
+		entry = Entry{Dir: f.path, Name: name, Type: found.Type() & fs.ModeType, walker: w, at: f.fd, relative: name}
+		w.visit(f, &entry, f.visitor)
+	}
+}
+
+func (f *folder) hold() {
+	if f != nil {
+		f.users.Add(1)
+	}
+}
+
+func (w *walker) release(f *folder) {
+	if f != nil && f.users.Add(-1) == 0 {
+		f.file.Close()
+		w.open.Add(-1)
+	}
+}
