@@ -1,0 +1,130 @@
+package challenge
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"shellfirm/internal/guard"
+	"shellfirm/internal/policy"
+	"shellfirm/internal/printable"
+	"shellfirm/internal/rule"
+)
+
+// commandWidth is the most that a banner shows of a command, so that a pasted
+// script does not push the warning off the screen.
+const commandWidth = 240
+
+// Banner is the warning about a line.
+type Banner struct {
+	guard.Assessment
+	// ShowCommand repeats the line, which a shell may have wiped from the screen.
+	ShowCommand bool
+}
+
+// style is the parameters of an ANSI "select graphic rendition" sequence.
+type style string
+
+const (
+	plain  style = ""
+	bold   style = "1"
+	faint  style = "2"
+	red    style = "1;31"
+	green  style = "32"
+	yellow style = "33"
+)
+
+// page collects lines. Each is made printable, and has one style from end to
+// end so that its text stays searchable.
+type page struct {
+	text    strings.Builder
+	colored bool
+}
+
+func (p *page) add(s style, format string, args ...any) {
+	line := printable.Line(fmt.Sprintf(format, args...))
+	if p.colored && s != plain {
+		line = "\x1b[" + string(s) + "m" + line + "\x1b[0m"
+	}
+	p.text.WriteString(line + "\n")
+}
+
+func (b Banner) render(colored bool) string {
+	p := &page{colored: colored}
+	if b.ShowCommand {
+		p.add(plain, "") // The cursor may still be at the end of the typed line.
+	}
+	if b.Verdict.Action == policy.Deny {
+		p.add(red, "============ COMMAND DENIED ============")
+	} else {
+		p.add(red, "============ RISKY COMMAND DETECTED ============")
+	}
+	if b.ShowCommand {
+		p.add(plain, "Command: %s", printable.Short(b.Line, commandWidth))
+	}
+	if severity := b.Severity(); severity != 0 {
+		p.add(severityStyle(severity), "Severity: %s", severity.Upper())
+	}
+	for _, finding := range b.Findings {
+		p.addFinding(finding)
+	}
+	b.addStakes(p)
+	for _, alternative := range b.Report().Alternatives {
+		p.add(green, "Alternative: %s", alternative.Command)
+		if alternative.Explanation != nil {
+			p.add(faint, "(%s)", strings.TrimSpace(*alternative.Explanation))
+		}
+	}
+	if b.Verdict.OffersSkip {
+		p.add(faint, `Tip: "allow_recoverable: true" in settings.yaml lets a command pass when nothing would be lost.`)
+	}
+	for _, note := range b.Notes {
+		p.add(plain, "Note: %s", note)
+	}
+	return p.text.String()
+}
+
+func severityStyle(severity rule.Severity) style {
+	if severity >= rule.High {
+		return red
+	}
+	return yellow
+}
+
+func (p *page) addFinding(finding policy.Finding) {
+	p.add(plain, "%s", strings.TrimSpace(finding.Rule.Description))
+	radius := finding.Radius
+	if radius == nil {
+		return
+	}
+	p.add(bold, "Blast radius: %s", radius.Detail)
+	for _, note := range radius.Notes {
+		p.add(plain, "%s", note)
+	}
+	switch {
+	case radius.Loss == "":
+	case radius.Recoverable:
+		p.add(green, "%s", radius.Loss)
+	default:
+		p.add(yellow, "%s", radius.Loss)
+	}
+}
+
+// addStakes says why the line gets more than the usual challenge.
+func (b Banner) addStakes(p *page) {
+	if b.Context.Level != policy.Normal && len(b.Context.Labels) > 0 {
+		p.add(yellow, "Context: %s", strings.Join(b.Context.Labels, ", "))
+	}
+	if b.Verdict.Action == policy.Ask && len(b.Verdict.RaisedBy) > 0 {
+		p.add(yellow, "Challenge raised to %s by: %s", b.Verdict.Challenge, strings.Join(b.Verdict.RaisedBy, ", "))
+	}
+	var denied []string
+	for _, finding := range b.Findings {
+		if finding.DenyListed && !slices.Contains(denied, finding.Rule.ID) {
+			denied = append(denied, finding.Rule.ID)
+		}
+	}
+	if len(denied) > 0 {
+		p.add(red, "On a deny list: %s", strings.Join(denied, ", "))
+	}
+}

@@ -1,0 +1,145 @@
+package challenge
+
+import (
+	"context"
+	"time"
+)
+
+// pause is a silence that no terminal leaves inside an escape sequence or a
+// paste, and that a person does not notice.
+const pause = 50 * time.Millisecond
+
+// key is a printable ASCII character or one of the constants.
+type key byte
+
+const (
+	// nothing is a key without a meaning here, such as an arrow.
+	nothing   key = 0
+	enter     key = '\r'
+	backspace key = 0x7f
+	eraseLine key = 'U' & control
+	// foreign stands for any character outside ASCII, which no answer has.
+	foreign key = '?'
+
+	escape  = 0x1b
+	control = 0x1f // 'C' & control is Ctrl-C.
+)
+
+func (k key) isText() bool { return ' ' <= k && k <= '~' }
+
+// byteSource is the input of a terminal.
+type byteSource interface {
+	// ready reports whether a byte arrives in time.
+	ready(within time.Duration) (bool, error)
+	ReadByte() (byte, error)
+}
+
+// keyboard turns bytes into keys. Those that cancel give ErrDeclined. It never
+// reads ahead: what follows the answer belongs to the shell.
+type keyboard struct {
+	source byteSource
+	// pasting is set between the marks that a terminal puts around a paste.
+	pasting bool
+	// midNewline is set after a CR that more input came with, which may be its LF.
+	midNewline bool
+}
+
+// discard drops keys until there is a pause, so that a paste which is still
+// arriving goes too. Keys that cancel still do.
+func (k *keyboard) discard(ctx context.Context) error {
+	for ctx.Err() == nil {
+		if ready, err := k.source.ready(pause); !ready {
+			return err
+		}
+		if _, err := k.read(); err != nil {
+			return err
+		}
+	}
+	return context.Cause(ctx)
+}
+
+// next waits for a key. What is pasted counts as nothing.
+func (k *keyboard) next(ctx context.Context) (key, error) {
+	for ctx.Err() == nil {
+		ready, err := k.source.ready(pause)
+		if err != nil {
+			return nothing, err
+		}
+		if ready {
+			pressed, err := k.read()
+			if k.pasting {
+				pressed = nothing
+			}
+			return pressed, err
+		}
+	}
+	return nothing, context.Cause(ctx)
+}
+
+func (k *keyboard) read() (key, error) {
+	b, err := k.source.ReadByte()
+	if err != nil {
+		return nothing, err
+	}
+	endsNewline := k.midNewline && b == '\n'
+	k.midNewline = false
+	switch {
+	case endsNewline:
+		return nothing, nil
+	case b == '\r':
+		k.midNewline, err = k.source.ready(0)
+		return enter, err
+	case b == '\n':
+		return enter, nil
+	case b == '\b':
+		return backspace, nil
+	case b == 'C'&control, b == 'D'&control, b == '\\'&control:
+		return nothing, ErrDeclined
+	case b == escape:
+		return k.readSequence()
+	case b >= 0xc0: // The first byte of a character in UTF-8.
+		return foreign, nil
+	}
+	return key(b), nil
+}
+
+// readSequence tells Esc from the keys whose sequences start with its byte.
+func (k *keyboard) readSequence() (key, error) {
+	var sequence []byte
+	for {
+		ready, err := k.source.ready(pause)
+		if err != nil {
+			return nothing, err
+		}
+		if !ready {
+			return nothing, ErrDeclined
+		}
+		b, err := k.source.ReadByte()
+		if err != nil {
+			return nothing, err
+		}
+		sequence = append(sequence, b)
+		if len(sequence) == 1 && b != '[' && b != 'O' {
+			return nothing, ErrDeclined
+		}
+		if final := b >= '@'; final && len(sequence) > 1 {
+			return k.interpret(string(sequence))
+		}
+	}
+}
+
+// interpret knows the marks of a paste, and the spellings of the kitty keyboard
+// protocol, which a shell may have left switched on.
+func (k *keyboard) interpret(sequence string) (key, error) {
+	switch sequence {
+	case "[200~":
+		k.pasting = true
+	case "[201~":
+		k.pasting = false
+	case "[27u", "[99;5u":
+		return nothing, ErrDeclined
+	case "[13u", "OM":
+		return enter, nil
+	}
+	return nothing, nil
+}
