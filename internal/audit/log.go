@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
@@ -59,10 +60,12 @@ func (l Log) Append(event Event) error {
 }
 
 func encode(event Event) ([]byte, error) {
-	event.Command = mask(event.Command)
 	if len(event.Command) > shell.MaxLineBytes {
-		event.Command = event.Command[:shell.MaxLineBytes] + "…"
+		// Half a word may be half a secret, which has lost its shape.
+		kept := event.Command[:shell.MaxLineBytes]
+		event.Command = kept[:strings.LastIndexAny(kept, " \n")+1] + "…"
 	}
+	event.Command = mask(event.Command)
 	// These may quote the command, as with a push to a URL.
 	event.Detail, event.Loss, event.Reason = mask(event.Detail), mask(event.Loss), mask(event.Reason)
 	notes := event.Notes

@@ -1,10 +1,8 @@
 package audit
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Masking reads text, not a syntax tree: a secret is as likely to sit in a
@@ -19,10 +17,7 @@ type span struct{ start, end int }
 
 // mask returns text with its secrets replaced, and all else as it was.
 func mask(text string) string {
-	if text == "" {
-		return ""
-	}
-	secrets := slices.Concat(shapedSecrets(text), introducedSecrets(text), namedSecrets(text))
+	secrets := append(shapedSecrets(text), namedSecrets(text)...)
 	slices.SortFunc(secrets, func(a, b span) int { return a.start - b.start })
 
 	var out strings.Builder
@@ -37,71 +32,6 @@ func mask(text string) string {
 		done = max(done, secret.end)
 	}
 	return out.String() + text[done:]
-}
-
-// In each of shapes, the first group is the secret.
-var shapes = compileLazily(
-	// A password in a URL. One with a slash in it must not look like a port and a path.
-	`://[^\s/:'"]*:([^\s/'"]+|\d*[^\s\d/?#,@'"][^\s@'"]*|'[^']*'|"[^"]*")@`,
-	`https?://([\w-]{20,})@`,
-	`\w:([^\s:@'"]+)@(?:tcp|unix)\(`,
-	`hooks\.slack\.com/services/([\w/]+)`,
-
-	`(?i)\b(?:set-)?cookie: *([^'"\r\n]*=[^'"\r\n\\]*)`,
-	`(?i)\bbearer +([\w.~+/=-]{8,})`,
-	`(?:echo|printf) +(?:-n +|['"]?%s['"]? +)?('[^']*'|"[^"]*"|[^\s|'"]+) *\| *(?:sudo +-\w*S|(?:sudo +)?chpasswd|[^|;&\n]*--(?:password-stdin|with-token))`,
-
-	`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?:[\w\s+/=:,\\]|-\w)+)`,
-	`(?:^|[^\w-])(`+strings.Join([]string{
-		`(?:AKIA|ASIA)[A-Z0-9]{16}`,
-		`(?:gh[pousr]|github_pat|hf|dop_v1|shpat|whsec|[sr]k_live|[sr]k_test)_\w{16,}`,
-		`npm_[A-Za-z0-9]{30,}`,
-		`(?:sk|glpat|xox[a-z]|xapp|dckr_pat|AGE-SECRET-KEY)[-_][\w-]{16,}`,
-		`(?:AIza|pypi-AgE)[\w-]{30,}`,
-		`(?:hvs|ya29|SG)\.[\w.-]{24,}`,
-		`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`,
-	}, "|")+`)`,
-)
-
-func shapedSecrets(text string) []span {
-	var secrets []span
-	for _, shape := range shapes() {
-		for _, at := range shape.FindAllStringSubmatchIndex(text, -1) {
-			secrets = append(secrets, span{at[2], at[3]})
-		}
-	}
-	return secrets
-}
-
-// Each of introductions is followed by a secret, which starts at the empty group.
-var introductions = compileLazily(
-	`(?i)\bauthorization\\?['"]? *[:=] *(?:\\?['"])?(?:(?:basic|bearer|token|bot|digest|negotiate|apikey|key|oauth) +)?()`,
-	`(?i)\bidentified(?:\s+with\s+\S+)?\s+by\s+(?:password\s+)?()`,
-	`(?i)(?:^|[^\w-])password(?:\s+for\s+\S+\s*=\s*|\s+|\s*\(\s*)[EN]?()\\?['"]\S`,
-)
-
-func introducedSecrets(text string) []span {
-	var secrets []span
-	for _, introduction := range introductions() {
-		done := 0
-		for _, at := range introduction.FindAllStringSubmatchIndex(text, -1) {
-			if at[2] >= done {
-				secret := valueAt(text, at[2])
-				secrets, done = append(secrets, secret), secret.end
-			}
-		}
-	}
-	return secrets
-}
-
-func compileLazily(patterns ...string) func() []*regexp.Regexp {
-	return sync.OnceValue(func() []*regexp.Regexp {
-		compiled := make([]*regexp.Regexp, len(patterns))
-		for i, pattern := range patterns {
-			compiled[i] = regexp.MustCompile(pattern)
-		}
-		return compiled
-	})
 }
 
 // isReference reports whether a value only names a variable, which tells an

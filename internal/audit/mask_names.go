@@ -61,12 +61,12 @@ func isNameByte(c byte) bool { return c == '-' || c == '.' || isWordRune(rune(c)
 func (s *nameScanner) secret() span {
 	standsAlone := s.at < len(s.text) && isSpace(s.text[s.at])
 	switch {
+	case standsAlone && secretFlag(s.name) != (flag{}):
+		s.program = s.name
 	case isSecretName(s.name):
 		if secret := s.value(); secret.start < secret.end {
 			return secret
 		}
-	case standsAlone && secretFlag(s.name) != (flag{}):
-		s.program = s.name
 	case standsAlone && (s.name == "set" || s.name == "setenv") && s.program == "":
 		s.program = "set"
 	}
