@@ -6,8 +6,12 @@ import (
 	"strings"
 )
 
-// maxPointerSize bounds the small files that name a folder or a branch.
-const maxPointerSize = 64 << 10
+const (
+	// maxPointerSize bounds the small files that name a folder or a branch.
+	maxPointerSize = 64 << 10
+	// maxPackedRefsSize bounds the list of all refs.
+	maxPackedRefsSize = 64 << 20
+)
 
 // Location is where a repository lives. Its paths are absolute and hold no links.
 type Location struct {
@@ -81,6 +85,15 @@ func (l Location) Branch() string {
 	return branch
 }
 
+// HasRef reports whether a ref exists, by its full name. It starts no process,
+// and so finds nothing where refs are kept in the reftable format.
+func (l Location) HasRef(name string) bool {
+	if readPointer(l.CommonDir+"/"+name) != "" {
+		return true
+	}
+	return strings.Contains(readRegular(l.CommonDir+"/packed-refs", maxPackedRefsSize), " "+name+"\n")
+}
+
 // Objects returns the folder that holds the repository's own commits.
 func (l Location) Objects() string { return follow(l.CommonDir, "objects") }
 
@@ -97,14 +110,18 @@ func (l Location) Stores() []string {
 	return stores
 }
 
-// readPointer returns the text of a small file, or "". Anything else in its
-// place, such as a pipe that would block, is not opened.
 func readPointer(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxPointerSize {
+	return strings.TrimRight(readRegular(path, maxPointerSize), "\r\n")
+}
+
+// readRegular returns the text of a file, or "". Anything else in its place,
+// such as a pipe that would block, is not opened.
+func readRegular(path string, limit int64) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
 		return ""
 	}
 	text, _ := os.ReadFile(path) // Unreadable is the same as absent.
-	return strings.TrimRight(string(text), "\r\n")
+	return string(text)
 }
 
 // follow returns the real path of target, which may be relative to dir.

@@ -57,6 +57,9 @@ func Open(ctx context.Context, h host.Host, at Location) (*Repo, error) {
 	return repo, err
 }
 
+// Sibling opens another working tree on the same host.
+func (r *Repo) Sibling(ctx context.Context, at Location) (*Repo, error) { return Open(ctx, r.host, at) }
+
 // Redirects reports whether an environment variable makes git work on
 // something other than the repository around its working directory, or read
 // paths or history differently. [Open] disregards such variables.

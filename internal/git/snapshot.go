@@ -1,15 +1,16 @@
 package git
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -18,7 +19,7 @@ import (
 
 // maxHashedSize is the largest working file that is read. A larger one that
 // the index cannot vouch for counts as changed.
-const maxHashedSize = 128 << 20
+const maxHashedSize = 32 << 20
 
 // convertedFiles selects the files whose attributes may make git store
 // something other than their bytes, as Git LFS and notebook strippers do.
@@ -37,15 +38,15 @@ type Snapshot struct {
 	committed func() (map[ID]bool, error)
 	converted func() (map[string]bool, error)
 	ignored   func() (map[string]bool, error)
-	// indexTime is when the index was written, in seconds.
-	indexTime uint32
+	// indexTime is when the index was written.
+	indexTime time.Time
 }
 
 // Snapshot returns a snapshot whose git calls end with ctx.
 func (r *Repo) Snapshot(ctx context.Context) *Snapshot {
 	s := &Snapshot{Repo: r}
 	if info, err := os.Stat(r.GitDir + "/index"); err == nil {
-		s.indexTime = uint32(info.ModTime().Unix())
+		s.indexTime = info.ModTime()
 	}
 	s.Index = sync.OnceValues(func() (Index, error) { return r.index(ctx) })
 	s.Head = sync.OnceValues(func() (Tree, error) {
@@ -124,50 +125,55 @@ func (s *Snapshot) Working(path string, entry *Entry) Blob {
 	case stat.Mode&unix.S_IXUSR != 0:
 		blob.Mode = Executable
 	}
-	if entry != nil && s.untouched(entry, &stat) {
+	switch {
+	case entry != nil && s.untouched(entry, &stat):
 		blob.ID = entry.ID
-	} else if stat.Size <= maxHashedSize {
-		blob.ID = s.hashFile(path, blob.Mode, stat.Size)
+	case stat.Size <= maxHashedSize:
+		blob.ID = s.identify(path, blob.Mode, entry)
 	}
 	return blob
 }
 
 // untouched reports whether a file is as it was when it was staged. One that
-// was written in the same second as the index may have changed again unseen,
+// was written in the same instant as the index may have changed again unseen,
 // and a size of zero is how git marks an entry that it distrusts.
 func (s *Snapshot) untouched(entry *Entry, stat *unix.Stat_t) bool {
 	now := stamp{
 		uint32(stat.Ctim.Sec), uint32(stat.Ctim.Nsec), uint32(stat.Mtim.Sec), uint32(stat.Mtim.Nsec),
 		uint32(stat.Ino), uint32(stat.Size),
 	}
-	return now == entry.stamp && now.size != 0 && max(now.mtime, now.ctime) < s.indexTime
+	return now == entry.stamp && now.size != 0 && time.Unix(stat.Ctim.Unix()).Before(s.indexTime)
 }
 
-// hashFile returns the ID that a file's bytes have as a blob, or "".
-func (s *Snapshot) hashFile(path string, mode Mode, size int64) ID {
-	if mode == Symlink {
-		target, err := os.Readlink(path)
-		if err != nil {
-			return ""
-		}
-		return s.hash(strings.NewReader(target), int64(len(target)))
-	}
-	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
+// identify returns the ID that a file's content has as a blob, or "".
+func (s *Snapshot) identify(path string, mode Mode, entry *Entry) ID {
+	content, err := readContent(path, mode)
 	if err != nil {
 		return ""
 	}
-	defer file.Close()
-	return s.hash(file, size)
+	id := s.hash(content)
+	// A file that was staged with CRLF line ends is stored without the CRs.
+	if entry != nil && id != entry.ID && uint32(len(content)) == entry.stamp.size &&
+		s.hash(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))) == entry.ID {
+		return entry.ID
+	}
+	return id
 }
 
-func (s *Snapshot) hash(content io.Reader, size int64) ID {
+func readContent(path string, mode Mode) ([]byte, error) {
+	if mode == Symlink {
+		target, err := os.Readlink(path)
+		return []byte(target), err
+	}
+	return os.ReadFile(path)
+}
+
+func (s *Snapshot) hash(content []byte) ID {
 	digest := sha1.New()
 	if s.Config.Get("extensions.objectformat") == "sha256" {
 		digest = sha256.New()
 	}
-	fmt.Fprintf(digest, "blob %d\x00", size)
-	if _, err := io.CopyN(digest, content, size); err != nil {
-		return ""
-	}
+	fmt.Fprintf(digest, "blob %d\x00", len(content))
+	digest.Write(content)
 	return ID(hex.EncodeToString(digest.Sum(nil)))
 }

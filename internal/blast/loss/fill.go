@@ -69,11 +69,16 @@ func (t *Tally) lostFiles() kind {
 }
 
 func history(noun string, commits []git.Commit) kind {
-	k := kind{noun: noun, count: len(commits)}
+	return kind{noun, len(commits), Sample(commits)}
+}
+
+// Sample names the first few of some lost commits.
+func Sample(commits []git.Commit) []string {
+	var names []string
 	for _, commit := range commits[:min(len(commits), sampleSize)] {
-		k.names = append(k.names, commit.String())
+		names = append(names, commit.String())
 	}
-	return k
+	return names
 }
 
 // phrase words the losses: "2 files (a, b)", "9 files (a, b, c, …)".

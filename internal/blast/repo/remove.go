@@ -1,0 +1,81 @@
+package repo
+
+import (
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"shellfirm/internal/blast"
+	"shellfirm/internal/git"
+)
+
+// remove measures "git rm".
+func remove(ctx context.Context, c call, d *damage) error {
+	if len(c.args.Operands) == 0 || !c.args.Only("-r", "-f", "--force", "-q", "--quiet", "--ignore-unmatch") {
+		return blast.ErrUnmeasurable
+	}
+	index, err := c.Index()
+	if err != nil {
+		return err
+	}
+	paths := c.pathspec(c.operands())
+	paths.Optional = c.args.Has("--ignore-unmatch")
+	matched, err := c.Tracked(ctx, paths, "")
+	if err != nil {
+		return err
+	}
+	want := git.Tree{}
+	above := ancestry{root: c.Root, known: map[string]string{}}
+	for name := range matched {
+		switch entry := index[name]; {
+		case entry == nil, entry.Mode == git.Submodule, above.obstacle(path.Dir(name)) != "",
+			entry.SkipWorktree && len(paths.Patterns) > 1:
+			return blast.ErrUnmeasurable
+		case !entry.SkipWorktree:
+			want[name] = git.Blob{}
+		}
+	}
+	if !c.args.Has("-r") && slices.ContainsFunc(paths.Patterns, c.isFolder) {
+		return refusal("a folder needs -r")
+	}
+	if !c.args.Has("-f", "--force") {
+		if err := c.requireCommitted(want, index); err != nil {
+			return err
+		}
+	}
+	return rewrite{want: want, restages: true}.apply(ctx, c, d)
+}
+
+// isFolder reports whether an operand names a folder.
+func (c call) isFolder(operand string) bool {
+	info, err := os.Lstat(c.path(operand))
+	return operand == ":/" || err == nil && info.IsDir()
+}
+
+func (c call) path(operand string) string {
+	if filepath.IsAbs(operand) {
+		return operand
+	}
+	return c.dir + "/" + operand
+}
+
+// requireCommitted is the check that "git rm" makes unless it is forced.
+func (c call) requireCommitted(files git.Tree, index git.Index) error {
+	head, err := c.Head()
+	if err != nil {
+		return err
+	}
+	for name := range files {
+		entry := index[name]
+		switch now := c.Working(name, entry); {
+		case now == git.Blob{}:
+		case entry.Conflicted:
+			err = blast.ErrUnmeasurable
+		case entry.Blob != head[name], !entry.AssumeUnchanged && !c.same(now, entry.Blob):
+			return refusal("files with uncommitted changes need -f")
+		}
+	}
+	return err
+}

@@ -1,0 +1,95 @@
+package repo
+
+import (
+	"context"
+	"maps"
+
+	"shellfirm/internal/blast"
+	"shellfirm/internal/git"
+)
+
+// reset measures "git reset --hard [COMMIT]".
+func reset(ctx context.Context, c call, d *damage) error {
+	operands := c.operands()
+	hasPaths := len(operands) > 1 || len(operands) == 1 && c.args.Dashes == 0
+	if hasPaths || !c.args.Only("--hard", "-q", "--quiet", "--no-recurse-submodules") {
+		return blast.ErrUnmeasurable
+	}
+	if len(operands) == 0 {
+		return c.resetToHead(ctx, d)
+	}
+	return c.moveTo(ctx, d, operands[0], c.Branch())
+}
+
+func (c call) resetToHead(ctx context.Context, d *damage) error {
+	head, err := c.Head()
+	if err != nil {
+		return err
+	}
+	return c.resetFiles(ctx, d, head)
+}
+
+// moveTo measures forcing HEAD, the index and all files to a commit. The named
+// branch, unless it is "", moves there too.
+func (c call) moveTo(ctx context.Context, d *damage, revision, branch string) error {
+	target, err := c.commit(ctx, revision)
+	if err != nil {
+		return err
+	}
+	tree, err := c.Tree(ctx, target)
+	if err != nil {
+		return err
+	}
+	if err := c.resetFiles(ctx, d, tree); err != nil {
+		return err
+	}
+	return c.abandonHead(ctx, d, branch, target)
+}
+
+// abandonHead records the commits that are orphaned when HEAD goes to target
+// and takes a branch, unless it is "", along.
+func (c call) abandonHead(ctx context.Context, d *damage, branch string, target git.ID) error {
+	head, err := c.Resolve(ctx, "HEAD")
+	if err != nil {
+		return err
+	}
+	refs, err := c.Refs(ctx)
+	if err != nil {
+		return err
+	}
+	if branch == "" && c.Config.Get("extensions.refstorage") == "reftable" {
+		return blast.ErrUnmeasurable // HEAD may be on a branch after all.
+	}
+	before := []git.ID{head, refs[git.Heads+branch]}
+	refs[git.Heads+branch] = target // With no branch, this stands for the detached HEAD.
+	orphans, err := c.orphans(ctx, before, refs)
+	d.orphans = append(d.orphans, orphans...)
+	return err
+}
+
+// resetFiles measures making the index and every tracked file match a tree.
+func (c call) resetFiles(ctx context.Context, d *damage, tree git.Tree) error {
+	index, err := c.Index()
+	if err != nil {
+		return err
+	}
+	want := maps.Clone(tree)
+	for name, entry := range index {
+		version := tree[name]
+		switch restaged := version != entry.Blob; {
+		case entry.SkipWorktree && !restaged:
+			delete(want, name)
+		case restaged && (entry.SkipWorktree || entry.AssumeUnchanged) && c.edited(name, entry):
+			return blast.ErrUnmeasurable // Most versions of git stop at such a file.
+		default:
+			want[name] = version
+		}
+	}
+	return rewrite{want: want, restages: true}.apply(ctx, c, d)
+}
+
+// edited reports whether a file is there and differs from what is staged.
+func (c call) edited(name string, entry *git.Entry) bool {
+	now := c.Working(name, entry)
+	return now != git.Blob{} && !c.same(now, entry.Blob)
+}

@@ -1,0 +1,143 @@
+package repo
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"runtime"
+	"slices"
+	"sync"
+
+	"shellfirm/internal/blast"
+	"shellfirm/internal/git"
+)
+
+// rewrite is what reset, checkout, restore and rm have in common: each makes
+// some paths of the working tree match a version, whatever is there now.
+type rewrite struct {
+	// want maps each path to its new version. The zero Blob removes it.
+	want git.Tree
+	// restages is set when the index is overwritten too.
+	restages bool
+}
+
+// apply records the damage that a rewrite does.
+func (w rewrite) apply(ctx context.Context, c call, d *damage) error {
+	index, err := c.Index()
+	if err != nil {
+		return err
+	}
+	paths := slices.Collect(maps.Keys(w.want))
+	onDisk, err := c.survey(ctx, paths, index)
+	if err != nil {
+		return err
+	}
+	above := ancestry{root: c.Root, known: map[string]string{}}
+	for i, name := range paths {
+		want, entry := w.want[name], index[name]
+		if want.Mode == git.Submodule || entry != nil && entry.Mode == git.Submodule {
+			if c.entersSubmodule(entry, want) {
+				return blast.ErrUnmeasurable
+			}
+			want = git.Blob{} // Git makes a folder here, and leaves its contents alone.
+		}
+		if err := c.overwrite(ctx, d, name, onDisk[i], want, above.obstacle(path.Dir(name))); err != nil {
+			return err
+		}
+		if w.restages && dropsStaged(entry, want) {
+			committed, err := c.Committed(entry.ID)
+			if err != nil {
+				return err
+			}
+			if !committed {
+				d.touch(c.Root+"/"+name, losesStaged)
+			}
+		}
+	}
+	return nil
+}
+
+// overwrite records what it costs to put want at a path that now holds now.
+// An obstacle is a file or link that stands where a folder above it belongs.
+func (c call) overwrite(ctx context.Context, d *damage, name string, now, want git.Blob, obstacle string) error {
+	file, absent := c.Root+"/"+name, git.Blob{}
+	switch {
+	case want == absent && (now == absent || obstacle != ""):
+	case obstacle != "":
+		d.touch(obstacle, losesContent)
+		d.revived[file] = true
+	case now == absent:
+		d.revived[file] = true
+		if info, err := os.Lstat(file); err == nil && info.IsDir() {
+			return d.removeAll(ctx, file)
+		}
+	case now.ID == "" || now.ID != want.ID:
+		d.touch(file, losesContent)
+	case !c.same(now, want):
+		d.touch(file, losesMode)
+	}
+	return nil
+}
+
+// same compares two versions as git does on this file system.
+func (c call) same(a, b git.Blob) bool {
+	if a.ID != b.ID || a.Mode == b.Mode {
+		return a == b
+	}
+	if a.Mode == git.Symlink || b.Mode == git.Symlink {
+		return !c.Config.Bool("core.symlinks", true)
+	}
+	return !c.Config.Bool("core.filemode", true)
+}
+
+// dropsStaged reports whether putting want in the index replaces a file's
+// content there. The sides of a conflict come from commits.
+func dropsStaged(entry *git.Entry, want git.Blob) bool {
+	return entry != nil && entry.ID != want.ID && entry.Mode != git.Submodule && !entry.Conflicted && !entry.IntentToAdd
+}
+
+// entersSubmodule reports whether the command may change a submodule's files.
+func (c call) entersSubmodule(entry *git.Entry, want git.Blob) bool {
+	changesKind := entry != nil && want.Mode != "" && entry.Mode != want.Mode
+	return changesKind || c.Config.Bool("submodule.recurse", false)
+}
+
+// survey returns the version on disk of each path, looking on all cores.
+func (c call) survey(ctx context.Context, paths []string, index git.Index) ([]git.Blob, error) {
+	blobs := make([]git.Blob, len(paths))
+	workers := runtime.GOMAXPROCS(0)
+	var group sync.WaitGroup
+	for first := range workers {
+		group.Go(func() {
+			for i := first; i < len(paths) && ctx.Err() == nil; i += workers {
+				blobs[i] = c.Working(paths[i], index[paths[i]])
+			}
+		})
+	}
+	group.Wait()
+	return blobs, ctx.Err()
+}
+
+// ancestry finds files and links that stand where folders belong, and
+// remembers the answer for each folder.
+type ancestry struct {
+	root  string
+	known map[string]string
+}
+
+// obstacle returns the absolute path of the first such thing on the way to dir, or "".
+func (a ancestry) obstacle(dir string) string {
+	obstacle, known := a.known[dir]
+	if known || dir == "." {
+		return obstacle
+	}
+	if obstacle = a.obstacle(path.Dir(dir)); obstacle == "" {
+		if info, err := os.Lstat(a.root + "/" + dir); err == nil && info.Mode().Type() != fs.ModeDir {
+			obstacle = a.root + "/" + dir
+		}
+	}
+	a.known[dir] = obstacle
+	return obstacle
+}

@@ -1,0 +1,42 @@
+package repo
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"shellfirm/internal/blast"
+	"shellfirm/internal/git"
+)
+
+// removeWorktree measures "git worktree remove --force PATH".
+func removeWorktree(ctx context.Context, c call, d *damage) error {
+	if len(c.args.Operands) != 1 || !c.args.Only("-f", "--force") {
+		return blast.ErrUnmeasurable
+	}
+	root, err := filepath.EvalSymlinks(c.path(c.operands()[0]))
+	if err != nil {
+		return err
+	}
+	at, found := git.At(root)
+	if !found || at.CommonDir != c.CommonDir || at.GitDir == at.CommonDir {
+		return blast.ErrUnmeasurable
+	}
+	if _, err := os.Stat(at.GitDir + "/modules"); err == nil {
+		return blast.ErrUnmeasurable // The repositories of its submodules go too.
+	}
+	worktree, err := c.Sibling(ctx, at)
+	if err != nil {
+		return err
+	}
+	// Its index goes with it, and so does a detached HEAD.
+	other := call{Snapshot: worktree.Snapshot(ctx), dir: root}
+	if err := other.resetToHead(ctx, d); err != nil {
+		return err
+	}
+	clear(d.revived)
+	if err := other.abandonHead(ctx, d, "", ""); err != nil {
+		return err
+	}
+	return d.removeAll(ctx, root)
+}
