@@ -3,21 +3,42 @@
 //
 // It reads only as much of each language as it takes to tell a call or a
 // statement from a string or a comment that mentions one. It never fails:
-// text that it cannot follow has no effects.
+// text that it cannot follow has no effects. Its time is linear in the text.
 package inline
+
+import "strings"
 
 // Language names what a text is written in.
 type Language string
 
-// Effect is one thing that a program does. Exactly one field is set.
+// The languages. Statements are only ever in the first three.
+const (
+	SQL   Language = "sql"
+	Redis Language = "redis"
+	Mongo Language = "mongo"
+
+	// MySQL is SQL in which "#" starts a comment and a backslash escapes a quote.
+	MySQL      Language = "mysql"
+	Python     Language = "python"
+	JavaScript Language = "javascript"
+	Ruby       Language = "ruby"
+	Perl       Language = "perl"
+	PHP        Language = "php"
+	Awk        Language = "awk"
+)
+
+// Effect is one thing that a program does: a Statement, a Command or a Script.
 type Effect struct {
 	// Statement is a database operation, reduced to the lower-case words that
 	// rules match: "drop table users".
 	Statement []string
+	// Language is that of the Statement, which need not be the program's.
+	Language Language
 	// Command is the shell command that a call runs or amounts to:
 	// shutil.rmtree("data") is "rm -r -- data".
 	Command []Argument
-	// Script is text that the program hands to a shell.
+	// Script is text that the program hands to a shell, or a command that needs
+	// one to be understood, such as a deletion under the home folder.
 	Script string
 }
 
@@ -26,4 +47,36 @@ type Argument struct {
 	Text string
 	// Computed is set when Text is the source of an expression, not its value.
 	Computed bool
+	// Many is set when a computed word may stand for every file in a listing.
+	Many bool
+}
+
+// Read returns what a text would do, in order.
+func Read(language Language, text string) []Effect {
+	text = strings.TrimPrefix(text, "\ufeff")
+	switch language {
+	case SQL:
+		return readSQL(&standardSyntax, text)
+	case MySQL:
+		return readSQL(&mysqlSyntax, text)
+	case Redis:
+		return readRedis(text)
+	case Mongo, JavaScript:
+		return readProgram(language, &javascriptSyntax, text)
+	case Python:
+		return readProgram(language, &pythonSyntax, text)
+	case Ruby:
+		return readProgram(language, &rubySyntax, text)
+	case Perl:
+		return readProgram(language, &perlSyntax, text)
+	case PHP:
+		return readProgram(language, &phpSyntax, text)
+	case Awk:
+		return readProgram(language, &awkSyntax, text)
+	}
+	return nil
+}
+
+func statement(language Language, words ...string) Effect {
+	return Effect{Language: language, Statement: words}
 }

@@ -1,0 +1,127 @@
+package argv
+
+import (
+	"slices"
+	"strings"
+
+	"shellfirm/internal/inline"
+	"shellfirm/internal/shell"
+)
+
+// codeReader says where a program takes the code that it runs.
+type codeReader struct {
+	language inline.Language
+	// grammar need not list the flags below as valued.
+	grammar Grammar
+	// subcommand is the operands that the rest applies to. "|" separates choices.
+	subcommand string
+	// flags hold code, which is run in place of standard input.
+	flags []string
+	// preludes hold code that is run as well.
+	preludes []string
+	// files name a file of code, which is run in place of standard input.
+	files []string
+	// idle flags mean that no code is run.
+	idle []string
+	// operands finds the code among the operands, and says whether it leaves
+	// standard input to be run. Without it, operands make no difference.
+	operands func(Args) (code []shell.Word, readsInput bool)
+}
+
+// Codes returns the code that a peeled command hands to a database client or an
+// interpreter, by flag, operand or standard input.
+func Codes(cmd *shell.Command) []Code {
+	for _, reader := range codeReaders(cmd.Program()) {
+		args, ok := reader.parse(cmd.Args())
+		if !ok {
+			continue
+		}
+		pieces := reader.pieces(args, cmd.Stdin)
+		if len(pieces) == 0 {
+			return nil
+		}
+		// The pieces share their variables, or a transaction.
+		separator := "\n"
+		if reader.language == inline.SQL || reader.language == inline.MySQL {
+			separator = "\n;\n"
+		}
+		return []Code{{Language: reader.language, Text: shell.Join(pieces, separator)}}
+	}
+	return nil
+}
+
+func codeReaders(program string) []codeReader {
+	if reader, ok := interpreter(program); ok {
+		return []codeReader{reader}
+	}
+	if reader, ok := databaseClient(program); ok {
+		return []codeReader{reader}
+	}
+	return codeSubcommands(program)
+}
+
+// parse returns the arguments after the subcommand, if it is the one given.
+func (r codeReader) parse(words []shell.Word) (Args, bool) {
+	grammar := r.grammar
+	grammar.Valued = slices.Concat(grammar.Valued, r.flags, r.preludes, r.files)
+	args := grammar.Parse(words)
+
+	at := 0
+	for choices := range strings.FieldsSeq(r.subcommand) {
+		for ; at < len(args.Operands) && !slices.Contains(strings.Split(choices, "|"), args.Operands[at].Text); at++ {
+			if !args.MayBeValue(at) {
+				return Args{}, false
+			}
+		}
+		if at++; at > len(args.Operands) {
+			return Args{}, false
+		}
+	}
+	return args.After(at), true
+}
+
+func (r codeReader) pieces(args Args, stdin shell.Input) []shell.Word {
+	if args.Has(r.idle...) || args.Has("--help") {
+		return nil
+	}
+	code, files := args.Values(r.flags...), args.Values(r.files...)
+	readsInput := len(code)+len(files) == 0
+	if readsInput && r.operands != nil {
+		code, readsInput = r.operands(args)
+	}
+	if stdin.Text != nil && (readsInput || slices.ContainsFunc(files, isStandardInput)) {
+		code = append(code, *stdin.Text)
+	}
+	return append(args.Values(r.preludes...), code...)
+}
+
+func isStandardInput(file shell.Word) bool { return file.Is("-") || file.Is("/dev/stdin") }
+
+// scriptOperand is for an interpreter whose first operand is a file to run.
+func scriptOperand(args Args) ([]shell.Word, bool) {
+	return nil, len(args.Operands) == 0 || isStandardInput(args.Operands[0])
+}
+
+// codeOperand is for a program whose first operand is the code.
+func codeOperand(args Args) ([]shell.Word, bool) {
+	if _, readsInput := scriptOperand(args); readsInput {
+		return nil, true
+	}
+	return args.Operands[:1:1], false
+}
+
+// codeAfterDatabase is for a client whose operands are a database and then statements.
+func codeAfterDatabase(args Args) ([]shell.Word, bool) {
+	if len(args.Operands) < 2 {
+		return nil, true
+	}
+	return args.Operands[1:], false
+}
+
+// codeInWords is for a client that joins its operands into one statement.
+func codeInWords(args Args) ([]shell.Word, bool) {
+	if len(args.Operands) == 0 {
+		return nil, true
+	}
+	return []shell.Word{shell.Join(args.Operands, " ")}, false
+}

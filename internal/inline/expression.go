@@ -1,0 +1,197 @@
+package inline
+
+import (
+	"slices"
+	"strings"
+)
+
+// expression consumes operands and the operators that build strings and paths.
+func (p *program) expression() value {
+	first := p.current
+	v := p.operand()
+	for joined := false; first.kind != symbol || first.is("(", "["); joined = true {
+		operator := p.joiner()
+		if operator == "" {
+			break
+		}
+		parts := v.asParts()
+		if !joined {
+			parts = slices.Clone(parts)
+		}
+		switch right := p.operand(); operator {
+		case "/":
+			v = value{parts: joinPath(parts, right, true)}
+		case "%":
+			v = fill(p.again(v), "%s", value{items: []value{right}}.positional())
+		default:
+			v = value{parts: append(parts, right.asParts()...)}
+		}
+	}
+	v.key, v.source = "", p.since(first)
+	return v
+}
+
+// joiner consumes the operator that joins the next operand on, if there is one.
+func (p *program) joiner() string {
+	adjacent := p.last.kind == text && p.current.kind == text && (p.brackets > 0 || !p.current.startsLine)
+	switch {
+	case p.accept("+", "/", "%"), p.lexer.dotJoins && p.accept("."):
+		return p.last.text
+	case adjacent, p.language == Awk && p.brackets > 0 && (p.last.kind == text && p.current.kind == word || p.current.kind == text):
+		return "+"
+	}
+	return ""
+}
+
+// operand consumes a primary and the members, calls and indexes after it.
+func (p *program) operand() value {
+	for p.current.isWord("await", "new") {
+		p.advance()
+	}
+	first := p.current
+	v := p.primary()
+	if first.kind == symbol && !first.is("(", "[") {
+		return v
+	}
+	if first.kind == word && v.parts == nil && v.literal == "" {
+		v = p.maybeCall(v, value{})
+	}
+	for {
+		switch {
+		case p.accept("::", "->", "?."), !p.lexer.dotJoins && p.accept("."):
+			if p.current.kind == word {
+				v.source = p.lexer.source[first.start:p.last.start]
+				v = p.maybeCall(value{name: chain(v.name, p.advance().text)}, v)
+			}
+		case p.current.is("(") && !p.current.startsLine:
+			v = p.call(call{name: v.name, arguments: p.group()})
+		case p.current.is("[", "{") && !p.current.spaced && (p.current.is("[") || v.name == "$ENV"):
+			v = p.index(v, p.group().item(0))
+		default:
+			return v
+		}
+	}
+}
+
+func (p *program) primary() value {
+	if p.current.is("(", "[", "{") {
+		v := p.group()
+		if v.literal == "(" && len(v.items) == 1 {
+			return v.items[0]
+		}
+		return v
+	}
+	if p.atBracketEnd() && p.brackets > 0 {
+		return value{}
+	}
+	switch t := p.advance(); t.kind {
+	case word:
+		return p.named(t.text)
+	case text:
+		return p.interpolate(t.text)
+	case shellText:
+		p.runScript(p.interpolate(t.text), value{})
+	case wordList:
+		return fields(t.text)
+	case pattern:
+		return value{name: "RegExp"}
+	default:
+		p.lists = p.lists || p.language == Perl && t.is("<") && isGlob(p.lexer.source[t.stop:])
+	}
+	return value{}
+}
+
+// isGlob recognises the inside of Perl's <*.log>.
+func isGlob(s string) bool {
+	inside, _, closed := strings.Cut(s[:min(len(s), maxName)], ">")
+	return closed && strings.Contains(inside, "*") && !strings.Contains(inside, " ")
+}
+
+func (p *program) named(name string) value {
+	if v, ok := p.variables[name]; ok {
+		return p.again(v)
+	}
+	if shellVariable, ok := strings.CutPrefix(name, "$"); ok && p.language == Python {
+		return variable(plainValue(shellVariable))
+	}
+	return value{name: chain("", name[strings.LastIndexByte(name, '\\')+1:])} // Without PHP's namespace.
+}
+
+// interpolate returns the value of a string, and follows the calls inside it.
+func (p *program) interpolate(s string) value {
+	var parts []part
+	for i, piece := range strings.Split(s, holeMark) {
+		if i%2 == 0 {
+			parts = append(parts, part{piece, plain})
+		} else {
+			parts = append(parts, p.read(p.lexer.syntax, piece).asParts()...)
+		}
+	}
+	if len(parts) > 1 && parts[0].text == "" {
+		parts = parts[1:]
+	}
+	return value{parts: parts}
+}
+
+// maybeCall consumes the arguments that follow a name, if it is being called.
+func (p *program) maybeCall(function, receiver value) value {
+	c := call{name: function.name, receiver: receiver}
+	switch {
+	case p.current.is("(") && !p.current.startsLine:
+		c.arguments = p.group()
+	case p.language == JavaScript && p.current.kind == text && !p.current.spaced: // A tagged template.
+		c.arguments.items = []value{p.primary()}
+	case p.lexer.bareCalls && !hasAnyPrefix(p.last.text, "$", "@") && !p.current.is("::", "=", "=>", ":"):
+		c.arguments.items = p.bareArguments()
+	case strings.HasSuffix("."+receiver.name, ".env"):
+		return variable(plainValue(p.last.text))
+	case p.last.text == "name" && receiver.name == "TemporaryDirectory":
+		return receiver
+	default:
+		return function
+	}
+	return p.call(c)
+}
+
+// bareArguments consumes the arguments of a call without parentheses.
+func (p *program) bareArguments() []value {
+	starts := p.current.kind != symbol && p.current.kind != end || p.current.is("[")
+	if !starts || !p.current.spaced || p.current.startsLine || p.depth >= maxDepth ||
+		p.current.isWord("do", "end", "if", "unless", "for", "foreach", "while", "or", "and", "then", "rescue", "in") {
+		return nil
+	}
+	arguments := []value{p.item()}
+	for p.accept(",") {
+		arguments = append(arguments, p.item())
+	}
+	return arguments
+}
+
+func (p *program) index(v, key value) value {
+	switch v.name {
+	case "os.environ", "process.env", "ENV", "$ENV", "$_ENV", "$_SERVER", "ENVIRON":
+		if key.parts == nil && p.language == Perl {
+			key = plainValue(key.source)
+		}
+		return variable(key)
+	case "Dir":
+		p.lists = true
+	}
+	if key.has(computed) {
+		return value{name: chain(v.name, "[]")}
+	}
+	return value{name: chain(v.name, key.String())}
+}
+
+// fields returns the list of the words in s.
+func fields(s string) value {
+	list := value{literal: "["}
+	for field := range strings.FieldsSeq(s) {
+		item := plainValue(field)
+		if strings.Contains(field, computedWord) {
+			item = value{source: field}
+		}
+		list.items = append(list.items, item)
+	}
+	return list
+}

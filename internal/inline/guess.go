@@ -1,0 +1,60 @@
+package inline
+
+import "strings"
+
+// Guess recognises a typed line that is a database statement and not, or not
+// only, a shell command. It looks at the first few words and allocates nothing.
+func Guess(line string) (Language, bool) {
+	first, rest := cutField(line)
+	second, afterSecond := cutField(rest)
+	switch {
+	case isAnyOf(first, "flushall", "flushdb"), first == "SHUTDOWN",
+		isAnyOf(first, "shutdown") && isAnyOf(second, "nosave", "save"):
+		return Redis, true
+	case hasAnyPrefix(first, "db.", "db[") && strings.Contains(line, "("):
+		return Mongo, true
+	case opensSQL(first, second, afterSecond):
+		return SQL, true
+	}
+	return "", false
+}
+
+func opensSQL(first, second, rest string) bool {
+	switch {
+	case isAnyOf(first, "drop", "alter"):
+		return isAnyOf(second, "table", "database", "schema", "keyspace", "index", "view", "materialized", "role", "user",
+			"owned", "tablespace", "sequence", "type", "function", "procedure", "trigger", "extension")
+	case isAnyOf(first, "delete"):
+		return isAnyOf(second, "from")
+	case isAnyOf(first, "update"):
+		third, _ := cutField(rest)
+		return isAnyOf(third, "set")
+	case isAnyOf(first, "truncate"):
+		// The program of that name does nothing without a flag, which a variable may hold.
+		return isAnyOf(second, "table") || second != "" && !strings.ContainsAny(second, "-$`/") && !strings.ContainsAny(rest, "-$`/")
+	}
+	// These only matter for what may follow them, and in lower case some are shell.
+	switch first {
+	case "BEGIN", "START", "USE", "SET", "WITH", "DO", "SELECT", "INSERT", "CREATE", "EXPLAIN":
+		return true
+	}
+	return false
+}
+
+// cutField returns the first word of s, which a blank or a semicolon ends.
+func cutField(s string) (field, rest string) {
+	s = strings.TrimLeft(s, " \t\r\n")
+	if i := strings.IndexAny(s, " \t\r\n;"); i >= 0 {
+		return s[:i], s[i:]
+	}
+	return s, ""
+}
+
+func isAnyOf(field string, keywords ...string) bool {
+	for _, keyword := range keywords {
+		if len(field) == len(keyword) && strings.EqualFold(field, keyword) {
+			return true
+		}
+	}
+	return false
+}

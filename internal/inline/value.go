@@ -1,0 +1,184 @@
+package inline
+
+import (
+	"slices"
+	"strings"
+)
+
+// value is what is known of an expression. The zero value is unknown.
+type value struct {
+	// name is the chain that leads to the value, without arguments and with
+	// imports resolved: "shutil.rmtree", "User.objects.all".
+	name string
+	// parts make up a string or a path.
+	parts []part
+	// items are the members of a list or an object, when it is written out.
+	items []value
+	// literal is the bracket that a written-out list or object opens with.
+	literal string
+	// key is the name that the value has in an object or a call.
+	key string
+	// source is the expression as it was written.
+	source string
+}
+
+// part is a run of a string.
+type part struct {
+	text string
+	form form
+}
+
+type form uint8
+
+const (
+	plain    form = iota
+	expanded      // text is shell syntax for something that the shell knows too: "$HOME"
+	computed      // only the running program knows
+)
+
+// computedWord stands for a computed part in text that is read again, as shell or as SQL.
+const computedWord = "${computed}"
+
+func plainValue(s string) value    { return value{parts: []part{{s, plain}}} }
+func expandedValue(s string) value { return value{parts: []part{{s, expanded}}} }
+
+// asParts returns the value as a string: one computed part if it is none.
+func (v value) asParts() []part {
+	if v.parts == nil {
+		return []part{{computedWord, computed}}
+	}
+	return v.parts
+}
+
+func (v value) has(f form) bool {
+	return slices.ContainsFunc(v.asParts(), func(p part) bool { return p.form == f })
+}
+
+// String returns the text of a string, as a shell or a database would be given it.
+func (v value) String() string {
+	var s strings.Builder
+	for _, p := range v.asParts() {
+		s.WriteString(p.text)
+	}
+	return s.String()
+}
+
+// shellWord returns one word of shell syntax that has the value.
+func (v value) shellWord() string {
+	if v.has(computed) {
+		return `"` + computedWord + `"`
+	}
+	var s strings.Builder
+	for _, p := range v.parts {
+		if p.form == expanded {
+			s.WriteString(p.text)
+			continue
+		}
+		for _, c := range []byte(p.text) {
+			if strings.IndexByte("\"$`\\", c) >= 0 {
+				s.WriteByte('\\')
+			}
+			s.WriteByte(c)
+		}
+	}
+	return `"` + s.String() + `"`
+}
+
+// option returns the item with this key, or with it in an object among the items.
+func (v value) option(key string) value {
+	for _, item := range v.items {
+		if item.key == key {
+			return item
+		}
+		if item.literal != "" {
+			if i := slices.IndexFunc(item.items, func(inner value) bool { return inner.key == key }); i >= 0 {
+				return item.items[i]
+			}
+		}
+	}
+	return value{}
+}
+
+// enabled reports whether an option is given and not plainly false.
+func (v value) enabled(key string) bool {
+	option := v.option(key)
+	return option.key != "" && !isAnyOf(option.name, "false", "0")
+}
+
+// item returns an argument or a member by position.
+func (v value) item(i int) value {
+	if i < len(v.items) {
+		return v.items[i]
+	}
+	return value{}
+}
+
+// positional returns the arguments that are not options, with lists spread out.
+func (v value) positional() []value {
+	var values []value
+	for _, item := range v.items {
+		switch {
+		case item.key != "", item.literal == "{":
+		case item.literal != "":
+			values = append(values, item.items...)
+		default:
+			values = append(values, item)
+		}
+	}
+	return values
+}
+
+// size is about how many bytes it takes to use the value.
+func (v value) size() int {
+	const overhead = 16
+	n := overhead + len(v.source)
+	for _, p := range v.parts {
+		n += overhead + len(p.text)
+	}
+	for _, item := range v.items {
+		n += item.size()
+	}
+	return n
+}
+
+// joinPath appends a component to a path, as the path libraries do. Some of
+// them start afresh at an absolute component.
+func joinPath(parts []part, component value, restarts bool) []part {
+	next := component.asParts()
+	if parts == nil || restarts && (next[0].form == expanded || strings.HasPrefix(next[0].text, "/")) {
+		return slices.Clone(next)
+	}
+	return append(append(parts, part{"/", plain}), next...)
+}
+
+// expandUser resolves a leading "~".
+func expandUser(v value) value {
+	first := v.asParts()[0]
+	if first.form != plain || first.text != "~" && !strings.HasPrefix(first.text, "~/") {
+		return value{parts: v.parts}
+	}
+	return value{parts: slices.Concat([]part{{"${HOME}", expanded}, {first.text[1:], plain}}, v.parts[1:])}
+}
+
+// variable returns the value of the environment variable that v names.
+func variable(v value) value {
+	if name := v.String(); name != "" && name == leadingName(name) {
+		return expandedValue("${" + name + "}")
+	}
+	return value{}
+}
+
+// fill puts values in the places that a template marks with placeholder.
+func fill(template value, placeholder string, values []value) value {
+	var parts []part
+	for _, p := range template.asParts() {
+		for i, piece := range strings.Split(p.text, placeholder) {
+			if i > 0 {
+				parts = append(parts, value{items: values}.item(0).asParts()...)
+				values = values[min(1, len(values)):]
+			}
+			parts = append(parts, part{piece, p.form})
+		}
+	}
+	return value{parts: parts}
+}
