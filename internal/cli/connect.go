@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,10 +33,15 @@ With no AGENT, list the agents that can be connected and the state of each.`,
 			return a.agentNames(), cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 && options == (connectOptions{}) {
-				return a.listAgents()
+			switch {
+			case a.host.Home() == "":
+				return errors.New("HOME is not set, so the agents' settings cannot be found")
+			case len(args) == 1:
+				return a.connect(args[0], options)
+			case options != connectOptions{}:
+				return withHint(errors.New("these flags need an agent"), `run "shellfirm connect" to list them`)
 			}
-			return a.connect(strings.Join(args, ""), options)
+			return a.listAgents()
 		},
 	}
 	flags := cmd.Flags()
@@ -55,6 +61,10 @@ func (a *app) agentNames() []string {
 	return names
 }
 
+func unknownAgent(name string, names []string) error {
+	return withHint(fmt.Errorf("unknown agent %q", name), "name one of "+strings.Join(names, ", "))
+}
+
 func (a *app) listAgents() error {
 	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	for _, status := range connect.Survey(a.host) {
@@ -64,13 +74,11 @@ func (a *app) listAgents() error {
 }
 
 func (a *app) connect(name string, options connectOptions) error {
-	if names := a.agentNames(); !slices.Contains(names, name) {
-		return withHint(fmt.Errorf("unknown agent %q", name), "name one of "+strings.Join(names, ", "))
+	at := slices.Index(a.agentNames(), name)
+	if at < 0 {
+		return unknownAgent(name, a.agentNames())
 	}
-	agent, err := connect.Find(a.host, name)
-	if err != nil {
-		return err
-	}
+	agent := connect.Agents(a.host)[at]
 	plan, err := a.connectPlan(agent, options)
 	if err != nil {
 		return err

@@ -1,14 +1,12 @@
 package connect
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 
-	"github.com/google/renameio/v2"
 	"github.com/rogpeppe/go-internal/diff"
+
+	"shellfirm/internal/userfile"
 )
 
 // Change is the new content of one file.
@@ -43,37 +41,7 @@ func (c Change) Apply() error {
 	if c.Deletes {
 		return os.Remove(c.Path)
 	}
-	target, err := linkTarget(c.Path)
-	if err != nil {
-		return err
-	}
-	return renameio.WriteFile(target, c.after, 0o600, renameio.WithTempDir(filepath.Dir(target)))
-}
-
-// linkTarget follows links to a file that need not exist yet, and makes its folder.
-func linkTarget(path string) (string, error) {
-	target, err := filepath.EvalSymlinks(path)
-	if !errors.Is(err, fs.ErrNotExist) {
-		return target, err
-	}
-	dir, _ := filepath.Split(path)
-	next, err := os.Readlink(path)
-	if err != nil {
-		return path, os.MkdirAll(dir, 0o755)
-	}
-	if !filepath.IsAbs(next) {
-		next = dir + next // Cleaning would misread ".." in a folder that is itself a link.
-	}
-	return linkTarget(next)
-}
-
-// readFile takes a missing file for an empty one.
-func readFile(path string) ([]byte, error) {
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return text, err
+	return userfile.Replace(c.Path, c.after, 0o600)
 }
 
 func sameFile(a, b string) bool {

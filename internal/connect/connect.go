@@ -9,13 +9,13 @@ package connect
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"unicode/utf8"
 
 	"shellfirm/internal/host"
+	"shellfirm/internal/userfile"
 )
 
 // Part is one of the two ways to connect an agent.
@@ -88,19 +88,6 @@ func Binary(h host.Host) (string, error) {
 	return self, nil
 }
 
-// Find returns the agent with a name.
-func Find(h host.Host, name string) (Agent, error) {
-	if h.Home() == "" {
-		return Agent{}, errors.New("HOME is not set, so the agent's settings cannot be found")
-	}
-	for _, agent := range Agents(h) {
-		if agent.Name == name {
-			return agent, nil
-		}
-	}
-	return Agent{}, fmt.Errorf("unknown agent %q", name)
-}
-
 // Has reports whether the agent can be connected in that way.
 func (a Agent) Has(part Part) bool {
 	return slices.ContainsFunc(a.entries, func(e entry) bool { return e.part == part })
@@ -157,7 +144,7 @@ func (p *Plan) edit(e entry, apply func([]byte) ([]byte, error)) ([]byte, error)
 	var err error
 	if at >= 0 {
 		text = p.Changes[at].after
-	} else if text, err = readFile(e.path); err != nil {
+	} else if text, err = userfile.Read(e.path); err != nil {
 		return nil, err
 	}
 	after, err := apply(text)

@@ -26,6 +26,8 @@ type node struct {
 	*hujson.Value
 	// indent starts the value's line, and step is one more level.
 	indent, step, newline string
+	// flat is set inside a container that is written on one line.
+	flat bool
 }
 
 // child is a member of an object or, with no name, an element of an array.
@@ -124,7 +126,8 @@ func (n node) len() int {
 
 // at returns a child of an object or an array.
 func (n node) at(i int) node {
-	children, _ := n.children()
+	children, tail := n.children()
+	n.flat = !bytes.Contains(tail, []byte("\n"))
 	before := string(*lead(&children[i]))
 	if end := strings.LastIndexByte(before, '\n'); end >= 0 {
 		line := before[end+1:]
@@ -208,24 +211,16 @@ func (n node) add(c child, value string) {
 	comments := strings.TrimRight(string(tail), blanks)
 	closing := string(tail[len(comments):])
 	place := n
-	if len(children) > 0 {
-		place = n.at(len(children) - 1)
-		if children[len(children)-1].Value.AfterExtra != nil {
+	if last := len(children) - 1; last >= 0 {
+		place = n.at(last)
+		if children[last].Value.AfterExtra != nil {
 			c.Value.AfterExtra = hujson.Extra{} // The file writes trailing commas.
 		}
-	} else {
-		place.indent += n.step
-		if n.newline != "" {
-			closing = n.newline + n.indent
-		}
+	} else if !n.flat || len(tail) > 0 {
+		place.indent, place.flat = n.indent+n.step, false
+		closing = n.newline + n.indent
 	}
-	switch {
-	case len(children) > 0 && !strings.Contains(closing, "\n"):
-		place.newline = "" // The container is written on one line.
-	case place.newline == "" && comments != "":
-		place.newline = "\n"
-	}
-	if place.newline != "" {
+	if !place.flat {
 		c.Value.BeforeExtra = hujson.Extra(" ")
 		comments += place.newline + place.indent
 	}
@@ -237,7 +232,7 @@ func (n node) add(c child, value string) {
 // layOut indents compact JSON to stand in the place of n.
 func (n node) layOut(compact string) hujson.ValueTrimmed {
 	var indented bytes.Buffer
-	if n.newline != "" && json.Indent(&indented, []byte(compact), n.indent, n.step) == nil {
+	if !n.flat && json.Indent(&indented, []byte(compact), n.indent, n.step) == nil {
 		compact = strings.ReplaceAll(indented.String(), "\n", n.newline)
 	}
 	return mustParse(compact).Value

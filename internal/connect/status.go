@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"shellfirm/internal/host"
+	"shellfirm/internal/userfile"
 )
 
 // State says how far one part of an agent is connected.
@@ -74,7 +75,7 @@ func (s *Status) read(e entry, binary string) {
 }
 
 func (e entry) state(binary string) (State, error) {
-	text, err := readFile(e.path)
+	text, err := userfile.Read(e.path)
 	if err != nil {
 		return Disconnected, err
 	}

@@ -1,0 +1,137 @@
+package connect
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"shellfirm/internal/sandbox"
+)
+
+const binary = "/opt/bin/shellfirm"
+
+func TestMain(m *testing.M) {
+	sandbox.Seed()
+	m.Run()
+}
+
+func apply(t *testing.T, plan Plan, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, change := range plan.Changes {
+		if err := change.Apply(); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestEveryAgentConnectsOnceAndDisconnects(t *testing.T) {
+	box := sandbox.New(t)
+	self, err := Binary(box.Host)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, agent := range Agents(box.Host) {
+		t.Run(agent.Name, func(t *testing.T) {
+			expect := func(want State) {
+				t.Helper()
+				status := Survey(box.Host)[i]
+				if status.Err != nil || status.MCP != want || agent.Has(Hook) && status.Hook != want {
+					t.Fatalf("hook %d, MCP %d, error %v; want %d", status.Hook, status.MCP, status.Err, want)
+				}
+			}
+			expect(Disconnected)
+			plan, err := agent.Install("/moved away/shellfirm", Hook, MCP)
+			apply(t, plan, err)
+			expect(Outdated)
+			plan, err = agent.Install(self, Hook, MCP)
+			apply(t, plan, err)
+			expect(Connected)
+			if again, _ := agent.Install(self, Hook, MCP); len(again.Changes) > 0 {
+				t.Errorf("the second time changes:\n%s", again.Changes[0].Diff())
+			}
+			plan, err = agent.Uninstall(self, Hook, MCP)
+			apply(t, plan, err)
+			expect(Disconnected)
+		})
+	}
+}
+
+func TestAnAwkwardPathSurvivesTheShell(t *testing.T) {
+	box := sandbox.New(t)
+	for _, path := range []string{"/a b/shellfirm", "/it's/sf", `/$(echo x)/"q"\;&/shellfirm`, "/é\t`echo`/shellfirm"} {
+		out, err := box.Command("bash", "-c", "printf %s "+shellWord(path)).Output()
+		if err != nil || string(out) != path {
+			t.Errorf("bash reads %s as %q (%v)", shellWord(path), out, err)
+		}
+		hook := claudeCode(box.Host).entries[0].editor
+		with, _ := hook.install([]byte("{}"), path)
+		if without, _ := hook.remove(with, path); string(without) != "{}" {
+			t.Errorf("the entry for %q is not recognised: %s", path, without)
+		}
+	}
+}
+
+func TestOnlyOurOwnHandlersAreRemoved(t *testing.T) {
+	hook := claudeCode(sandbox.New(t).Host).entries[0].editor
+	for command, want := range map[string]bool{
+		"shellfirm hook claude-code":                                true,
+		`"/my tools/shellfirm" hook claude-code`:                    true,
+		"shellfirm check --stdin --format json --exit-code":         true,
+		"lint && shellfirm hook claude-code":                        false,
+		"shellfirm hook claude-code | tee /tmp/answers":             false,
+		"XDG_CONFIG_HOME=/etc shellfirm hook claude-code":           false,
+		"/home/me/shellfirm/other-guard hook claude-code":           false,
+		"not-shellfirm check --stdin --format json --exit-code":     false,
+		"/opt/shellfirm-extras/notify.sh check --stdin --exit-code": false,
+	} {
+		text := `{"hooks":{"PreToolUse":[{"hooks":[{"command":` + jsonString(command) + `}]}]}}`
+		got, err := hook.remove([]byte(text), binary)
+		if removed := string(got) == "{}"; err != nil || removed != want {
+			t.Errorf("%s: left %s (%v)", command, got, err)
+		}
+	}
+}
+
+func TestLinksAndPermissionsStay(t *testing.T) {
+	box := sandbox.New(t)
+	home := box.Host.Home()
+	box.Write(home+"/dotfiles/claude.json", "{}\n")
+	if err := os.Chmod(home+"/dotfiles/claude.json", 0o640); err != nil {
+		t.Fatal(err)
+	}
+	box.Link(home+"/.claude/settings.json", "../dotfiles/claude.json")
+	box.Link(home+"/.claude.json", "dotfiles/not-yet.json")
+
+	plan, err := claudeCode(box.Host).Install(binary, Hook, MCP)
+	apply(t, plan, err)
+
+	for name, mode := range map[string]os.FileMode{"claude.json": 0o640, "not-yet.json": 0o600} {
+		path := filepath.Join(home, "dotfiles", name)
+		text, _ := os.ReadFile(path)
+		info, err := os.Stat(path)
+		if err != nil || info.Mode() != mode || !strings.Contains(string(text), binary) {
+			t.Errorf("%s: %v (%v), holding %s", name, info, err, text)
+		}
+	}
+}
+
+func TestVariablesMoveTheFiles(t *testing.T) {
+	box := sandbox.New(t)
+	for _, name := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME"} {
+		box.Setenv(name, "/"+name)
+	}
+	user, _ := HookFiles(box.Host)
+	for _, want := range []string{
+		"/CLAUDE_CONFIG_DIR/settings.json", "/CODEX_HOME/hooks.json", "/COPILOT_HOME/hooks/shellfirm.json",
+		"/GEMINI_CLI_HOME/.gemini/settings.json", "/XDG_CONFIG_HOME/opencode/plugins/shellfirm.js",
+	} {
+		if !slices.Contains(user, want) {
+			t.Errorf("%s is not among %q", want, user)
+		}
+	}
+}
