@@ -18,7 +18,7 @@ type standing struct {
 }
 
 func (s Settings) standing(r *rule.Rule, threshold rule.Severity) standing {
-	if s.denies(r) {
+	if s.Denies(r.ID) {
 		return standing{origin: s.Origins[r], denied: true}
 	}
 	origin := s.Origins[r]

@@ -151,7 +151,7 @@ func (s Settings) For(caller Caller) Mode {
 func (s Settings) AllowsRecoverable() bool { return s.AllowRecoverable || s.Agent.AllowRecoverable }
 
 // Active reports whether the group and ignore lists let a rule be reported.
-func (s Settings) Active(r *rule.Rule) bool { return s.denies(r) || s.dismissal(r) == "" }
+func (s Settings) Active(r *rule.Rule) bool { return s.Denies(r.ID) || s.dismissal(r) == "" }
 
 // dismissal says why the lists switch a rule off, or is empty if they do not.
 func (s Settings) dismissal(r *rule.Rule) string {
@@ -174,8 +174,9 @@ func (s Settings) groupOn(r *rule.Rule) bool {
 	return !optIn || s.Origins[r] == FromUser || containsName(s.EnabledGroups, r.Group)
 }
 
-func (s Settings) denies(r *rule.Rule) bool {
-	return containsName(s.Denied, r.ID) || containsName(s.Team.Denied, r.ID)
+// Denies reports whether the user's or a team's deny list has an id.
+func (s Settings) Denies(id string) bool {
+	return containsName(s.Denied, id) || containsName(s.Team.Denied, id)
 }
 
 const strictSuffix = "-strict"
