@@ -1,0 +1,93 @@
+package surroundings
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"go.yaml.in/yaml/v3"
+
+	"shellfirm/internal/argv"
+	"shellfirm/internal/policy"
+	"shellfirm/internal/shell"
+)
+
+// maxKubeconfigBytes leaves room for several hundred clusters with their certificates.
+const maxKubeconfigBytes = 4 << 20
+
+func (d *detector) cluster(command *shell.Command) {
+	name := d.kubeContext(command)
+	if name == "" {
+		return
+	}
+	d.label("k8s=" + name)
+	if slices.ContainsFunc(d.settings.ProductionClusters, func(pattern string) bool { return hasPart(name, pattern) }) {
+		d.raise(policy.Critical, "production cluster "+name)
+	}
+}
+
+// kubeContext returns the context that kubectl or helm would use, or "".
+func (d *detector) kubeContext(command *shell.Command) string {
+	args := argv.Grammar{Valued: []string{"--context", "--kube-context", "--kubeconfig"}}.Parse(command.Args())
+	if name, given := args.Value("--context", "--kube-context"); given && name.Text != "" {
+		return name.Text
+	}
+	if name := d.getenv(command, "HELM_KUBECONTEXT"); name != "" && command.Program() == "helm" {
+		return name
+	}
+	files := shell.Literals(filepath.SplitList(cmp.Or(d.getenv(command, "KUBECONFIG"), d.host.Home()+"/.kube/config"))...)
+	if file, given := args.Value("--kubeconfig"); given {
+		files = []shell.Word{file}
+	}
+	for _, file := range files { // The first file that names a context decides.
+		if name := remember(d.contextIn, command.Path(file), currentContext); name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+// currentContext reads the file itself. Asking kubectl would take 50 ms or more.
+func currentContext(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 || info.Size() > maxKubeconfigBytes {
+		return ""
+	}
+	var kubeconfig struct {
+		Current string `yaml:"current-context"`
+	}
+	if text, err := os.ReadFile(path); err != nil || yaml.Unmarshal(text, &kubeconfig) != nil {
+		return ""
+	}
+	return kubeconfig.Current
+}
+
+// hasPart reports whether a name holds the words of a pattern, whole and not
+// negated: "prod" is in "eu-prod-1" and "myProdCluster", but not in "product",
+// "nonprod" or "pre-prod".
+func hasPart(name, pattern string) bool {
+	have, want := words(name), words(pattern)
+	for at := 0; len(want) > 0 && at+len(want) <= len(have); at++ {
+		negated := at > 0 && slices.Contains([]string{"non", "not", "no", "pre"}, have[at-1])
+		if !negated && slices.Equal(have[at:at+len(want)], want) {
+			return true
+		}
+	}
+	return false
+}
+
+// words cuts a name at punctuation, around numbers, and where a capital follows a small letter.
+func words(name string) []string {
+	var spaced strings.Builder
+	var previous rune
+	for _, r := range name {
+		if unicode.IsDigit(r) != unicode.IsDigit(previous) || unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
