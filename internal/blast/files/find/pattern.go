@@ -144,6 +144,8 @@ func (s syntax) token(text string) (part, rest string) {
 	switch {
 	case char == "[":
 		return bracket(rest, "^")
+	case char == "." && s == emacs:
+		return `[^\n]`, rest
 	case strings.Contains(bare, char):
 		return char, rest
 	case char != `\`:

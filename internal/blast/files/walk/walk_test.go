@@ -1,0 +1,134 @@
+package walk
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"shellfirm/internal/sandbox"
+)
+
+// everywhere calls a function for each entry, and enters every folder.
+type everywhere func(*Entry)
+
+func (f everywhere) Visit(entry *Entry) Visitor {
+	f(entry)
+	return f
+}
+
+func filesUnder(ctx context.Context, paths ...string) (found []string, complete bool) {
+	var mu sync.Mutex
+	var roots []Root
+	for _, path := range paths {
+		roots = append(roots, Root{path, everywhere(func(entry *Entry) {
+			mu.Lock()
+			defer mu.Unlock()
+			if !entry.Type.IsDir() {
+				found = append(found, entry.Path())
+			}
+		})})
+	}
+	complete = Walk(ctx, roots)
+	slices.Sort(found)
+	return found, complete
+}
+
+func TestSeesEachFileOnceAndFollowsNoLink(t *testing.T) {
+	box := sandbox.New(t)
+	want := []string{box.Path("tree/link"), box.Path("tree/a/b/new\nline")}
+	box.Link("tree/link", "../other")
+	box.Files("other/file", "tree/a/b/new\nline")
+	for i := range 2 * batchSize {
+		want = append(want, box.Path(fmt.Sprint("tree/flat/", i)))
+		box.Write(want[len(want)-1], "")
+	}
+	slices.Sort(want)
+
+	got, complete := filesUnder(t.Context(), box.Path("tree"), box.Path("absent"), box.Path("other/file/below"))
+	if !complete || !slices.Equal(got, want) {
+		t.Errorf("saw %d files, complete %v; want the %d that exist", len(got), complete, len(want))
+	}
+}
+
+func TestGoesDeeperThanAPathOrTheOpenFolders(t *testing.T) {
+	box := sandbox.New(t)
+	at, err := unix.Open(box.Host.Dir, unix.O_RDONLY, 0)
+	for i := 0; i < maxOpen+100 && err == nil; i++ {
+		parent := at
+		if err = unix.Mkdirat(parent, "deep", 0o755); err == nil {
+			at, err = unix.Openat(parent, "deep", unix.O_RDONLY, 0)
+		}
+		unix.Close(parent)
+	}
+	if err != nil || unix.Symlinkat("nowhere", at, "bottom") != nil {
+		t.Fatal("cannot build the tree:", err)
+	}
+	unix.Close(at)
+
+	if got, complete := filesUnder(t.Context(), box.Host.Dir); len(got) != 1 || !complete {
+		t.Errorf("saw %d files, complete %v; want the one at the bottom", len(got), complete)
+	}
+}
+
+func TestStopsWithItsContextAndClosesEverything(t *testing.T) {
+	box := sandbox.New(t)
+	for i := range 200 {
+		box.Files(fmt.Sprintf("%d/%d/file", i%20, i))
+	}
+	filesUnder(t.Context(), box.Host.Dir) // The runtime opens some descriptors on first use.
+	before, _ := os.ReadDir("/dev/fd")
+
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	stopAtAFile := everywhere(func(entry *Entry) {
+		if entry.Name == "file" {
+			cancel()
+		}
+	})
+	if Walk(ctx, []Root{{box.Host.Dir, stopAtAFile}}) {
+		t.Error("a cancelled walk claims to be complete")
+	}
+	if after, _ := os.ReadDir("/dev/fd"); len(after) != len(before) {
+		t.Errorf("%d descriptors are open, and %d were before", len(after), len(before))
+	}
+}
+
+func TestAnUnreadableFolderMakesItIncomplete(t *testing.T) {
+	if os.Geteuid() == 0 {
+		t.Skip("root reads every folder")
+	}
+	box := sandbox.New(t)
+	box.Files("open/a", "shut/b")
+	if err := os.Chmod(box.Path("shut"), 0); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = os.Chmod(box.Path("shut"), 0o755) }()
+	if got, complete := filesUnder(t.Context(), box.Host.Dir); len(got) != 1 || complete {
+		t.Errorf("saw %q, complete %v", got, complete)
+	}
+}
+
+func TestStaysOutOfPseudoFileSystems(t *testing.T) {
+	roots := []string{"/dev"}
+	if runtime.GOOS == "linux" {
+		roots = append(roots, "/proc", "/proc/sys")
+	}
+	if got, complete := filesUnder(t.Context(), roots...); len(got) > 0 || complete {
+		t.Errorf("saw %d files, complete %v", len(got), complete)
+	}
+}
+
+func TestAPanicReachesTheCaller(t *testing.T) {
+	defer func() {
+		if cause := recover(); cause != "bug" {
+			t.Errorf("recovered %v", cause)
+		}
+	}()
+	Walk(t.Context(), []Root{{t.TempDir(), everywhere(func(*Entry) { panic("bug") })}})
+}
