@@ -20,11 +20,11 @@ type total struct {
 	shared bool
 }
 
-// count adds up a plan. It fails where a number would say nothing: a lower
-// bound of zero, or a write to a device.
-func (p *plan) count(ctx context.Context) (total, error) {
+// count adds up a plan, while other witnesses may look on. It fails where a
+// number would say nothing: a lower bound of zero, or a write to a device.
+func (p *plan) count(ctx context.Context, others ...witness) (total, error) {
 	c := &counter{linked: map[walk.ID]struct{}{}}
-	complete, err := p.survey(ctx, c)
+	complete, err := p.survey(ctx, append(witnesses{c}, others...))
 	if err != nil || c.device.Load() || !complete && c.files.Load() == 0 {
 		return total{}, blast.ErrUnmeasurable
 	}

@@ -102,12 +102,12 @@ func overwriting(ctx context.Context, p *plan) (blast.Radius, error) {
 func destruction(ctx context.Context, p *plan, describe func(total) string) (blast.Radius, error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	addLosses := p.tallyLosses(ctx)
-	t, err := p.count(ctx)
+	losses := newLosses(ctx, p)
+	t, err := p.count(ctx, losses.outsideRepositories())
 	if err != nil {
 		return blast.Radius{}, err
 	}
-	radius := addLosses(blast.Radius{Detail: describe(t), Impact: t.impact()})
+	radius := losses.addTo(ctx, blast.Radius{Detail: describe(t), Impact: t.impact()})
 	if radius.Recoverable && (t.shared || len(p.refused) > 0 || p.places.foreign()) {
 		radius.Recoverable, radius.Loss = false, ""
 	}

@@ -2,6 +2,7 @@ package files
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"shellfirm/internal/blast"
@@ -12,58 +13,80 @@ import (
 // lossGrace is how long the losses may take to wind up once time is over.
 const lossGrace = 100 * time.Millisecond
 
-// tallyLosses starts on what a plan destroys for good, in a survey of its own
-// so that a slow git never holds up the count. The function that it returns
-// adds the result to a radius, or leaves the radius as it is if there is none.
-func (p *plan) tallyLosses(ctx context.Context) func(blast.Radius) blast.Radius {
-	counted, finished := make(chan blast.Radius, 1), make(chan blast.Radius, 1)
-	abandoned := make(chan struct{})
+// losses works out what a plan destroys for good.
+//
+// Files outside any repository are tallied as they are counted. The others
+// need git, which may be slow or hang, so the first of them starts a second
+// survey that nothing else waits for. It goes by names and costs no stat.
+type losses struct {
+	tally       *loss.Tally
+	startSecond func()
+	second      sync.WaitGroup
+}
+
+func newLosses(ctx context.Context, p *plan) *losses {
+	l := &losses{tally: loss.New(ctx, p.job)}
+	l.startSecond = sync.OnceFunc(func() {
+		l.second.Go(func() {
+			complete := false
+			defer func() {
+				if recover() != nil || !complete { // A bug here must not cost the count.
+					l.tally.Doubt()
+				}
+			}()
+			complete, _ = p.survey(ctx, lossWitness{losses: l, asksGit: true})
+		})
+	})
+	return l
+}
+
+// outsideRepositories returns the witness that goes along with the count.
+func (l *losses) outsideRepositories() witness { return lossWitness{losses: l} }
+
+// addTo returns the radius with its losses, or as it is if they take too long.
+func (l *losses) addTo(ctx context.Context, counted blast.Radius) blast.Radius {
+	result := make(chan blast.Radius, 2)
 	go func() {
-		defer close(finished)
-		defer func() { _ = recover() }() // A bug here must cost only the loss line.
-		tally := loss.New(ctx, p.job)
-		if complete, _ := p.survey(ctx, lossWitness{tally: tally}); !complete {
-			tally.Doubt()
-		}
-		select {
-		case radius := <-counted:
-			tally.Fill(&radius)
-			finished <- radius
-		case <-abandoned:
-		}
-	}()
-	context.AfterFunc(ctx, func() { time.AfterFunc(lossGrace, func() { close(abandoned) }) })
-
-	return func(radius blast.Radius) blast.Radius {
-		counted <- radius
-		select {
-		case full, ok := <-finished:
-			if ok {
-				return full
+		defer func() {
+			if recover() != nil {
+				result <- counted
 			}
-		case <-abandoned:
-		}
-		return radius
-	}
+		}()
+		l.second.Wait()
+		full := counted
+		l.tally.Fill(&full)
+		result <- full
+	}()
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(lossGrace, func() { result <- counted }) })
+	defer stop()
+	return <-result
 }
 
-// lossWitness hands files to a tally. It goes by names, so it costs no stat.
+// lossWitness tallies either the files in repositories or all the others.
 type lossWitness struct {
-	tally  *loss.Tally
-	folder loss.Folder
+	*losses
+	asksGit bool
+	folder  loss.Folder
 }
 
-func (w lossWitness) in(dir string) witness { return lossWitness{w.tally, w.tally.In(dir)} }
+func (w lossWitness) in(dir string) witness {
+	w.folder = w.tally.In(dir)
+	return w
+}
 
 func (w lossWitness) enter(name string) witness {
-	if name == "" { // The root folder is its own parent.
-		return w
+	if name != "" { // The root folder is its own parent.
+		w.folder = w.folder.Enter(name)
 	}
-	return lossWitness{w.tally, w.folder.Enter(name)}
+	return w
 }
 
 func (w lossWitness) touched(entry *walk.Entry, _ *act) {
-	if !entry.Type.IsDir() {
+	switch {
+	case entry.Type.IsDir():
+	case w.folder.AsksGit() == w.asksGit:
 		w.folder.File(entry.Name)
+	case !w.asksGit:
+		w.startSecond()
 	}
 }

@@ -15,16 +15,6 @@ import (
 	"shellfirm/internal/shell"
 )
 
-// witness is told of each file and folder that a command touches, once, from
-// several goroutines. Each witness stands for one folder.
-type witness interface {
-	// in returns the witness for any folder, by its real path.
-	in(dir string) witness
-	// enter returns the witness for a subfolder.
-	enter(name string) witness
-	touched(*walk.Entry, *act)
-}
-
 // survey follows a plan through the file system. The walk follows no link, so
 // wherever a command would, the target becomes a root of the next round.
 type survey struct {
@@ -34,16 +24,16 @@ type survey struct {
 	// partial is set when more may be touched, and abandoned when even less may be.
 	partial, abandoned atomic.Bool
 
-	mu        sync.Mutex
-	next      []walk.Root
-	resolver  resolver
-	witnesses map[string]witness
+	mu       sync.Mutex
+	next     []walk.Root
+	resolver resolver
+	byFolder map[string]witness
 }
 
 // survey shows a witness all that the plan touches, and reports whether that
 // was really all. After an error, what the witness saw means nothing.
 func (p *plan) survey(ctx context.Context, w witness) (complete bool, err error) {
-	s := &survey{witness: w, resolver: resolver{}, witnesses: map[string]witness{}}
+	s := &survey{witness: w, resolver: resolver{}, byFolder: map[string]witness{}}
 	if p.mayRepeat() {
 		s.seen = &seen{seed: maphash.MakeSeed(), hashes: map[uint64]struct{}{}}
 	}
@@ -92,10 +82,10 @@ func (s *survey) behind(link *walk.Entry, v walk.Visitor) {
 func (s *survey) witnessIn(dir string) witness {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.witnesses[dir] == nil {
-		s.witnesses[dir] = s.witness.in(path.Clean(dir))
+	if s.byFolder[dir] == nil {
+		s.byFolder[dir] = s.witness.in(path.Clean(dir))
 	}
-	return s.witnesses[dir]
+	return s.byFolder[dir]
 }
 
 // visitor carries one command through one folder, or to one root.

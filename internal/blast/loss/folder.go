@@ -53,6 +53,10 @@ func (t *Tally) folder(dir string, repo *repository) Folder {
 	return f
 }
 
+// AsksGit reports whether the folder is in a repository, where [Folder.File]
+// may have to wait for git.
+func (f Folder) AsksGit() bool { return f.repo != nil }
+
 // inRepository returns the path of a file from the top of the working tree.
 func (f Folder) inRepository(name string) string {
 	return strings.TrimPrefix(f.path[len(f.repo.Root):], "/") + name

@@ -90,6 +90,9 @@ func statAt(at int, name string, flags int) (Stat, error) {
 	}, nil
 }
 
+// unknownType is for a name from a file system that lists no types.
+const unknownType = fs.ModeIrregular
+
 func typeOf(mode uint32) fs.FileMode {
 	switch mode & unix.S_IFMT {
 	case unix.S_IFREG:
@@ -107,7 +110,7 @@ func typeOf(mode uint32) fs.FileMode {
 	case unix.S_IFBLK:
 		return fs.ModeDevice
 	}
-	return fs.ModeIrregular
+	return unknownType
 }
 
 // uninterrupted repeats a system call that a signal cut short, as the Go

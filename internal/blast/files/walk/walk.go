@@ -8,12 +8,9 @@ package walk
 
 import (
 	"context"
-	"errors"
-	"io"
 	"io/fs"
-	"os"
+	"iter"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -23,10 +20,11 @@ import (
 )
 
 const (
-	// batchSize is how many entries make one task.
+	// batchSize is about how many entries make one task.
 	batchSize = 512
-	// maxWorkers is where more threads mostly wait for each other in the kernel.
-	maxWorkers = 16
+	// workers does not depend on the processors: with a cold cache the time goes
+	// on waiting for the disk, which serves several requests at once.
+	workers = 16
 	// maxOpen bounds the open folders. A folder stays open only while it has
 	// subfolders waiting, so it takes a tree that forks at this many levels.
 	maxOpen = 2048
@@ -52,14 +50,14 @@ type Root struct {
 // A visitor's panic resumes in the caller.
 func Walk(ctx context.Context, roots []Root) (complete bool) {
 	w := &walker{ctx: ctx, tasks: newStack()}
-	for batch := range slices.Chunk(roots, batchSize) {
-		w.tasks.push(func() { w.visitRoots(batch) })
+	for some := range slices.Chunk(roots, batchSize) {
+		w.tasks.push(func() { w.visitRoots(some) })
 	}
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), maxWorkers) {
-		workers.Go(func() { w.tasks.drain(w.run) })
+	var working sync.WaitGroup
+	for range workers {
+		working.Go(func() { w.tasks.drain(w.run) })
 	}
-	workers.Wait()
+	working.Wait()
 	if cause := w.panicked.Load(); cause != nil {
 		panic(*cause)
 	}
@@ -74,9 +72,12 @@ type walker struct {
 	panicked   atomic.Pointer[any]
 }
 
+// batch is some of the names in a folder, with their types.
+type batch = iter.Seq2[string, fs.FileMode]
+
 // folder is an open directory, which the last task to need it closes.
 type folder struct {
-	file    *os.File
+	reader  reader
 	fd      int
 	path    string
 	device  uint64
@@ -115,17 +116,21 @@ func (w *walker) visitRoots(roots []Root) {
 		if w.stopped() {
 			return
 		}
-		entry = Entry{walker: w, at: unix.AT_FDCWD, relative: root.Path}
+		entry = Entry{Type: unknownType, walker: w, at: unix.AT_FDCWD, relative: root.Path}
 		entry.Dir, entry.Name = path.Split(root.Path)
-		if stat, ok := entry.Stat(); ok {
-			entry.Type = stat.Type
-			w.visit(nil, &entry, root.Visitor)
-		}
+		w.visit(nil, &entry, root.Visitor)
 	}
 }
 
 // visit shows one entry of parent, which is nil for a root.
 func (w *walker) visit(parent *folder, entry *Entry, visitor Visitor) {
+	if entry.Type == unknownType {
+		stat, ok := entry.Stat()
+		if !ok {
+			return
+		}
+		entry.Type = stat.Type
+	}
 	inside := visitor.Visit(entry)
 	if inside == nil || !entry.Type.IsDir() {
 		return
@@ -158,7 +163,7 @@ func (w *walker) enter(parent, child *folder, at int, name string) bool {
 		return false
 	}
 	w.open.Add(1)
-	child.file = os.NewFile(uintptr(child.fd), child.path)
+	child.reader = newReader(child.fd, child.path)
 	child.hold()
 
 	err = unix.Fstat(child.fd, &stat)
@@ -176,21 +181,20 @@ func (w *walker) enter(parent, child *folder, at int, name string) bool {
 // is offered first, so an idle worker can read on while this one visits.
 func (w *walker) read(f *folder) {
 	defer w.release(f)
-	batch, err := f.file.ReadDir(batchSize)
+	names, more, err := f.reader.next()
 	switch {
-	case err != nil && !errors.Is(err, io.EOF):
+	case err != nil:
 		w.failed(err)
-	case len(batch) == batchSize && !w.stopped():
+	case more && !w.stopped():
 		f.hold()
 		w.tasks.push(func() { w.read(f) })
 	}
 	var entry Entry
-	for _, found := range batch {
+	for name, kind := range names {
 		if w.stopped() {
 			return
 		}
-		name := found.Name()
-		entry = Entry{Dir: f.path, Name: name, Type: found.Type() & fs.ModeType, walker: w, at: f.fd, relative: name}
+		entry = Entry{Dir: f.path, Name: name, Type: kind, walker: w, at: f.fd, relative: name}
 		w.visit(f, &entry, f.visitor)
 	}
 }
@@ -203,7 +207,7 @@ func (f *folder) hold() {
 
 func (w *walker) release(f *folder) {
 	if f != nil && f.users.Add(-1) == 0 {
-		f.file.Close()
+		f.reader.close()
 		w.open.Add(-1)
 	}
 }

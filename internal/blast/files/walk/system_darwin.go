@@ -1,0 +1,43 @@
+package walk
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// reader lists a folder through the C library, the only stable way on macOS.
+type reader struct{ file *os.File }
+
+func newReader(fd int, path string) reader { return reader{os.NewFile(uintptr(fd), path)} }
+
+func (r reader) close() { r.file.Close() }
+
+// next returns a batch of names, and whether more may follow.
+func (r reader) next() (names batch, more bool, err error) {
+	entries, err := r.file.ReadDir(batchSize)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return func(yield func(string, fs.FileMode) bool) {
+		for _, entry := range entries {
+			if !yield(entry.Name(), entry.Type()) {
+				return
+			}
+		}
+	}, len(entries) == batchSize, err
+}
+
+// pseudo reports whether an open folder is on a file system that the kernel
+// makes up. Its sizes mean nothing, and reading it can block or mount things.
+func pseudo(fd int) bool {
+	var info unix.Statfs_t
+	if unix.Fstatfs(fd, &info) != nil {
+		return false
+	}
+	name := unix.ByteSliceToString(info.Fstypename[:])
+	return name == "devfs" || name == "autofs"
+}

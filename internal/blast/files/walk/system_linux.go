@@ -1,0 +1,72 @@
+package walk
+
+import (
+	"encoding/binary"
+	"io/fs"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// The layout of struct linux_dirent64, which is the same on every architecture.
+const (
+	lengthOffset = 16
+	typeOffset   = 18
+	nameOffset   = 19
+	// maxRecord leaves room for the longest name that any file system has.
+	maxRecord = 2048
+)
+
+// reader lists a folder with getdents. Unlike [os.File], it allocates once for
+// a batch and not twice for each name.
+type reader struct{ fd int }
+
+func newReader(fd int, _ string) reader { return reader{fd} }
+
+func (r reader) close() { unix.Close(r.fd) }
+
+// next returns a batch of names, and whether more may follow.
+func (r reader) next() (names batch, more bool, err error) {
+	var buffer [32 << 10]byte
+	filled := 0
+	for more = true; more && len(buffer)-filled >= maxRecord; {
+		var n int
+		err = uninterrupted(func() (err error) {
+			n, err = unix.Getdents(r.fd, buffer[filled:])
+			return err
+		})
+		filled, more = filled+max(n, 0), n > 0
+	}
+	return records(string(buffer[:filled])), more, err
+}
+
+func records(data string) batch {
+	return func(yield func(string, fs.FileMode) bool) {
+		for data != "" {
+			length := binary.NativeEndian.Uint16([]byte(data[lengthOffset:typeOffset]))
+			name, _, _ := strings.Cut(data[nameOffset:length], "\x00")
+			// A record's type is the top four bits of a mode.
+			if name != "." && name != ".." && !yield(name, typeOf(uint32(data[typeOffset])<<12)) {
+				return
+			}
+			data = data[length:]
+		}
+	}
+}
+
+// pseudo reports whether an open folder is on a file system that the kernel
+// makes up. Its sizes mean nothing, and reading it can block or mount things.
+func pseudo(fd int) bool {
+	var info unix.Statfs_t
+	if unix.Fstatfs(fd, &info) != nil {
+		return false
+	}
+	switch uint32(info.Type) {
+	case unix.PROC_SUPER_MAGIC, unix.SYSFS_MAGIC, unix.DEVPTS_SUPER_MAGIC, unix.CGROUP_SUPER_MAGIC,
+		unix.CGROUP2_SUPER_MAGIC, unix.DEBUGFS_MAGIC, unix.TRACEFS_MAGIC, unix.SECURITYFS_MAGIC,
+		unix.SELINUX_MAGIC, unix.BPF_FS_MAGIC, unix.PSTOREFS_MAGIC, unix.EFIVARFS_MAGIC,
+		unix.BINFMTFS_MAGIC, unix.AUTOFS_SUPER_MAGIC, unix.NSFS_MAGIC:
+		return true
+	}
+	return false
+}
