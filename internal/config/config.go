@@ -6,35 +6,53 @@
 package config
 
 import (
+	"errors"
+	"io/fs"
 	"path/filepath"
 	"runtime"
-
-	"go.yaml.in/yaml/v3"
 
 	"shellfirm/internal/host"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 )
 
+// SettingsName is the name of the settings file in [Dir].
+const SettingsName = "settings.yaml"
+
 // Config is what the files in force add up to.
 type Config struct {
 	Settings policy.Settings
 	// Custom holds the custom checks in the structured form.
 	Custom []*rule.File
+	// Regexes holds those in the regex form.
+	Regexes []*rule.Regex
+	// Checks lists the custom checks of both forms.
+	Checks []Check
 	// Files lists the files that were found, sound or not.
 	Files []File
 	// Unused lists the settings that are accepted and have no effect.
 	Unused []string
 	// Errors lists every mistake. [Load] returns the first.
 	Errors []*Problem
+	// Lapses are the warnings that fail "policy validate", such as a missing version.
+	Lapses []*Problem
 
-	mentions []mention
+	sources              []source
+	mentions             []mention
+	userUsage, teamUsage usage
 }
 
 // File is a file in force.
 type File struct {
 	Kind Kind
 	Path string
+}
+
+// Check is a custom check, and where it was written.
+type Check struct {
+	Rule *rule.Rule
+	Path string
+	Line int
 }
 
 // Kind is what a file is for.
@@ -46,6 +64,18 @@ const (
 	ChecksFile   Kind = "custom checks"
 	PolicyFile   Kind = "team policy"
 )
+
+// fix says what to do about a mistake in this kind of file.
+func (k Kind) fix() string {
+	switch k {
+	case SettingsFile:
+		return `correct it with "shellfirm config edit"`
+	case ChecksFile:
+		return `correct it, then run "shellfirm config validate"`
+	default:
+		return `correct it, then run "shellfirm policy validate"`
+	}
+}
 
 // Dir returns the folder of the user's files, or "" if the host has no home.
 func Dir(h host.Host) string { return dirOn(runtime.GOOS, h) }
@@ -73,18 +103,15 @@ func SettingsPath(h host.Host) string {
 	if dir == "" {
 		return ""
 	}
-	return filepath.Join(dir, "settings.yaml")
+	return filepath.Join(dir, SettingsName)
 }
 
 // Load reads the files that apply on a host. The Config is usable even beside
 // an error, which is a [*Problem].
 func Load(h host.Host) (Config, error) {
-	c := Config{Settings: policy.Defaults()}
-	if path := SettingsPath(h); exists(path) {
-		c.load(File{SettingsFile, path}, `correct it with "shellfirm config edit"`, (*reader).settings)
-	}
+	c := LoadPersonal(h)
 	for _, path := range policyPaths(h.Dir) {
-		c.load(File{PolicyFile, path}, `correct it, then run "shellfirm policy validate"`, (*reader).policy)
+		c.load(File{PolicyFile, path})
 	}
 	if len(c.Errors) > 0 {
 		return c, c.Errors[0]
@@ -92,13 +119,61 @@ func Load(h host.Host) (Config, error) {
 	return c, nil
 }
 
-func (c *Config) load(file File, fix string, read func(*reader, *yaml.Node)) {
+// LoadPersonal reads the user's own files, and no team policy.
+func LoadPersonal(h host.Host) Config {
+	c := Config{Settings: policy.Defaults()}
+	if path := SettingsPath(h); exists(path) {
+		c.load(File{SettingsFile, path})
+	}
+	for _, path := range checkPaths(Dir(h)) {
+		c.load(File{ChecksFile, path})
+	}
+	return c
+}
+
+// LoadPolicy reads one team policy in the company of the policies above
+// it, whose checks it may name. It returns the path by which the
+// Config knows the policy, or an error if the file cannot be opened.
+func LoadPolicy(h host.Host, path string) (Config, string, error) {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(h.Dir, path)
+	}
+	if _, err := readFile(path); errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, errIrregular) {
+		return Config{}, "", &Problem{Path: path, Message: err.Error()}
+	}
+	dir := physical(filepath.Dir(path))
+	path = filepath.Join(dir, filepath.Base(path))
+	// A teammate has none of this user's files, so they take no part.
+	c := Config{Settings: policy.Defaults()}
+	for _, outer := range policyPaths(filepath.Dir(dir)) {
+		if outer != path {
+			c.load(File{PolicyFile, outer})
+		}
+	}
+	c.load(File{PolicyFile, path})
+	return c, path, nil
+}
+
+func (c *Config) load(file File) {
 	c.Files = append(c.Files, file)
-	r := &reader{Config: c, path: file.Path, fix: fix}
+	r := &reader{Config: c, File: file}
 	text, err := readFile(file.Path)
+	if err == nil && file.Kind == PolicyFile {
+		err = c.teamUsage.addBytes(len(text))
+	}
 	if err != nil {
 		r.fail(&Problem{Message: err.Error()})
-	} else if root := r.document(text); root != nil {
-		read(r, root)
+		return
+	}
+	root, problem := parse(text)
+	switch {
+	case problem != nil:
+		r.fail(problem)
+	case file.Kind == SettingsFile:
+		r.settings(root)
+	case file.Kind == ChecksFile:
+		r.checks(root)
+	default:
+		r.policy(root)
 	}
 }

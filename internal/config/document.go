@@ -2,11 +2,15 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
+	"sort"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -16,7 +20,11 @@ const (
 	maxFileBytes = 256 << 10
 	// maxAliasGrowth bounds what aliases add to a file, in bytes of text or in values.
 	maxAliasGrowth = 64 << 10
+	// maxBisectedBytes bounds the files that are parsed again to locate a syntax error.
+	maxBisectedBytes = 16 << 10
 )
+
+var errIrregular = errors.New("not a regular file")
 
 // exists reports whether there is anything at path, even a broken link.
 func exists(path string) bool {
@@ -32,7 +40,7 @@ func readFile(path string) ([]byte, error) {
 	case err != nil:
 		return nil, withoutPath(err)
 	case !info.Mode().IsRegular():
-		return nil, errors.New("not a regular file")
+		return nil, errIrregular
 	case info.Size() > maxFileBytes:
 		return nil, fmt.Errorf("the file is past the limit of %d KiB", maxFileBytes>>10)
 	}
@@ -54,26 +62,60 @@ func withoutPath(err error) error {
 
 // parse returns the root of a file's one document, which is null for an empty file.
 func parse(text []byte) (*yaml.Node, *Problem) {
-	root := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	for {
-		var document yaml.Node
-		switch err := decoder.Decode(&document); {
-		case errors.Is(err, io.EOF):
-			budget := maxAliasGrowth
-			if alias := overspender(root, &budget, false); alias != nil {
-				return nil, &Problem{Line: alias.Line, Message: fmt.Sprintf("aliases expand past the limit of %d KiB", maxAliasGrowth>>10)}
-			}
-			return root, nil
-		case err != nil:
-			return nil, syntaxProblem(err)
-		case isNull(document.Content[0]):
-		case !isNull(root):
-			return nil, &Problem{Line: document.Line, Message: `a second document starts here: remove the "---"`}
-		default:
-			root = document.Content[0]
-		}
+	documents, problem := decode(text)
+	if problem != nil {
+		problem.Line = cmp.Or(firstBadLine(text, problem.Message), problem.Line)
+		return nil, problem
 	}
+	documents = slices.DeleteFunc(documents, func(document *yaml.Node) bool { return isNull(document.Content[0]) })
+	if len(documents) == 0 {
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}, nil
+	}
+	if len(documents) > 1 {
+		return nil, &Problem{Line: documents[1].Line, Message: `a second document starts here: remove the "---"`}
+	}
+	root, budget := documents[0].Content[0], maxAliasGrowth
+	if alias := overspender(root, &budget, false); alias != nil {
+		return nil, &Problem{Line: alias.Line, Message: fmt.Sprintf("aliases expand past the limit of %d KiB", maxAliasGrowth>>10)}
+	}
+	return root, nil
+}
+
+func decode(text []byte) ([]*yaml.Node, *Problem) {
+	var documents []*yaml.Node
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		document := new(yaml.Node)
+		if err := decoder.Decode(document); errors.Is(err, io.EOF) {
+			return documents, nil
+		} else if err != nil {
+			problem := libraryProblem(err.Error())
+			problem.Message = "not valid YAML: " + problem.Message
+			return nil, problem
+		}
+		documents = append(documents, document)
+	}
+}
+
+// libraryProblem recovers the line that the YAML library puts only in its text.
+func libraryProblem(message string) *Problem {
+	problem := &Problem{Message: strings.TrimPrefix(message, "yaml: ")}
+	if _, err := fmt.Sscanf(problem.Message, "line %d:", &problem.Line); err == nil {
+		_, problem.Message, _ = strings.Cut(problem.Message, ": ")
+	}
+	return problem
+}
+
+// firstBadLine finds the line with which a text starts to have a problem, or
+// returns 0. The library's own line is often that of the enclosing block, or missing.
+func firstBadLine(text []byte, message string) int {
+	if len(text) > maxBisectedBytes {
+		return 0
+	}
+	lines := slices.Collect(bytes.Lines(text))
+	return 1 + sort.Search(len(lines)-1, func(last int) bool {
+		_, problem := decode(slices.Concat(lines[:last+1]...))
+		return problem != nil && problem.Message == message
+	})
 }
 
 // overspender returns the alias at which expanding the document would run past
@@ -93,17 +135,6 @@ func overspender(node *yaml.Node, budget *int, aliased bool) *yaml.Node {
 		}
 	}
 	return nil
-}
-
-// syntaxProblem recovers the line that the YAML library puts only in its text.
-func syntaxProblem(err error) *Problem {
-	problem := &Problem{}
-	message := bytes.TrimPrefix([]byte(err.Error()), []byte("yaml: "))
-	if _, err := fmt.Sscanf(string(message), "line %d:", &problem.Line); err == nil {
-		_, message, _ = bytes.Cut(message, []byte(": "))
-	}
-	problem.Message = "not valid YAML: " + string(message)
-	return problem
 }
 
 func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }

@@ -1,9 +1,6 @@
 package config
 
-import (
-	"fmt"
-	"strconv"
-)
+import "fmt"
 
 // Problem is something wrong with a file, and where.
 type Problem struct {
@@ -16,11 +13,13 @@ type Problem struct {
 }
 
 func (p *Problem) Error() string {
-	place := p.Path
-	if p.Line > 0 {
-		place += ":" + strconv.Itoa(p.Line)
+	switch {
+	case p.Path == "":
+		return p.Message
+	case p.Line == 0:
+		return fmt.Sprintf("%s: %s", p.Path, p.Message)
 	}
-	return fmt.Sprintf("%s: %s", place, p.Message)
+	return fmt.Sprintf("%s:%d: %s", p.Path, p.Line, p.Message)
 }
 
 // Hint says what to do next.

@@ -13,9 +13,9 @@ import (
 // so that a bad value costs nothing but itself.
 type reader struct {
 	*Config
-	path string
-	// fix is the hint for this kind of file.
-	fix string
+	File
+	// prefix is the path of the mapping that is being read, such as "agent.".
+	prefix string
 }
 
 // read reads one node.
@@ -32,25 +32,20 @@ func (r *reader) failf(node *yaml.Node, format string, args ...any) {
 }
 
 func (r *reader) fail(problem *Problem) {
-	problem.Path, problem.Fix = r.path, r.fix
+	problem.Path, problem.Fix = r.Path, r.Kind.fix()
 	r.Errors = append(r.Errors, problem)
-}
-
-// document returns the root of the file's text, or nil if that is not sound.
-func (r *reader) document(text []byte) *yaml.Node {
-	root, problem := parse(text)
-	if problem != nil {
-		r.fail(problem)
-	}
-	return root
 }
 
 // is reports whether a node is of the wanted kind. Null is no value and no mistake.
 func (r *reader) is(node *yaml.Node, kind yaml.Kind) bool {
 	if node.Kind != kind && !isNull(node) {
-		r.failf(node, "found %s where %s belongs", describe(node.Kind), describe(kind))
+		r.failf(node, "%s", misplaced(node.Kind, kind))
 	}
 	return node.Kind == kind && !isNull(node)
+}
+
+func misplaced(found, wanted yaml.Kind) string {
+	return fmt.Sprintf("expected %s, but found %s", describe(wanted), describe(found))
 }
 
 func describe(kind yaml.Kind) string {
@@ -58,7 +53,7 @@ func describe(kind yaml.Kind) string {
 	case yaml.MappingNode:
 		return `"key: value"`
 	case yaml.SequenceNode:
-		return `a list, such as [a, b],`
+		return "a list such as [a, b]"
 	default:
 		return "a single value"
 	}
@@ -87,15 +82,25 @@ func (r *reader) fields(fields ...field) read {
 	return r.entries(func(key, value *yaml.Node) {
 		i := slices.IndexFunc(fields, func(f field) bool { return strings.EqualFold(f.key, key.Value) })
 		if i >= 0 {
-			fields[i].read(value)
+			r.field(fields[i], key, value)
 			return
 		}
 		known := make([]string, len(fields))
 		for i, f := range fields {
 			known[i] = f.key
 		}
-		r.mentions = append(r.mentions, mention{keyName, key.Value, r.path, key.Line, known})
+		r.mentions = append(r.mentions, mention{keyName, key.Value, r.Path, key.Line, known})
 	})
+}
+
+func (r *reader) field(f field, key, value *yaml.Node) {
+	outer := r.prefix
+	if r.Kind != ChecksFile {
+		r.sources = append(r.sources, source{outer + f.key, r.Path, key.Line})
+	}
+	r.prefix += f.key + "."
+	f.read(value)
+	r.prefix = outer
 }
 
 func (r *reader) list(each read) read {
@@ -145,7 +150,7 @@ func (r *reader) names(kind nameKind, into *[]string) read {
 // name returns a check id or a group name, and notes it for [Config.Warnings].
 func (r *reader) name(kind nameKind, node *yaml.Node) string {
 	name := strings.TrimSpace(node.Value)
-	r.mentions = append(r.mentions, mention{kind: kind, name: name, path: r.path, line: node.Line})
+	r.mentions = append(r.mentions, mention{kind: kind, name: name, path: r.Path, line: node.Line})
 	return name
 }
 

@@ -1,0 +1,137 @@
+package config
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"shellfirm/internal/policy"
+	"shellfirm/internal/rule"
+)
+
+// checkPaths lists the files of custom checks. Hidden ones are editors' leftovers.
+func checkPaths(dir string) []string {
+	if dir == "" {
+		return nil
+	}
+	dir = filepath.Join(dir, "checks")
+	entries, _ := os.ReadDir(dir) // Most users have no such folder.
+	var paths []string
+	for _, entry := range entries {
+		extension := strings.ToLower(filepath.Ext(entry.Name()))
+		if (extension == ".yaml" || extension == ".yml") && !strings.HasPrefix(entry.Name(), ".") {
+			paths = append(paths, filepath.Join(dir, entry.Name()))
+		}
+	}
+	return paths
+}
+
+func (r *reader) checks(root *yaml.Node) { r.list(r.check)(root) }
+
+// check reads one check in the regex form. One with a mistake is left out whole,
+// since without a filter it would match more than its author meant.
+func (r *reader) check(node *yaml.Node) {
+	check := &rule.Regex{Rule: &rule.Rule{Severity: rule.Medium}}
+	about := check.Rule
+	mistakes := len(r.Errors)
+	var filters *yaml.Node
+	r.fields(
+		field{"id", r.text(&about.ID)},
+		field{"from", r.text(&about.Group)},
+		field{"description", r.text(&about.Description)},
+		field{"severity", r.choice(&about.Severity)},
+		field{"alternative", r.text(&about.Alternative)},
+		field{"alternative_info", r.text(&about.AlternativeInfo)},
+		field{"challenge", r.choice(new(policy.Challenge))}, // It has no effect in the Rust shellfirm either.
+		field{"test", r.expression(&check.Test)},
+		field{"filters", func(node *yaml.Node) { filters = node }},
+		field{"match", r.texts(&about.Match)},
+		field{"no_match", r.texts(&about.NoMatch)},
+	)(node)
+	switch {
+	case len(r.Errors) > mistakes:
+	case about.ID == "":
+		r.failf(node, "the check has no id")
+	case check.Test == nil:
+		r.failf(node, "check %s has no test", about.ID)
+	case filters != nil:
+		r.list(r.filter(check))(filters)
+	}
+	if len(r.Errors) > mistakes {
+		return
+	}
+	if about.Group == "" {
+		about.Group, _, _ = strings.Cut(about.ID, ":")
+	}
+	if about.Description = strings.TrimSpace(about.Description); about.Description == "" {
+		r.lapse(node, "check "+about.ID+" has no description", "say in one sentence what is lost")
+	}
+	r.Regexes = append(r.Regexes, check)
+	r.adopt(about, node)
+}
+
+// adopt records where a custom rule came from.
+func (r *reader) adopt(custom *rule.Rule, node *yaml.Node) {
+	if r.Settings.Origins == nil {
+		r.Settings.Origins = map[*rule.Rule]policy.Origin{}
+	}
+	r.Settings.Origins[custom] = policy.FromUser
+	if r.Kind == PolicyFile {
+		r.Settings.Origins[custom] = policy.FromTeam
+	}
+	r.Checks = append(r.Checks, Check{custom, r.Path, node.Line})
+}
+
+func (r *reader) expression(into **rule.Expression) read {
+	spent := &r.userUsage.regexCost
+	if r.Kind == PolicyFile {
+		spent = &r.teamUsage.regexCost
+	}
+	return func(node *yaml.Node) {
+		if !r.is(node, yaml.ScalarNode) || node.Value == "" {
+			return
+		}
+		var err error
+		if *into, err = rule.ParseExpression(node.Value, spent); err != nil {
+			r.failf(node, "%v", err)
+		}
+	}
+}
+
+func (r *reader) filter(check *rule.Regex) read {
+	return func(node *yaml.Node) {
+		var kind, value string
+		r.fields(field{"type", r.text(&kind)}, field{"value", r.text(&value)})(node)
+		if node.Kind != yaml.MappingNode {
+			return
+		}
+		if err := addFilter(check, kind, value); err != nil {
+			r.failf(node, "%v", err)
+		}
+	}
+}
+
+func addFilter(check *rule.Regex, kind, value string) error {
+	switch strings.ToLower(kind) {
+	case "contains":
+		check.Contains = append(check.Contains, value)
+	case "notcontains":
+		check.NotContains = append(check.NotContains, value)
+	case "pathexists":
+		capture, err := strconv.Atoi(value)
+		if err != nil || capture < 0 || capture > check.Test.Captures() {
+			return fmt.Errorf("the test has no capture %q: use a number from 0 to %d", value, check.Test.Captures())
+		}
+		check.PathExists = append(check.PathExists, capture)
+	default:
+		return fmt.Errorf("unknown filter type %q: use PathExists, Contains or NotContains", kind)
+	}
+	if value == "" {
+		return fmt.Errorf("the %s filter has no value", kind)
+	}
+	return nil
+}

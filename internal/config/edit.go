@@ -1,0 +1,121 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"reflect"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+
+	"shellfirm/internal/userfile"
+)
+
+const byteOrderMark = "\ufeff"
+
+// Change is one edit of a top-level key of the settings.
+type Change struct {
+	key   string
+	apply func(*entry) error
+}
+
+// Set gives a key a single value, which must be a plain word.
+func Set(key, word string) Change {
+	return Change{key, func(e *entry) error {
+		return e.replace(&yaml.Node{Kind: yaml.ScalarNode, Value: word})
+	}}
+}
+
+// Add puts a name on a list, unless it is there.
+func Add(key, name string) Change { return Change{key, func(e *entry) error { return e.add(name) }} }
+
+// Remove takes a name off a list, if it is there.
+func Remove(key, name string) Change {
+	return Change{key, func(e *entry) error { return e.remove(name) }}
+}
+
+// Edit applies all the changes to the settings at path, or none. It rewrites
+// only the lines that change, since encoding the whole document again would
+// lose its blank lines and move its comments.
+func Edit(path string, changes ...Change) error {
+	return rewrite(path, func(old []byte) ([]byte, error) {
+		if !utf8.Valid(old) {
+			return nil, errors.New("only a file saved as UTF-8 can be edited")
+		}
+		if bytes.ContainsAny(bytes.ReplaceAll(old, []byte("\r\n"), nil), "\r\u0085\u2028\u2029") {
+			return nil, errors.New("only a file whose lines end in LF or CRLF can be edited")
+		}
+		text, marked := strings.CutPrefix(string(old), byteOrderMark)
+		text = strings.ReplaceAll(text, "\r\n", "\n")
+		for _, change := range changes {
+			var err error
+			if text, err = change.on(text); err != nil {
+				return nil, err
+			}
+		}
+		if bytes.Contains(old, []byte("\r\n")) {
+			text = strings.ReplaceAll(text, "\n", "\r\n")
+		}
+		if marked {
+			text = byteOrderMark + text
+		}
+		return []byte(text), nil
+	})
+}
+
+// Create writes the starter settings, unless there is a file already.
+func Create(path string) error {
+	if _, err := os.Stat(path); err == nil {
+		return nil
+	}
+	return rewrite(path, func([]byte) ([]byte, error) { return []byte(starterSettings), nil })
+}
+
+// Reset replaces the settings with the starter ones. It returns the path of a
+// copy of the old ones, or "" if there were none.
+func Reset(path string) (backup string, err error) {
+	err = rewrite(path, func(old []byte) ([]byte, error) {
+		if len(old) == 0 || string(old) == starterSettings {
+			return []byte(starterSettings), nil
+		}
+		backup = path + ".bak"
+		return []byte(starterSettings), userfile.Replace(backup, old, 0o600)
+	})
+	return backup, err
+}
+
+func (c Change) on(text string) (string, error) {
+	e, err := findEntry(text, c.key)
+	if err != nil {
+		return "", err
+	}
+	if err := c.apply(e); err != nil {
+		return "", err
+	}
+	edited := strings.Join(e.lines, "")
+	if !sameBut(c.key, text, edited) {
+		return "", errors.New(c.key + " cannot be edited without changing something else")
+	}
+	return edited, nil
+}
+
+// sameBut is the safety net for layouts that editing by lines gets wrong, such
+// as a list that another key shares through an anchor.
+func sameBut(key, before, after string) bool {
+	var others [2]map[string]any
+	for i, text := range []string{before, after} {
+		root, problem := parse([]byte(text))
+		others[i] = map[string]any{}
+		if problem != nil || !isNull(root) && root.Decode(others[i]) != nil {
+			return false
+		}
+		for name := range others[i] {
+			if strings.EqualFold(name, key) {
+				delete(others[i], name)
+			}
+		}
+	}
+	return reflect.DeepEqual(others[0], others[1])
+}

@@ -1,0 +1,118 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"shellfirm/internal/policy"
+	"shellfirm/internal/rule"
+)
+
+// source is where a key was set. A key inside a mapping has dots: "agent.challenge".
+type source struct {
+	key, path string
+	line      int
+}
+
+// Setting is a key with the value in force.
+type Setting struct {
+	Key, Value string
+	// From lists the places that set it, as "path:line". It is empty for a default.
+	From []string
+}
+
+// Summary returns every setting, and what team policies add.
+func (c Config) Summary() []Setting {
+	s := c.Settings
+	agent := s.For(policy.Agent)
+	summary := []Setting{
+		c.setting(KeyChallenge, s.Challenge.String()),
+		c.setting(KeyMinSeverity, Threshold(s.MinSeverity).String()),
+		c.setting("allow_recoverable", strconv.FormatBool(s.AllowRecoverable)),
+		c.setting("rebuildable_folders", s.RebuildableFolders...),
+		c.setting("blast_radius", strconv.FormatBool(s.BlastRadius)),
+		c.setting("audit_enabled", strconv.FormatBool(s.AuditEnabled)),
+		c.setting(KeyEnabledGroups, s.EnabledGroups...),
+		c.setting(KeyDisabledGroups, s.DisabledGroups...),
+		c.setting(KeyIgnored, s.Ignored...),
+		c.setting(KeyDenied, s.Denied...),
+		c.setting("severity_escalation", severityFloors(s.SeverityFloors)...),
+		c.setting("group_escalation", floors(s.GroupFloors)...),
+		c.setting("check_escalation", floors(s.CheckFloors)...),
+		c.setting("context.protected_branches", s.Context.ProtectedBranches...),
+		c.setting("context.production_k8s_patterns", s.Context.ProductionClusters...),
+		c.setting("context.production_env_vars", variables(s.Context.ProductionVariables)...),
+		c.setting("context.sensitive_paths", s.Context.SensitivePaths...),
+		c.setting("context.escalation.elevated", s.Context.Floors[policy.Elevated].String()),
+		c.setting("context.escalation.critical", s.Context.Floors[policy.Critical].String()),
+		c.setting("agent.auto_deny_severity", s.Agent.AutoDenySeverity.String()),
+		c.setting("agent.require_human_approval", strconv.FormatBool(s.Agent.RequireHumanApproval)),
+		c.setting("agent.allow_recoverable", strconv.FormatBool(agent.AllowRecoverable)),
+		c.setting("agent.challenge", agent.Challenge.String()),
+		c.setting("agent.min_severity", Threshold(agent.MinSeverity).String()),
+		c.setting("agent.severity_escalation", severityFloors(agent.SeverityFloors)...),
+	}
+	for _, key := range c.Unused {
+		summary = append(summary, c.setting(key, "(unused)"))
+	}
+	if slices.ContainsFunc(c.Files, func(file File) bool { return file.Kind == PolicyFile }) {
+		summary = append(summary, c.setting("deny", s.Team.Denied...), c.setting("overrides", floors(s.Team.Overrides)...))
+	}
+	return summary
+}
+
+func (c Config) setting(key string, values ...string) Setting {
+	setting := Setting{Key: key, Value: cmp.Or(strings.Join(values, ", "), "(none)")}
+	for _, s := range c.sources {
+		if s.key == key {
+			setting.From = append(setting.From, fmt.Sprintf("%s:%d", s.path, s.line))
+		}
+	}
+	return setting
+}
+
+// lineOf returns the line on which a key of the settings is set.
+func (c Config) lineOf(key string) int {
+	for _, s := range c.sources {
+		if s.key == key {
+			return s.line
+		}
+	}
+	return 0
+}
+
+func severityFloors(table policy.SeverityFloors) []string {
+	if table.Off {
+		return []string{"off"}
+	}
+	var texts []string
+	for severity := rule.Critical; severity >= rule.Info; severity-- {
+		if floor := table.For[severity]; floor != 0 {
+			texts = append(texts, fmt.Sprintf("%s=%s", severity, floor))
+		}
+	}
+	return texts
+}
+
+func floors(list []policy.Floor) []string {
+	var texts []string
+	for _, floor := range list {
+		text := fmt.Sprintf("%s=%s", floor.Name, floor.Challenge)
+		if len(floor.OnBranches) > 0 {
+			text += " on " + strings.Join(floor.OnBranches, " or ")
+		}
+		texts = append(texts, text)
+	}
+	return texts
+}
+
+func variables(list []policy.Variable) []string {
+	var texts []string
+	for _, variable := range list {
+		texts = append(texts, variable.Name+"="+variable.Value)
+	}
+	return texts
+}
