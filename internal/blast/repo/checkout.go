@@ -63,15 +63,9 @@ func mayBeRevision(word string) bool {
 // switchBranch measures "git switch --discard-changes".
 func switchBranch(ctx context.Context, c call, d *damage) error {
 	operands := c.operands()
-	if len(operands) > 1 || !c.args.Only("-f", "--force", "--discard-changes", "-q", "--quiet", "-c", "--create",
+	if len(operands) != 1 || !c.args.Only("-f", "--force", "--discard-changes", "-q", "--quiet", "-c", "--create",
 		"-C", "--force-create", "-d", "--detach", "--progress", "--no-progress", "--no-track", "--no-recurse-submodules") {
 		return blast.ErrUnmeasurable
-	}
-	if len(operands) == 0 {
-		if !c.args.Has("-d", "--detach") {
-			return blast.ErrUnmeasurable // With only a new branch, git leaves the files as they are.
-		}
-		return c.resetToHead(ctx, d)
 	}
 	return c.forceSwitch(ctx, d, operands[0], "-C", "--force-create")
 }

@@ -33,9 +33,7 @@ func clean(ctx context.Context, c call, d *damage) error {
 		return err
 	}
 	for _, path := range paths {
-		if err := d.removeAll(ctx, path); err != nil {
-			return err
-		}
+		d.removeAll(path)
 	}
 	return nil
 }

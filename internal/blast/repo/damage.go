@@ -3,10 +3,14 @@ package repo
 import (
 	"context"
 	"errors"
-	"io/fs"
+	"maps"
+	"os"
 	"path/filepath"
+	"slices"
+	"sync/atomic"
 
 	"shellfirm/internal/blast"
+	"shellfirm/internal/blast/files/walk"
 	"shellfirm/internal/blast/loss"
 	"shellfirm/internal/git"
 )
@@ -24,7 +28,7 @@ type damage struct {
 	// revived holds the missing files that come back.
 	revived map[string]bool
 	// emptied holds the folders that go with all that is in them.
-	emptied []string
+	emptied map[string]bool
 	orphans []git.Commit
 }
 
@@ -48,20 +52,24 @@ func destroys(verb, noun string, do act) func(context.Context, blast.Job) (blast
 		if err != nil {
 			return blast.Radius{}, err
 		}
-		d := &damage{touched: map[string]harm{}, revived: map[string]bool{}}
+		d := &damage{touched: map[string]harm{}, revived: map[string]bool{}, emptied: map[string]bool{}}
 		refusals, err := d.suffer(ctx, all, do)
 		if err != nil {
 			return blast.Radius{}, err
 		}
-		radius := blast.Radius{
-			Detail: verb + " " + blast.Count(len(d.touched), noun),
-			Notes:  refusals,
-			Impact: blast.Impact{Count: len(d.touched), Unit: blast.Files},
+		tally := loss.New(ctx, job)
+		for _, c := range all {
+			tally.Use(c.Snapshot)
+		}
+		radius := blast.Radius{Notes: refusals, Impact: d.assess(ctx, tally)}
+		radius.Detail = verb + " " + blast.Count(radius.Impact.Count, noun)
+		if radius.Impact.AtLeast {
+			radius.Detail = verb + " at least " + blast.Count(radius.Impact.Count, noun)
 		}
 		if len(d.revived) > 0 {
 			radius.Notes = append(radius.Notes, "Also creates "+blast.Count(len(d.revived), "missing file"))
 		}
-		d.fillLosses(ctx, job, all, &radius)
+		tally.Fill(&radius)
 		if radius.Recoverable && len(refusals) > 0 { // A forecast of an error is no proof.
 			radius.Recoverable, radius.Loss = false, ""
 		}
@@ -88,43 +96,70 @@ func (d *damage) suffer(ctx context.Context, all []call, do act) (refusals []str
 func (d *damage) touch(path string, h harm) { d.touched[path] = max(d.touched[path], h) }
 
 // removeAll records the removal of a file, or of a folder and all that is in it.
-func (d *damage) removeAll(ctx context.Context, root string) error {
-	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case !entry.IsDir():
-			d.touch(path, losesContent)
-		case path == root:
-			d.emptied = append(d.emptied, path)
-		}
-		return ctx.Err()
-	})
+func (d *damage) removeAll(path string) {
+	if info, err := os.Lstat(path); err == nil && info.IsDir() {
+		d.emptied[path] = true
+	} else {
+		d.touch(path, losesContent)
+	}
 }
 
-func (d *damage) fillLosses(ctx context.Context, job blast.Job, all []call, radius *blast.Radius) {
-	tally := loss.New(ctx, job)
-	tally.Removes(d.emptied...)
-	for _, c := range all {
-		tally.Use(c.Snapshot)
-	}
+// assess counts the files and hands them to the tally.
+func (d *damage) assess(ctx context.Context, tally *loss.Tally) blast.Impact {
+	tally.Removes(slices.Collect(maps.Keys(d.emptied))...)
 	tally.LoseCommits(d.orphans)
+
+	var inFolders atomic.Int64
+	var roots []walk.Root
+	for dir := range d.emptied {
+		if !inside(dir, d.emptied) {
+			roots = append(roots, walk.Root{Path: dir, Visitor: sweeper{d, &inFolders, tally.In(filepath.Dir(dir))}})
+		}
+	}
+	complete := walk.Walk(ctx, roots)
+
 	folders := map[string]loss.Folder{}
 	for path, h := range d.touched {
-		if ctx.Err() != nil {
+		switch dir, name := filepath.Split(path); {
+		case ctx.Err() != nil:
 			tally.Doubt()
-			break
-		}
-		switch dir, name := filepath.Split(path); h {
-		case losesMode:
-		case losesStaged:
+		case h == losesStaged:
 			tally.Lose(path)
-		case losesContent:
+		case h == losesContent || inside(path, d.emptied):
 			if _, known := folders[dir]; !known {
 				folders[dir] = tally.In(dir)
 			}
 			folders[dir].File(name)
 		}
 	}
-	tally.Fill(radius)
+	return blast.Impact{Count: len(d.touched) + int(inFolders.Load()), Unit: blast.Files, AtLeast: !complete}
+}
+
+// inside reports whether a clean, absolute path is below one of the folders.
+func inside(path string, folders map[string]bool) bool {
+	for path != "/" {
+		if path = filepath.Dir(path); folders[path] {
+			return true
+		}
+	}
+	return false
+}
+
+// sweeper counts the files in an emptied folder that are not counted already.
+type sweeper struct {
+	damage *damage
+	count  *atomic.Int64
+	folder loss.Folder
+}
+
+func (s sweeper) Visit(entry *walk.Entry) walk.Visitor {
+	if entry.Type.IsDir() {
+		s.folder = s.folder.Enter(entry.Name)
+		return s
+	}
+	if _, counted := s.damage.touched[entry.Path()]; !counted {
+		s.count.Add(1)
+		s.folder.File(entry.Name)
+	}
+	return nil
 }

@@ -57,7 +57,12 @@ func (p push) apply(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	asked := map[string]bool{}
 	for _, u := range updates {
+		if asked[u.ref] {
+			return blast.ErrUnmeasurable // Git refuses two sources for one ref.
+		}
+		asked[u.ref] = true
 		if err := p.update(ctx, u); err != nil {
 			return err
 		}

@@ -3,7 +3,6 @@ package repo
 import (
 	"context"
 	"maps"
-	"path"
 	"slices"
 
 	"shellfirm/internal/blast"
@@ -105,7 +104,7 @@ func (c call) staging(ctx context.Context, paths []string, index git.Index) (git
 		return nil, err
 	}
 	staged := make(git.Tree, len(paths))
-	above := ancestry{root: c.Root, known: map[string]string{}}
+	above := newAncestry(c.Root)
 	for i, name := range paths {
 		switch entry := index[name]; {
 		case entry == nil:
@@ -116,7 +115,7 @@ func (c call) staging(ctx context.Context, paths []string, index git.Index) (git
 			if staged[name], err = c.submoduleHead(ctx, name, entry); err != nil {
 				return nil, err
 			}
-		case above.obstacle(path.Dir(name)) != "":
+		case above.obstacle(name) != "":
 			staged[name] = git.Blob{}
 		default:
 			staged[name] = onDisk[i]

@@ -2,10 +2,8 @@ package repo
 
 import (
 	"context"
-	"os"
-	"path"
 	"path/filepath"
-	"slices"
+	"strings"
 
 	"shellfirm/internal/blast"
 	"shellfirm/internal/git"
@@ -27,18 +25,20 @@ func remove(ctx context.Context, c call, d *damage) error {
 		return err
 	}
 	want := git.Tree{}
-	above := ancestry{root: c.Root, known: map[string]string{}}
+	above := newAncestry(c.Root)
 	for name := range matched {
 		switch entry := index[name]; {
-		case entry == nil, entry.Mode == git.Submodule, above.obstacle(path.Dir(name)) != "",
+		case entry == nil, entry.Mode == git.Submodule, above.obstacle(name) != "",
 			entry.SkipWorktree && len(paths.Patterns) > 1:
 			return blast.ErrUnmeasurable
 		case !entry.SkipWorktree:
 			want[name] = git.Blob{}
 		}
 	}
-	if !c.args.Has("-r") && slices.ContainsFunc(paths.Patterns, c.isFolder) {
-		return refusal("a folder needs -r")
+	if !c.args.Has("-r") {
+		if err := c.requireFiles(want); err != nil {
+			return err
+		}
 	}
 	if !c.args.Has("-f", "--force") {
 		if err := c.requireCommitted(want, index); err != nil {
@@ -48,10 +48,21 @@ func remove(ctx context.Context, c call, d *damage) error {
 	return rewrite{want: want, restages: true}.apply(ctx, c, d)
 }
 
-// isFolder reports whether an operand names a folder.
-func (c call) isFolder(operand string) bool {
-	info, err := os.Lstat(c.path(operand))
-	return operand == ":/" || err == nil && info.IsDir()
+// requireFiles is the check that "git rm" makes unless it is recursive.
+func (c call) requireFiles(files git.Tree) error {
+	named := map[string]bool{}
+	for _, operand := range c.operands() {
+		if strings.HasPrefix(operand, ":") {
+			return blast.ErrUnmeasurable // There is no telling whether pathspec magic names a folder.
+		}
+		named[filepath.Clean(c.path(operand))] = true
+	}
+	for name := range files {
+		if inside(c.Root+"/"+name, named) {
+			return refusal("a folder needs -r")
+		}
+	}
+	return nil
 }
 
 func (c call) path(operand string) string {

@@ -3,6 +3,7 @@ package repo
 import (
 	"context"
 	"maps"
+	"os"
 
 	"shellfirm/internal/blast"
 	"shellfirm/internal/git"
@@ -73,6 +74,9 @@ func (c call) resetFiles(ctx context.Context, d *damage, tree git.Tree) error {
 	if err != nil {
 		return err
 	}
+	if c.args.Has("--discard-changes") && !c.args.Has("-f", "--force") && c.untrackedInTheWay(tree, index) {
+		return blast.ErrUnmeasurable // Only --force overwrites untracked files, unless they are ignored.
+	}
 	want := maps.Clone(tree)
 	for name, entry := range index {
 		version := tree[name]
@@ -86,6 +90,20 @@ func (c call) resetFiles(ctx context.Context, d *damage, tree git.Tree) error {
 		}
 	}
 	return rewrite{want: want, restages: true}.apply(ctx, c, d)
+}
+
+// untrackedInTheWay reports whether something untracked may stand where a file of tree belongs.
+func (c call) untrackedInTheWay(tree git.Tree, index git.Index) bool {
+	above := newAncestry(c.Root)
+	for name := range tree {
+		if index[name] != nil {
+			continue
+		}
+		if _, err := os.Lstat(c.Root + "/" + name); err == nil || above.obstacle(name) != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // edited reports whether a file is there and differs from what is staged.

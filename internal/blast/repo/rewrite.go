@@ -2,7 +2,6 @@ package repo
 
 import (
 	"context"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -34,7 +33,7 @@ func (w rewrite) apply(ctx context.Context, c call, d *damage) error {
 	if err != nil {
 		return err
 	}
-	above := ancestry{root: c.Root, known: map[string]string{}}
+	above := newAncestry(c.Root)
 	for i, name := range paths {
 		want, entry := w.want[name], index[name]
 		if want.Mode == git.Submodule || entry != nil && entry.Mode == git.Submodule {
@@ -43,9 +42,7 @@ func (w rewrite) apply(ctx context.Context, c call, d *damage) error {
 			}
 			want = git.Blob{} // Git makes a folder here, and leaves its contents alone.
 		}
-		if err := c.overwrite(ctx, d, name, onDisk[i], want, above.obstacle(path.Dir(name))); err != nil {
-			return err
-		}
+		c.overwrite(d, name, onDisk[i], want, above.obstacle(name))
 		if w.restages && dropsStaged(entry, want) {
 			committed, err := c.Committed(entry.ID)
 			if err != nil {
@@ -61,7 +58,7 @@ func (w rewrite) apply(ctx context.Context, c call, d *damage) error {
 
 // overwrite records what it costs to put want at a path that now holds now.
 // An obstacle is a file or link that stands where a folder above it belongs.
-func (c call) overwrite(ctx context.Context, d *damage, name string, now, want git.Blob, obstacle string) error {
+func (c call) overwrite(d *damage, name string, now, want git.Blob, obstacle string) {
 	file, absent := c.Root+"/"+name, git.Blob{}
 	switch {
 	case want == absent && (now == absent || obstacle != ""):
@@ -71,14 +68,13 @@ func (c call) overwrite(ctx context.Context, d *damage, name string, now, want g
 	case now == absent:
 		d.revived[file] = true
 		if info, err := os.Lstat(file); err == nil && info.IsDir() {
-			return d.removeAll(ctx, file)
+			d.removeAll(file)
 		}
 	case now.ID == "" || now.ID != want.ID:
 		d.touch(file, losesContent)
 	case !c.same(now, want):
 		d.touch(file, losesMode)
 	}
-	return nil
 }
 
 // same compares two versions as git does on this file system.
@@ -127,14 +123,17 @@ type ancestry struct {
 	known map[string]string
 }
 
-// obstacle returns the absolute path of the first such thing on the way to dir, or "".
-func (a ancestry) obstacle(dir string) string {
+func newAncestry(root string) ancestry { return ancestry{root, map[string]string{}} }
+
+// obstacle returns the absolute path of the first such thing on the way to a file, or "".
+func (a ancestry) obstacle(name string) string {
+	dir := path.Dir(name)
 	obstacle, known := a.known[dir]
 	if known || dir == "." {
 		return obstacle
 	}
-	if obstacle = a.obstacle(path.Dir(dir)); obstacle == "" {
-		if info, err := os.Lstat(a.root + "/" + dir); err == nil && info.Mode().Type() != fs.ModeDir {
+	if obstacle = a.obstacle(dir); obstacle == "" {
+		if info, err := os.Lstat(a.root + "/" + dir); err == nil && !info.IsDir() {
 			obstacle = a.root + "/" + dir
 		}
 	}

@@ -35,8 +35,6 @@ func removeWorktree(ctx context.Context, c call, d *damage) error {
 		return err
 	}
 	clear(d.revived)
-	if err := other.abandonHead(ctx, d, "", ""); err != nil {
-		return err
-	}
-	return d.removeAll(ctx, root)
+	d.removeAll(root)
+	return other.abandonHead(ctx, d, "", "")
 }
