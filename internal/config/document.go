@@ -65,6 +65,7 @@ func parse(text []byte) (*yaml.Node, *Problem) {
 	documents, problem := decode(text)
 	if problem != nil {
 		problem.Line = cmp.Or(firstBadLine(text, problem.Message), problem.Line)
+		problem.Message += likelyCause(text, problem.Line)
 		return nil, problem
 	}
 	documents = slices.DeleteFunc(documents, func(document *yaml.Node) bool { return isNull(document.Content[0]) })
@@ -116,6 +117,24 @@ func firstBadLine(text []byte, message string) int {
 		_, problem := decode(slices.Concat(lines[:last+1]...))
 		return problem != nil && problem.Message == message
 	})
+}
+
+// likelyCause names what pasting leaves in a line, most of which cannot be seen.
+// The line is not quoted, since a policy may be a link to a file of secrets.
+func likelyCause(text []byte, number int) string {
+	lines := strings.Split(string(text), "\n")
+	if number < 1 || number > len(lines) {
+		return ""
+	}
+	switch line := strings.TrimLeft(lines[number-1], " "); {
+	case strings.HasPrefix(line, "\t"):
+		return " (indent with spaces, not tabs)"
+	case strings.HasPrefix(line, "```"):
+		return " (remove the Markdown fence)"
+	case bytes.Contains(text, []byte("\u00a0")):
+		return " (the file has a no-break space)"
+	}
+	return ""
 }
 
 // overspender returns the alias at which expanding the document would run past

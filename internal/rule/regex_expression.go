@@ -26,10 +26,11 @@ type Expression struct {
 const (
 	maxExpressionBytes = 4 << 10
 	maxExpressionCost  = 100_000
-	// The parser itself is slow on these two: it sorts a table for a class such
-	// as \pL, and visits each character of a range that ignores case.
-	unicodeClassCost = 500
-	wideRangeCost    = 10_000
+	// The parser itself is slow on two things: it sorts a table for a class such
+	// as \pL, and visits each character of a class that ignores case.
+	unicodeClassCost   = 500
+	charactersPerState = 16
+	lastCased          = 0x1FFFF
 )
 
 // ParseExpression reads an expression in the syntax of Rust's regex crate. It
@@ -91,17 +92,24 @@ func fromRust(source string) string {
 	return out.String()
 }
 
+// parsingCost errs on the high side: it takes any flag for (?i), any escape for
+// a class, and any hyphen for a range that starts at zero.
 func parsingCost(source string) int {
 	cost := unicodeClassCost * (strings.Count(source, `\p`) + strings.Count(source, `\P`))
 	if !strings.Contains(source, "(?") {
 		return cost
 	}
+	characters := unicode.MaxASCII * (strings.Count(source, `\`) + strings.Count(source, "[:"))
 	for _, end := range strings.Split(source, "-")[1:] {
-		if last, _ := utf8.DecodeRuneInString(end); end != "" && last >= 0x800 || strings.HasPrefix(end, `\x{`) {
-			cost += wideRangeCost
+		last, size := utf8.DecodeRuneInString(end)
+		if strings.HasPrefix(end, `\x{`) {
+			last = unicode.MaxRune
+		}
+		if size > 0 {
+			characters += min(int(last), lastCased)
 		}
 	}
-	return cost
+	return cost + characters/charactersPerState
 }
 
 // states estimates the size of the compiled program, without compiling it.

@@ -34,11 +34,12 @@ func TestExpressionReadsRustSyntax(t *testing.T) {
 
 func TestExpressionLimits(t *testing.T) {
 	for source, want := range map[string]string{
-		`wipe(?=all)`:                   "not a regular expression",
-		`wipe(`:                         "missing closing )",
-		strings.Repeat("a", 5000):       "limit of 4096 bytes",
-		strings.Repeat(`\S{1000}`, 101): "limit of 100000 states",
-		strings.Repeat(`\pL`, 300):      "limit of 100000 states",
+		`wipe(?=all)`: "not a regular expression",
+		"(?i)[" + strings.Repeat("B-\u07ff", 900) + "]": "limit of 100000 states",
+		`wipe(`:                                        "missing closing )",
+		strings.Repeat("a", 5000):                      "limit of 4096 bytes",
+		strings.Repeat(`\S{1000}`, 101):                "limit of 100000 states",
+		strings.Repeat(`\pL`, 300):                     "limit of 100000 states",
 		"(?i)" + strings.Repeat(`[B-\x{1E942}]`, 100):  "limit of 100000 states",
 		"(?i)" + strings.Repeat("[B-\U0001E942]", 100): "limit of 100000 states",
 	} {
