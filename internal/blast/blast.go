@@ -62,6 +62,8 @@ type Target struct {
 	Args argv.Args
 	// Ops are the operations that fit a rule about files.
 	Ops []fileop.Op
+	// Earlier holds the commands of the line that may run before this one.
+	Earlier []*shell.Command
 }
 
 // Measure runs the jobs side by side and returns a radius for each, or nil

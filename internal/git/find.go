@@ -3,6 +3,7 @@ package git
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -83,6 +84,15 @@ func (l Location) Branch() string {
 		return ""
 	}
 	return branch
+}
+
+// InProgress reports whether a merge, rebase, cherry-pick or revert has stopped halfway.
+func (l Location) InProgress() bool {
+	marks := []string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"}
+	return slices.ContainsFunc(marks, func(mark string) bool {
+		_, err := os.Lstat(l.GitDir + "/" + mark)
+		return err == nil
+	})
 }
 
 // HasRef reports whether a ref exists, by its full name. It starts no process,

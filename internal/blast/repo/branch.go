@@ -14,54 +14,72 @@ const branches blast.Unit = "branches"
 // namesShown is how many branches a detail line names.
 const namesShown = 3
 
+// branchDeletion is the effect of all the "git branch -D" commands of a job.
+type branchDeletion struct {
+	// named holds every branch that was asked for, and kept those that git will not delete.
+	named, kept []string
+	orphans     []git.Commit
+}
+
 // measureBranchDelete measures "git branch -D".
 func measureBranchDelete(ctx context.Context, job blast.Job) (blast.Radius, error) {
 	groups, err := byRepository(ctx, job)
 	if err != nil {
 		return blast.Radius{}, err
 	}
-	var names []string
-	var orphans []git.Commit
+	var effect branchDeletion
 	for _, group := range groups {
-		deleted, lost, err := deleteBranches(ctx, group)
-		if err != nil {
+		if err := effect.add(ctx, group); err != nil {
 			return blast.Radius{}, err
 		}
-		names, orphans = append(names, deleted...), append(orphans, lost...)
 	}
-	radius := blast.Radius{Detail: "Deletes " + nameBranches("branch", names), Impact: blast.Impact{Count: len(names), Unit: branches}}
+	if len(effect.named) == 0 {
+		return blast.Radius{}, blast.ErrUnmeasurable
+	}
+	radius := blast.Radius{
+		Detail: "Deletes " + nameBranches("branch", effect.named),
+		Impact: blast.Impact{Count: len(effect.named) - len(effect.kept), Unit: branches},
+	}
 	tally := loss.New(ctx, job)
-	tally.LoseCommits(orphans)
+	tally.LoseCommits(effect.orphans)
 	tally.Fill(&radius)
+	if len(effect.kept) > 0 {
+		noteRefusal(&radius, refusal(nameBranches("branch", effect.kept)+" missing or checked out"))
+	}
 	return radius, nil
 }
 
-func deleteBranches(ctx context.Context, group []call) (names []string, orphans []git.Commit, err error) {
+func (effect *branchDeletion) add(ctx context.Context, group []call) error {
 	refs, err := group[0].Refs(ctx)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	var tips []git.ID
+	seen := map[string]bool{}
 	for _, c := range group {
 		prefix := git.Heads
 		if c.args.Has("-r", "--remotes") {
 			prefix = git.Remotes
 		}
 		for _, name := range c.operands() {
-			if name == "-" || strings.Contains(name, "@{") {
-				return nil, nil, blast.ErrUnmeasurable
+			ref := prefix + name
+			switch {
+			case name == "-" || strings.Contains(name, "@{"):
+				return blast.ErrUnmeasurable
+			case seen[ref]:
+				continue
+			case refs[ref] == "", c.first && ref == git.Heads+c.Branch():
+				effect.kept = append(effect.kept, name)
+			default:
+				tips = append(tips, refs[ref])
+				delete(refs, ref)
 			}
-			if tip, exists := refs[prefix+name]; exists && prefix+name != git.Heads+c.Branch() {
-				names, tips = append(names, name), append(tips, tip)
-				delete(refs, prefix+name)
-			}
+			seen[ref], effect.named = true, append(effect.named, name)
 		}
 	}
-	if len(names) == 0 {
-		return nil, nil, blast.ErrUnmeasurable
-	}
-	orphans, err = group[0].orphans(ctx, tips, refs)
-	return names, orphans, err
+	orphans, err := group[0].orphans(ctx, tips, refs)
+	effect.orphans = append(effect.orphans, orphans...)
+	return err
 }
 
 // nameBranches words "branch 'a'" or "2 branches ('a', 'b')".

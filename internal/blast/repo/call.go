@@ -19,6 +19,8 @@ type call struct {
 	args argv.Args
 	// dir is where it runs, without links.
 	dir string
+	// first is set when nothing runs before it on the line.
+	first bool
 }
 
 // calls opens the repository of each of a job's commands, each only once.
@@ -33,7 +35,7 @@ func calls(ctx context.Context, job blast.Job) ([]call, error) {
 	for _, target := range job.Targets {
 		dir, err := filepath.EvalSymlinks(target.Command.Dir)
 		at, found := git.Find(dir)
-		if err != nil || !found || !predictable(target) {
+		if err != nil || !found || !predictable(target) || outdated(job, target, at) {
 			return nil, blast.ErrUnmeasurable
 		}
 		if snapshots[at] == nil {
@@ -43,7 +45,7 @@ func calls(ctx context.Context, job blast.Job) ([]call, error) {
 			}
 			snapshots[at] = repo.Snapshot(ctx)
 		}
-		all = append(all, call{snapshots[at], target.Args, dir})
+		all = append(all, call{snapshots[at], target.Args, dir, len(target.Earlier) == 0})
 	}
 	return all, nil
 }
@@ -62,8 +64,7 @@ func byRepository(ctx context.Context, job blast.Job) ([][]call, error) {
 	return groups, err
 }
 
-// predictable reports whether a command will do what its words say to the
-// repository as it is now.
+// predictable reports whether a command will do what its words say.
 func predictable(target blast.Target) bool {
 	for name, value := range target.Command.Env.All() {
 		if changesAnswer(name, value) {

@@ -67,6 +67,9 @@ func switchBranch(ctx context.Context, c call, d *damage) error {
 		"-C", "--force-create", "-d", "--detach", "--progress", "--no-progress", "--no-track", "--no-recurse-submodules") {
 		return blast.ErrUnmeasurable
 	}
+	if c.InProgress() {
+		return refusal("a merge, rebase or similar is in progress")
+	}
 	return c.forceSwitch(ctx, d, operands[0], "-C", "--force-create")
 }
 

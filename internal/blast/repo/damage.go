@@ -20,6 +20,15 @@ type refusal string
 
 func (r refusal) Error() string { return string(r) }
 
+// noteRefusal adds a refusal to a finished radius. A forecast of an error is
+// no proof that nothing is lost.
+func noteRefusal(radius *blast.Radius, reason error) {
+	radius.Notes = append(radius.Notes, "Git will refuse: "+reason.Error())
+	if radius.Recoverable {
+		radius.Recoverable, radius.Loss = false, ""
+	}
+}
+
 // damage is what the commands of one job do to working files. Paths are
 // absolute, so that each file counts once.
 type damage struct {
@@ -61,7 +70,7 @@ func destroys(verb, noun string, do act) func(context.Context, blast.Job) (blast
 		for _, c := range all {
 			tally.Use(c.Snapshot)
 		}
-		radius := blast.Radius{Notes: refusals, Impact: d.assess(ctx, tally)}
+		radius := blast.Radius{Impact: d.assess(ctx, tally)}
 		radius.Detail = verb + " " + blast.Count(radius.Impact.Count, noun)
 		if radius.Impact.AtLeast {
 			radius.Detail = verb + " at least " + blast.Count(radius.Impact.Count, noun)
@@ -70,22 +79,22 @@ func destroys(verb, noun string, do act) func(context.Context, blast.Job) (blast
 			radius.Notes = append(radius.Notes, "Also creates "+blast.Count(len(d.revived), "missing file"))
 		}
 		tally.Fill(&radius)
-		if radius.Recoverable && len(refusals) > 0 { // A forecast of an error is no proof.
-			radius.Recoverable, radius.Loss = false, ""
+		for _, reason := range refusals {
+			noteRefusal(&radius, reason)
 		}
 		return radius, nil
 	}
 }
 
-// suffer adds up the calls, and returns a note for each that git will refuse.
-func (d *damage) suffer(ctx context.Context, all []call, do act) (refusals []string, err error) {
+// suffer adds up the calls, and returns the reason for each that git will refuse.
+func (d *damage) suffer(ctx context.Context, all []call, do act) (refusals []error, err error) {
 	for _, c := range all {
 		if c.Root == "" {
 			return nil, blast.ErrUnmeasurable
 		}
 		err := do(ctx, c, d)
 		if _, refused := errors.AsType[refusal](err); refused || errors.Is(err, git.ErrNoMatch) {
-			refusals = append(refusals, "Git will refuse: "+err.Error())
+			refusals = append(refusals, err)
 		} else if err != nil {
 			return nil, err
 		}
