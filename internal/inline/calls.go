@@ -38,7 +38,7 @@ func (p *program) call(c call) value {
 	if p.opened != "" && c.owner() == "" && isAnyOf(c.name, "remove", "system", "popen", "chdir", "run", "call") {
 		c.name = chain(p.opened, c.name)
 	}
-	if mapped := c.arguments.item(0); isAnyOf(c.method(), "map", "forEach", "array_map") && !strings.Contains(mapped.source, "(") {
+	if mapped := c.arguments.first(); isAnyOf(c.method(), "map", "forEach", "array_map") && !strings.Contains(mapped.source, "(") {
 		if mapped.parts != nil {
 			mapped.name = mapped.String() // PHP names a function with a string.
 		}
@@ -127,7 +127,7 @@ func (p *program) process(c call) bool {
 	case c.in("os") && isAnyOf(method, "system", "popen"), c.in("child_process") && method == "exec", c.name == "$", c.name == "Bun.$",
 		isAnyOf(method, "execSync", "shell_exec", "passthru", "create_subprocess_shell", "execaCommand", "execaCommandSync"),
 		p.language == PHP && p.builtin(c) && isAnyOf(method, "system", "exec", "popen", "proc_open"):
-		p.runScript(c.arguments.item(0), dir)
+		p.runScript(c.arguments.first(), dir)
 	case isAnyOf(c.owner(), "subprocess", "child_process", "Open3", "execa") && !isAnyOf(method, "list2cmdline", "CompletedProcess"),
 		p.builtin(c) && isAnyOf(method, "system", "exec", "spawn"),
 		isAnyOf(method, "spawnSync", "execFileSync", "create_subprocess_exec"),
@@ -161,7 +161,7 @@ func commandWords(arguments value) []value {
 func (p *program) result(c call) value {
 	switch c.method() {
 	case "require", "import", "__import__", "import_module":
-		if module := c.arguments.item(0); !module.has(computed) {
+		if module := c.arguments.first(); !module.has(computed) {
 			return value{name: moduleName(module.String())}
 		}
 	case "promisify":
@@ -190,7 +190,7 @@ func (p *program) result(c call) value {
 }
 
 func (p *program) split(c call) value {
-	separator := c.arguments.item(0)
+	separator := c.arguments.first()
 	switch {
 	case c.in("shlex"):
 		return value{parts: separator.parts}

@@ -81,7 +81,7 @@ func wholeTable(c call) bool {
 }
 
 func noFilter(c call) bool {
-	filter := c.arguments.item(0)
+	filter := c.arguments.first()
 	return len(c.arguments.items) == 0 || filter.literal != "" && len(filter.items) == 0
 }
 
@@ -105,7 +105,7 @@ func (p *program) mongoStatement(c call, method string) []string {
 	if p.language != Mongo {
 		return nil
 	}
-	switch command := strings.ToLower(c.arguments.item(0).item(0).key); {
+	switch command := strings.ToLower(c.arguments.first().first().key); {
 	case isAnyOf(method, "runcommand", "admincommand") && command != "":
 		return []string{command}
 	case isAnyOf(method, "runcommand", "admincommand"):

@@ -66,7 +66,7 @@ func (p *program) operand() value {
 		case p.current.is("(") && !p.current.startsLine:
 			v = p.call(call{name: v.name, arguments: p.group()})
 		case p.current.is("[", "{") && !p.current.spaced && (p.current.is("[") || v.name == "$ENV"):
-			v = p.index(v, p.group().item(0))
+			v = p.index(v, p.group().first())
 		default:
 			return v
 		}

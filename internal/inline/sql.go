@@ -72,8 +72,11 @@ func nextSQL(l *lexer) token {
 
 // startsAnother finds the end of a statement in Transact-SQL, which needs no semicolon.
 func startsAnother(pending []token, t token) bool {
-	return len(pending) > 1 && t.startsLine && t.isWord("drop", "truncate", "delete") &&
-		pending[0].isWord("select", "insert", "update", "delete", "drop", "truncate") && pending[len(pending)-1].kind != symbol
+	if len(pending) < 2 || !t.startsLine || !t.isWord("drop", "truncate", "delete") {
+		return false
+	}
+	last := pending[len(pending)-1]
+	return pending[0].isWord("select", "insert", "update", "delete", "drop", "truncate") && (last.kind != symbol || last.is(")"))
 }
 
 // definesRoutine reports whether a BEGIN would open a body that is stored, not run.

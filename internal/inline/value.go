@@ -105,10 +105,10 @@ func (v value) enabled(key string) bool {
 	return option.key != "" && !isAnyOf(option.name, "false", "0")
 }
 
-// item returns an argument or a member by position.
-func (v value) item(i int) value {
-	if i < len(v.items) {
-		return v.items[i]
+// first returns the first argument or member, if there is one.
+func (v value) first() value {
+	if len(v.items) > 0 {
+		return v.items[0]
 	}
 	return value{}
 }
@@ -174,7 +174,7 @@ func fill(template value, placeholder string, values []value) value {
 	for _, p := range template.asParts() {
 		for i, piece := range strings.Split(p.text, placeholder) {
 			if i > 0 {
-				parts = append(parts, value{items: values}.item(0).asParts()...)
+				parts = append(parts, value{items: values}.first().asParts()...)
 				values = values[min(1, len(values)):]
 			}
 			parts = append(parts, part{piece, p.form})
