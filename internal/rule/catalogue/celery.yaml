@@ -1,0 +1,16 @@
+programs: [celery]
+grammar: {valued: [-A, --app, -b, --broker]}
+rules:
+  - id: database:celery_purge
+    severity: High
+    description: Discards every task that is waiting in the queues.
+    alternative: celery inspect reserved
+    alternative_info: Lists the tasks that workers have taken, and discards nothing.
+    command: purge
+    or:
+      - command: worker
+        flags: {any: [--purge, --discard]}
+    match:
+      - celery -A shop purge -f
+    no_match:
+      - celery -A shop worker -l info

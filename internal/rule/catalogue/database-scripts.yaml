@@ -1,0 +1,35 @@
+# What a script does is not read, so this goes by its name.
+programs: [npm, pnpm, yarn, bun, deno, composer, make, gmake, just, task, mise, poe, turbo]
+rules:
+  - id: database:reset_script
+    severity: High
+    description: Runs a script whose name says that it drops or resets a database.
+    operands:
+      any:
+        - "db?reset|db?reset:*|*?db?reset|db:*:reset|database?reset|resetdb|reset?db|reset?database"
+        - "db?drop|db?drop:*|*?db?drop|db:*:drop|database?drop|dropdb|drop?db|drop?database"
+        - "db?wipe|db?wipe:*|*?db?wipe|db:*:wipe|database?wipe|wipedb|wipe?db|wipe?database"
+        - "db?nuke|db?nuke:*|*?db?nuke|db:*:nuke|database?nuke|nukedb|nuke?db|nuke?database"
+        - "db?fresh|db?fresh:*|*?db?fresh|db:*:fresh|database?fresh|freshdb|fresh?db|fresh?database"
+        - "db?destroy|db?destroy:*|*?db?destroy|db:*:destroy|database?destroy|destroydb|destroy?db|destroy?database"
+        - "db?purge|db?purge:*|*?db?purge|db:*:purge|database?purge|purgedb|purge?db|purge?database"
+        - "db?truncate|db?truncate:*|*?db?truncate|db:*:truncate|database?truncate|truncatedb|truncate?db|truncate?database"
+        - "db?recreate|db?recreate:*|*?db?recreate|db:*:recreate|database?recreate|recreatedb|recreate?db|recreate?database"
+        - "migrate?reset|migrate?fresh|migrate?refresh|migration?fresh|*?migrate?reset|*?migrate?fresh"
+        - "prisma?reset|supabase?reset|schema?drop"
+    except:
+      - command: add|install|i|remove|rm|uninstall|update|upgrade|view|info|search|why|require
+      - program: [make, gmake, just, task]
+        flags: {any: [-n, --dry-run, --dry, --just-print, --show, --summary]}
+    match:
+      - npm run db:reset
+      - pnpm --filter api db:drop
+      - yarn migrate:fresh
+      - make build db-drop
+      - just reset-database
+    no_match:
+      - npm run db:migrate
+      - npm install db-reset
+      - make reset
+      - make -n db-drop
+      - make db-reset-password

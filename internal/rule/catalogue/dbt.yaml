@@ -1,0 +1,13 @@
+programs: [dbt]
+grammar: {valued: [-s, -m, -t]}
+rules:
+  - id: database:dbt_full_refresh
+    severity: Medium
+    description: Drops incremental tables and rebuilds them, losing the rows that the sources no longer hold.
+    command: run|build
+    flags: {any: [-f|--full-refresh]}
+    match:
+      - dbt run --full-refresh --select events
+    no_match:
+      - dbt run --select events
+      - dbt clean

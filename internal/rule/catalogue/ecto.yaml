@@ -1,0 +1,31 @@
+programs: [mix]
+rules:
+  - id: database:ecto_drop
+    severity: Critical
+    description: Drops the database or all its tables.
+    alternative: mix ecto.migrate
+    alternative_info: Applies the pending migrations and keeps the data.
+    supersedes: [database:ecto_rollback]
+    command: ecto.drop|ecto.reset|ash.reset
+    or:
+      - command: do
+        operands: {any: [ecto.drop*|ecto.reset*]}
+      - command: ecto.rollback
+        flags: {any: [--all]}
+    match:
+      - MIX_ENV=prod mix ecto.drop
+      - mix do ecto.drop, ecto.create
+    no_match:
+      - mix ecto.migrate
+      - mix help ecto.drop
+
+  - id: database:ecto_rollback
+    severity: Medium
+    description: Reverts migrations, which drops the tables and columns that they added, with their data.
+    alternative: mix ecto.migrations
+    alternative_info: Shows which migrations are applied, and changes nothing.
+    command: ecto.rollback
+    match:
+      - mix ecto.rollback --step 2
+    no_match:
+      - mix ecto.migrations

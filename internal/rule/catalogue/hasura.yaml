@@ -1,0 +1,28 @@
+programs: [hasura]
+rules:
+  - id: database:hasura_rollback
+    severity: High
+    description: Reverts migrations, which drops the tables and columns that they added, with their data.
+    alternative: hasura migrate status
+    alternative_info: Shows which migrations are applied, and changes nothing.
+    command: migrate apply
+    valued: [--down, --type]
+    flags: {any: [--down, --type=down], none: [--dry-run, --skip-execution]}
+    match:
+      - hasura migrate apply --down all
+      - hasura migrate apply --type down --version 1550925483858
+    no_match:
+      - hasura migrate apply
+      - hasura migrate apply --down all --skip-execution
+
+  - id: database:hasura_clear
+    severity: High
+    description: Deletes migration files, or the tracked tables, relationships and permissions.
+    command: migrate delete
+    or:
+      - command: metadata clear|reset
+    match:
+      - hasura metadata clear
+      - hasura migrate delete --all
+    no_match:
+      - hasura metadata export

@@ -1,0 +1,34 @@
+programs: [kafka-topics*, kafka-consumer-groups*, kafka-delete-records*, kafka-streams-application-reset*, rpk, kcl]
+rules:
+  - id: database:kafka_delete_topic
+    severity: High
+    description: Deletes messages that consumers can never read again.
+    program: [kafka-topics*]
+    flags: {any: [--delete]}
+    or:
+      - program: [kafka-delete-records*]
+        flags: {any: [--offset-json-file]}
+      - program: [rpk, kcl]
+        command: topic delete|trim-prefix
+    match:
+      - kafka-topics.sh --bootstrap-server broker:9092 --delete --topic orders
+      - rpk topic delete orders
+    no_match:
+      - kafka-topics.sh --bootstrap-server broker:9092 --list
+
+  - id: database:kafka_reset_offsets
+    severity: High
+    description: Discards the positions of a consumer group, so messages are skipped or handled twice.
+    alternative: kafka-consumer-groups --describe --group <group>
+    alternative_info: Prints the current offsets, so that they can be set again.
+    program: [kafka-consumer-groups*]
+    flags: {any: [--delete, --delete-offsets, --execute]}
+    or:
+      - program: [kafka-streams-application-reset*]
+        flags: {any: [--application-id], none: [--dry-run]}
+      - program: [rpk, kcl]
+        command: group delete
+    match:
+      - kafka-consumer-groups.sh --group billing --reset-offsets --to-earliest --all-topics --execute
+    no_match:
+      - kafka-consumer-groups.sh --group billing --reset-offsets --to-earliest --all-topics --dry-run

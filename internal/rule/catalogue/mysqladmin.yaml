@@ -1,0 +1,34 @@
+programs: [mysqladmin, mariadb-admin, mysqlimport, mariadb-import]
+grammar: {valued: [-u, -h, -P, -S], attached: [-p]}
+rules:
+  - id: database:mysqladmin_drop
+    severity: Critical
+    description: Deletes the database with every table and row in it.
+    alternative: mysqldump <database> > backup.sql
+    alternative_info: Keeps a copy to restore from.
+    program: [mysqladmin, mariadb-admin]
+    command: drop
+    match:
+      - mysqladmin -u root -p drop shop
+    no_match:
+      - mysqladmin -u root -p create shop
+
+  - id: database:mysqladmin_shutdown
+    severity: High
+    description: Stops the database server and cuts off its clients.
+    program: [mysqladmin, mariadb-admin]
+    command: shutdown
+    match:
+      - mysqladmin shutdown
+    no_match:
+      - mysqladmin status
+
+  - id: database:mysqlimport_delete
+    severity: High
+    description: Empties the table before loading the file.
+    program: [mysqlimport, mariadb-import]
+    flags: {any: [-d|--delete]}
+    match:
+      - mysqlimport --delete shop users.txt
+    no_match:
+      - mysqlimport -uadmin shop users.txt

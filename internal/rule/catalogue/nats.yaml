@@ -1,0 +1,17 @@
+programs: [nats]
+rules:
+  - id: database:nats_delete
+    severity: High
+    description: Deletes a stream, consumer or bucket, or the messages in it.
+    alternative: nats stream backup <stream> <directory>
+    alternative_info: Keeps a copy to restore from.
+    command: stream|str|s|consumer|con|c rm|del|delete|purge
+    or:
+      - command: kv|object|obj rm|del|purge
+        flags: {any: [-f|--force]}
+    match:
+      - nats stream purge ORDERS -f
+      - nats kv del CONFIG --force
+    no_match:
+      - nats stream ls
+      - nats pub stream rm

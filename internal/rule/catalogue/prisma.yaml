@@ -1,0 +1,30 @@
+programs: [prisma]
+rules:
+  - id: database:prisma_reset
+    severity: Critical
+    description: Drops the database and builds it again, empty.
+    alternative: prisma migrate deploy
+    alternative_info: Applies the pending migrations and keeps the data.
+    command: migrate reset
+    or:
+      - command: db drop
+      - command: db push
+        flags: {any: [--force-reset]}
+    match:
+      - pnpm prisma migrate reset --force
+      - npx prisma db push --force-reset
+    no_match:
+      - npx prisma migrate deploy
+      - npx prisma db push
+
+  - id: database:prisma_accept_data_loss
+    severity: High
+    description: Drops the tables and columns that the schema no longer has, without asking.
+    alternative: prisma db push
+    alternative_info: Stops and lists what would be lost.
+    command: db push
+    flags: {any: [--accept-data-loss]}
+    match:
+      - npx prisma db push --accept-data-loss
+    no_match:
+      - npx prisma db push

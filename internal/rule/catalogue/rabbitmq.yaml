@@ -1,0 +1,34 @@
+programs: [rabbitmqctl, rabbitmqadmin]
+rules:
+  - id: database:rabbitmq_reset
+    severity: Critical
+    description: Deletes all queues, messages, users and virtual hosts on the node.
+    alternative: rabbitmqctl export_definitions <file>
+    alternative_info: Saves users, queues and bindings, though not messages.
+    command: reset|force_reset
+    match:
+      - sudo rabbitmqctl reset
+    no_match:
+      - rabbitmqctl status
+
+  - id: database:rabbitmq_delete
+    severity: High
+    description: Deletes queued messages, or the queues, hosts and accounts that services use.
+    command: purge_queue|delete_queue|delete_vhost|delete_user
+    or:
+      - command: purge|delete queue|vhost|exchange|user
+      - command: queues|vhosts|exchanges|users purge|delete
+    match:
+      - rabbitmqctl -p shop purge_queue orders
+      - rabbitmqadmin delete queue name=orders
+    no_match:
+      - rabbitmqctl list_queues
+
+  - id: database:rabbitmq_stop
+    severity: Medium
+    description: Stops the broker and cuts off its clients.
+    command: stop|stop_app|shutdown
+    match:
+      - rabbitmqctl stop_app
+    no_match:
+      - rabbitmqctl start_app

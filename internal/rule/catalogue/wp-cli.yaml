@@ -1,0 +1,27 @@
+programs: [wp]
+rules:
+  - id: database:wordpress_reset
+    severity: Critical
+    description: Deletes the site's database, tables or content.
+    alternative: wp db export
+    alternative_info: Keeps a copy to restore from.
+    command: db drop|reset|clean
+    or:
+      - command: site empty|delete
+    match:
+      - wp db reset --yes
+      - wp --path=/var/www site empty
+    no_match:
+      - wp db export
+      - wp cache flush
+
+  - id: database:wordpress_import
+    severity: High
+    description: Replaces the site's tables with those in a dump.
+    alternative: wp db export
+    alternative_info: Keeps a copy to restore from.
+    command: db import
+    match:
+      - wp db import old.sql
+    no_match:
+      - wp db check
