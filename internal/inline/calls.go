@@ -45,6 +45,7 @@ func (p *program) call(c call) value {
 		p.deletion(call{name: mapped.name, arguments: value{items: []value{{source: "…"}}}})
 	}
 	if !p.deletion(c) && !p.process(c) {
+		p.overwrite(c)
 		p.database(c)
 	}
 	result := p.result(c)
@@ -163,6 +164,10 @@ func (p *program) result(c call) value {
 	case "require", "import", "__import__", "import_module":
 		if module := c.arguments.first(); !module.has(computed) {
 			return value{name: moduleName(module.String())}
+		}
+	case "getattr":
+		if arguments := c.arguments.items; len(arguments) > 1 {
+			return value{name: chain(arguments[0].name, arguments[1].String())}
 		}
 	case "promisify":
 		return value{name: c.subject().name}

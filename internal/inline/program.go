@@ -30,8 +30,9 @@ type program struct {
 	// cd is shell text that enters the directory that the program has moved to.
 	cd string
 	// lists is set once the program lists a directory.
-	lists   bool
-	actions []action
+	lists     bool
+	filesRead map[string]bool
+	actions   []action
 }
 
 // cursor is a place in a text.
@@ -43,7 +44,7 @@ type cursor struct {
 }
 
 func readProgram(language Language, s *syntax, source string) []Effect {
-	p := &program{language: language, variables: map[string]value{}}
+	p := &program{language: language, variables: map[string]value{}, filesRead: map[string]bool{}}
 	p.read(s, source)
 	return p.effects()
 }
