@@ -35,7 +35,7 @@ type Flag struct {
 // Has reports whether any of the named flags is on. "--force=false" is off.
 func (a Args) Has(names ...string) bool {
 	flag, ok := a.Last(names...)
-	return ok && !flag.off()
+	return ok && flag.On()
 }
 
 // Last returns the last of the named flags, which is the one that counts.
@@ -109,7 +109,7 @@ func (f Flag) PossibleValue() (shell.Word, bool) {
 	return shell.Word{}, false
 }
 
-// off recognises the values that turn a switch back off, as in --dry-run=none.
-func (f Flag) off() bool {
-	return f.Value != nil && slices.Contains([]string{"false", "none"}, strings.ToLower(f.Value.Text))
+// On is false for the values that turn a switch back off, as in --dry-run=none.
+func (f Flag) On() bool {
+	return f.Value == nil || !slices.Contains([]string{"false", "none"}, strings.ToLower(f.Value.Text))
 }

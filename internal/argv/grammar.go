@@ -25,7 +25,13 @@ type Grammar struct {
 	IgnoreCase bool `yaml:"ignore_case"`
 	// InOrder ends the flags at the first operand, as a wrapper's do.
 	InOrder bool `yaml:"in_order"`
+
+	// mostlyValued makes every flag that is not a switch take a value.
+	mostlyValued bool
 }
+
+// Valued returns the GNU grammar in which the flags, separated by blanks, take a value.
+func Valued(flags string) Grammar { return Grammar{Valued: strings.Fields(flags)} }
 
 // Parse sorts the words after the program into flags and operands.
 func (g Grammar) Parse(words []shell.Word) Args {
@@ -69,15 +75,11 @@ func (a *Args) readFlags(word shell.Word, rest []shell.Word) []shell.Word {
 		switch {
 		case at == len(word.Text):
 			return a.readLastFlag(name, rest)
-		case word.Text[at] == '$': // The letters of a variable's name are not flags.
-			fallthrough
-		case g.lists(g.Valued, name), g.lists(g.Attached, name):
-			value := word.Slice(at, len(word.Text))
-			a.add(Flag{Name: name, Value: &value})
+		case g.takesValue(name), g.lists(g.Attached, name), word.Text[at] == '$': // A variable's name is not flags.
+			a.add(Flag{Name: name, Value: new(word.Slice(at, len(word.Text)))})
 			return rest
 		case word.Text[at] == '=':
-			value := word.Slice(at+1, len(word.Text))
-			a.add(Flag{Name: name, Value: &value})
+			a.add(Flag{Name: name, Value: new(word.Slice(at+1, len(word.Text)))})
 			return rest
 		}
 		a.add(Flag{Name: name})
@@ -89,7 +91,7 @@ func (a *Args) readLastFlag(name string, rest []shell.Word) []shell.Word {
 	g, flag := a.grammar, Flag{Name: name}
 	switch {
 	case len(rest) == 0, g.lists(g.Switches, name), g.lists(g.Attached, name):
-	case g.lists(g.Valued, name):
+	case g.takesValue(name):
 		flag.Value, rest = &rest[0], rest[1:]
 	case !isFlag(rest[0]):
 		flag.next = &rest[0]
@@ -101,6 +103,10 @@ func (a *Args) readLastFlag(name string, rest []shell.Word) []shell.Word {
 func (a *Args) add(flag Flag) {
 	flag.Position = len(a.Operands)
 	a.Flags = append(a.Flags, flag)
+}
+
+func (g Grammar) takesValue(name string) bool {
+	return g.lists(g.Valued, name) || g.mostlyValued && !g.lists(g.Switches, name)
 }
 
 func (g Grammar) lists(names []string, given string) bool {

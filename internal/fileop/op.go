@@ -40,3 +40,18 @@ type Op struct {
 	// Command is the command that does it, with its wrappers peeled off.
 	Command *shell.Command
 }
+
+// Valid reports whether a is one of the acts.
+func (a Act) Valid() bool {
+	switch a {
+	case Remove, RemoveTree, RemoveFolder, Discard, Shred, Empty, Truncate, Overwrite, Replace,
+		Edit, MoveAway, Chmod, ChmodTree, Chown, ChownTree:
+		return true
+	}
+	return false
+}
+
+// Removes reports whether the act takes a file away for good.
+func (a Act) Removes() bool {
+	return a == Remove || a == RemoveTree || a == RemoveFolder || a == Discard || a == Shred
+}

@@ -18,7 +18,7 @@ func Precious(file string) bool {
 	case ".env", ".pem", ".key", ".p12", ".pfx", ".jks", ".keystore", ".kdbx", ".ppk",
 		".db", ".sqlite", ".sqlite3", ".duckdb", ".rdb", ".aof", ".mdb", ".accdb", ".ibd", ".mdf",
 		".tfstate":
-		return name != "thumbs.db"
+		return !slices.Contains([]string{"thumbs.db", "cacert.pem", "ca-bundle.pem", "roots.pem"}, name)
 	}
 	switch name {
 	case ".git", ".ssh", ".gnupg", ".netrc", ".pgpass", "wallet.dat", "authorized_keys", "kubeconfig",

@@ -41,6 +41,8 @@ type Step struct {
 	Command *shell.Command
 	// Ops is all that it does to files, risky or not.
 	Ops []fileop.Op
+	// Statements are what it has a database do.
+	Statements []string
 	// Excuses say why something that looks risky is not, such as "it is a dry run".
 	Excuses []string
 }

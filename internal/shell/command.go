@@ -6,6 +6,14 @@ import (
 	"strings"
 )
 
+// Constructs that are not programs are reported under names that no program has.
+const (
+	// Compound carries the redirections of a block, a loop or a function call.
+	Compound = "{…}"
+	// ForkBomb is a function that starts copies of itself and does not wait for them.
+	ForkBomb = "(fork-bomb)"
+)
+
 // Command is one simple command that the line may run.
 type Command struct {
 	// Words starts with the program. It is empty for a bare redirection.
@@ -27,9 +35,6 @@ type Command struct {
 	// Unordered is set when a command later on the line may run before this
 	// one or beside it: in a loop, a pipeline, a trap or the background.
 	Unordered bool
-	// Recursive is set when a function starts copies of itself without waiting
-	// for them, as a fork bomb does.
-	Recursive bool
 }
 
 // Input is what a command reads. The zero value is the terminal.

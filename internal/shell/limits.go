@@ -1,9 +1,28 @@
 package shell
 
-import "fmt"
+import (
+	"context"
+	"fmt"
+)
 
-// MaxLineBytes is the size of the longest line that is read.
-const MaxLineBytes = 1 << 20
+// Past one of these limits a line is refused with a [*LimitError].
+const (
+	// MaxLineBytes is the size of the longest line that is read.
+	MaxLineBytes = 1 << 20
+	// MaxDepth bounds the nesting of blocks, substitutions, functions and scripts.
+	MaxDepth = 200
+
+	maxStatements    = 100_000
+	maxExpandedWords = 500_000
+	maxExpandedBytes = 32 << 20
+)
+
+// Past one of these the words concerned become unknown, and the line is still judged.
+const (
+	maxBraceWords  = 10_000  // from one word
+	maxGlobEntries = 250_000 // folder entries read for all the globs of a line
+	maxIterations  = 2_000   // unrolled over all the loops of a line
+)
 
 // LimitError reports a line that is too large or too deep to be judged.
 // Such a line is never safe.
@@ -15,4 +34,40 @@ type LimitError struct {
 
 func (e *LimitError) Error() string {
 	return fmt.Sprintf("the command is past the limit of %d %s", e.Max, e.What)
+}
+
+func tooDeep() error { return &LimitError{"levels of nesting", MaxDepth} }
+
+// work counts what reading a line has cost so far.
+type work struct {
+	depth, statements, words, bytes, iterations int
+}
+
+// spend counts expanded words and bytes, and reports whether reading may go on.
+func (r *Reader) spend(words, bytes int) bool {
+	r.work.words += words
+	r.work.bytes += bytes
+	switch {
+	case r.err != nil:
+	case r.work.depth > MaxDepth:
+		r.err = tooDeep()
+	case r.work.statements > maxStatements:
+		r.err = &LimitError{"commands", maxStatements}
+	case r.work.words > maxExpandedWords:
+		r.err = &LimitError{"expanded words", maxExpandedWords}
+	case r.work.bytes > maxExpandedBytes:
+		r.err = &LimitError{"expanded bytes", maxExpandedBytes}
+	case r.ctx.Err() != nil:
+		r.err = context.Cause(r.ctx)
+	}
+	return r.err == nil
+}
+
+// mayUnroll reports whether a loop may take one more turn. Unrolling stops
+// well short of the limits, so that an ordinary loop never causes a refusal.
+func (r *Reader) mayUnroll() bool {
+	w := &r.work
+	w.iterations++
+	return w.iterations <= maxIterations &&
+		w.statements < maxStatements/2 && w.words < maxExpandedWords/2 && w.bytes < maxExpandedBytes/2
 }

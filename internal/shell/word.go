@@ -1,6 +1,9 @@
 package shell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Word is one argument as the program would receive it.
 type Word struct {
@@ -10,6 +13,8 @@ type Word struct {
 	// Glob is the pattern that produced the word, directly or through a loop
 	// variable. A pattern that matches nothing gives one word: itself.
 	Glob string
+	// Listed is set for an item that xargs or a read loop took from its input.
+	Listed bool
 
 	// pieces is nil for a known word.
 	pieces *[]piece
@@ -27,8 +32,11 @@ type Gap struct {
 	Source string
 	// From is the command whose output fills the gap, if there is one.
 	From *Command
-	// Split says how that output is cut into words.
+	// Split says how that output is cut into words. Any but Whole means that
+	// the gap stands for each of many values.
 	Split Split
+	// Stream is the content behind a process substitution, "<(cmd)".
+	Stream *Input
 }
 
 // Split is a way to cut a command's output into words.
@@ -73,6 +81,12 @@ func (w Word) Known() bool { return w.pieces == nil }
 
 // Is reports whether the word is known to be text.
 func (w Word) Is(text string) bool { return w.Known() && w.Text == text }
+
+// Many reports whether the word is one of a set that nobody typed out: it
+// comes from a glob, from xargs or from a command's output.
+func (w Word) Many() bool {
+	return w.Glob != "" || w.Listed || slices.ContainsFunc(w.Gaps(), func(gap *Gap) bool { return gap.Split != Whole })
+}
 
 // Gaps returns the unknown parts of the word, in order.
 func (w Word) Gaps() []*Gap {
@@ -137,7 +151,7 @@ func (w Word) Replace(old string, with Word) Word {
 		}
 	}
 	replaced := assemble(pieces)
-	replaced.Glob = with.Glob
+	replaced.Glob, replaced.Listed = with.Glob, with.Listed
 	return replaced
 }
 

@@ -1,0 +1,102 @@
+package argv
+
+import "slices"
+
+func wrapperNamed(program string) (wrapper, bool) {
+	for _, family := range []func(string) (wrapper, bool){systemWrapper, packageRunner, environmentLoader} {
+		if w, ok := family(program); ok {
+			return w, true
+		}
+	}
+	return wrapper{}, false
+}
+
+// systemWrapper knows the programs that change a command's user, priority or limits.
+func systemWrapper(program string) (wrapper, bool) {
+	switch program {
+	case "builtin", "nohup", "setsid", "noglob", "nocorrect", "busybox", "toybox", "chronic", "unbuffer",
+		"fakeroot", "eatmydata", "torsocks", "please", "cross-env":
+		return wrapper{}, true
+	case "command":
+		return wrapper{idle: "-v -V"}, true
+	case "exec":
+		return wrapper{valued: "-a"}, true
+	case "time", "gtime":
+		return wrapper{valued: "-f --format -o --output"}, true
+	case "nice":
+		return wrapper{valued: "-n --adjustment"}, true
+	case "ionice":
+		return wrapper{valued: "-c --class -n --classdata", idle: "-p --pid -P -u"}, true
+	case "chrt", "taskset":
+		return wrapper{skip: 1, idle: "-p --pid"}, true
+	case "timeout", "gtimeout":
+		return wrapper{skip: 1, valued: "-s --signal -k --kill-after"}, true
+	case "flock":
+		return wrapper{skip: 1, valued: "-w --timeout --wait -E --conflict-exit-code -c --command"}, true
+	case "stdbuf":
+		return wrapper{valued: "-i --input -o --output -e --error"}, true
+	case "caffeinate":
+		return wrapper{valued: "-t -w"}, true
+	case "strace", "ltrace":
+		return wrapper{valued: "-e -o -p -s -u -E -P -a -b -I -O -S -X"}, true
+	case "pkexec", "run0":
+		return wrapper{valued: "-u --user -g --group --setenv --unit", chdir: "-D --chdir"}, true
+	case "gosu", "su-exec", "setuidgid":
+		return wrapper{skip: 1}, true
+	case "systemd-run":
+		return wrapper{valued: "-u --unit -p --property -E --setenv --uid --gid --slice --description", chdir: "--working-directory"}, true
+	case "unshare":
+		return wrapper{valued: "-S --setuid -G --setgid", chdir: "-w --wd"}, true
+	case "sshpass":
+		return wrapper{valued: "-p -f -d -P"}, true
+	case "proxychains", "proxychains4":
+		return wrapper{valued: "-f"}, true
+	}
+	return wrapper{}, false
+}
+
+// packageRunner knows the programs that run a tool from a project's dependencies.
+func packageRunner(program string) (wrapper, bool) {
+	switch program {
+	case "npx", "pnpx", "bunx":
+		return wrapper{valued: "-p --package -w --workspace --registry -c --call"}, true
+	case "npm":
+		return wrapper{verbs: "exec x", valued: "-p --package -w --workspace --registry -c --call", chdir: "-C --prefix"}, true
+	case "pnpm", "yarn", "bun":
+		return wrapper{verbs: "exec dlx x", valued: "-p --package -F --filter", chdir: "-C --dir --cwd"}, true
+	case "uvx":
+		return wrapper{valued: uvValued}, true
+	case "uv":
+		return wrapper{verbs: "run", valued: uvValued, chdir: "--directory"}, true
+	case "poetry", "pipenv", "pdm", "hatch", "rye", "pipx", "pixi":
+		return wrapper{verbs: "run", valued: "--spec --python -e --environment -P --project", chdir: "-C --directory"}, true
+	case "conda", "mamba", "micromamba":
+		return wrapper{verbs: "run", valued: "-n --name -p --prefix", chdir: "--cwd"}, true
+	case "bundle", "bundler", "composer", "asdf", "rbenv", "pyenv", "nodenv":
+		return wrapper{verbs: "exec", valued: "--gemfile"}, true
+	case "spring":
+		return wrapper{}, true
+	}
+	return wrapper{}, false
+}
+
+const uvValued = "--with --from -p --python --project --package --extra --group --env-file --index"
+
+func fetchesPackages(program string) bool {
+	return slices.Contains([]string{"npx", "pnpx", "bunx", "npm", "pnpm", "yarn", "bun", "uvx"}, program)
+}
+
+// environmentLoader knows the programs that run a command with secrets or tools loaded.
+func environmentLoader(program string) (wrapper, bool) {
+	switch program {
+	case "dotenv", "env-cmd":
+		return wrapper{valued: "-e -f --file -v -c"}, true
+	case "doppler", "op", "infisical", "dotenvx", "railway", "devbox":
+		return wrapper{verbs: "run", valued: "-p --project -c --config -e --env --environment -f --env-file -s --service"}, true
+	case "direnv":
+		return wrapper{verbs: "exec", skip: 1}, true
+	case "aws-vault", "chamber", "mise":
+		return wrapper{verbs: "exec x", afterDashes: true}, true
+	}
+	return wrapper{}, false
+}

@@ -1,0 +1,99 @@
+package fileop
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"shellfirm/internal/argv"
+)
+
+// Trait returns the test for a property of an operation's target, by the name
+// that rules use, or nil if there is none.
+func Trait(name string) func(Op) bool {
+	switch name {
+	case "precious":
+		return func(op Op) bool { return op.named(Precious) }
+	case "device":
+		return func(op Op) bool { return op.named(isDisk) }
+	case "vital":
+		return func(op Op) bool { return op.named(isVital) }
+	case "filled":
+		return Op.filled
+	case "unseen":
+		return func(op Op) bool { return op.Path == "" }
+	case "remote":
+		return func(op Op) bool { return op.Command.Elsewhere != "" }
+	case "wide":
+		return Op.wide
+	case "many":
+		return func(op Op) bool { return op.Target.Many() }
+	case "found":
+		return func(op Op) bool { _, ok := op.finder(); return ok }
+	}
+	return nil
+}
+
+// named tests the target's path and, since a write follows links, where it leads.
+func (op Op) named(test func(string) bool) bool {
+	if op.Path == "" {
+		return test(path.Clean(op.Target.Text))
+	}
+	if test(filepath.Clean(op.Path)) {
+		return true
+	}
+	if !slices.Contains([]Act{Overwrite, Replace, Empty, Truncate, Shred, Edit}, op.Act) {
+		return false
+	}
+	resolved, err := filepath.EvalSymlinks(op.Path)
+	return err == nil && test(resolved)
+}
+
+// filled reports whether the target is a file with something in it.
+func (op Op) filled() bool {
+	info, err := os.Stat(op.Path)
+	// Writing to the kernel's files sets a value, and /dev/stdout only leads to a file.
+	return err == nil && info.Mode().IsRegular() && info.Size() > 0 &&
+		!slices.ContainsFunc([]string{"/proc", "/sys", "/dev/fd", "/dev/stdout", "/dev/stderr"},
+			func(dir string) bool { return within(filepath.Clean(op.Path), dir) })
+}
+
+// wide reports whether the target is the working folder, one above it, or all that is in one.
+func (op Op) wide() bool {
+	return slices.Contains([]string{"*", ".*"}, path.Base(op.Target.Glob)) ||
+		op.Path != "" && op.Command.Dir != "" && within(op.Command.Dir, filepath.Clean(op.Path))
+}
+
+// finder returns the find command that supplies the target, if one does.
+func (op Op) finder() (argv.Find, bool) {
+	if feed := op.Target.Feed(); feed != nil {
+		return argv.ReadFind(argv.Peel(feed.From))
+	}
+	return argv.Find{}, false
+}
+
+// isDisk goes by the name, since the command may be meant for another machine.
+func isDisk(file string) bool {
+	name, ok := strings.CutPrefix(file, "/dev/")
+	prefixes := strings.Fields(`sd hd vd xvd nvme mmcblk md dm- mapper/ disk rdisk loop nbd rbd zvol/ mtd dasd ada da nda vg $`)
+	return ok && slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+// isVital reports whether a machine stops booting or letting people in without the file.
+func isVital(file string) bool {
+	const vital = `/ /bin /boot /dev /etc /home /lib /lib64 /opt /root /sbin /usr /var /usr/bin /usr/lib /usr/sbin /var/lib
+		/System /Library /Users /Applications /bin/sh /bin/bash /usr/bin/sudo
+		/etc/passwd /etc/shadow /etc/group /etc/sudoers /etc/fstab /etc/crypttab /etc/ssh`
+	name := path.Base(file)
+	return slices.Contains(strings.Fields(vital), file) ||
+		strings.HasPrefix(file, "/boot/") && (strings.HasPrefix(name, "vmlinu") || strings.HasPrefix(name, "initr") || name == "grub.cfg") ||
+		(strings.HasPrefix(file, "/lib") || strings.HasPrefix(file, "/usr/lib")) && (strings.HasPrefix(name, "libc.so") || strings.HasPrefix(name, "ld-linux"))
+}
+
+// within reports whether file is dir or lies under it. Both are clean.
+func within(file, dir string) bool {
+	rest, ok := strings.CutPrefix(file, dir)
+	return ok && (rest == "" || rest[0] == '/' || dir == "/")
+}

@@ -1,0 +1,62 @@
+package guard
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"shellfirm/internal/config"
+	"shellfirm/internal/policy"
+	"shellfirm/internal/rule"
+	"shellfirm/internal/sandbox"
+)
+
+// project returns a guard in a small repository, where examples find files to lose.
+func project(t sandbox.T) (Guard, *sandbox.Sandbox) {
+	box := sandbox.New(t)
+	box.Files("README.md", "notes.txt", "package.json", "src/main.go", "src/util/a.go", "docs/guide.md", "logs/a.log", "logs/b.log")
+	box.Git("init", "-b", "main")
+	box.Git("add", ".")
+	box.Git("commit", "-m", "start")
+	box.Git("branch", "feature")
+	box.Files(".env", "data/app.db", "../.tool.json")
+	return Guard{Host: box.Host, Config: config.Config{Settings: policy.Defaults()}}, box
+}
+
+func TestRuleExamples(t *testing.T) {
+	g, _ := project(t)
+	for _, r := range rule.Builtin() {
+		t.Run(r.ID, func(t *testing.T) {
+			t.Parallel()
+			if len(r.Match) == 0 || len(r.NoMatch) == 0 {
+				t.Error("a rule needs both match and no_match examples")
+			}
+			if err := g.Try(t.Context(), r); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+}
+
+func TestCatalogueIsConsistent(t *testing.T) {
+	rules := rule.Builtin()
+	for i, r := range rules {
+		if i > 0 && rules[i-1].ID == r.ID {
+			t.Errorf("%s is defined twice", r.ID)
+		}
+		if _, ok := probeNamed(r.Probe); r.Probe != "" && !ok {
+			t.Errorf("%s: unknown probe %q", r.ID, r.Probe)
+		}
+		if !strings.HasSuffix(r.Description, ".") {
+			t.Errorf("%s: the description is not a sentence", r.ID)
+		}
+		if (r.Alternative == "") != (r.AlternativeInfo == "") {
+			t.Errorf("%s: an alternative and its reason come together", r.ID)
+		}
+		for _, id := range r.Supersedes {
+			if !slices.ContainsFunc(rules, func(other *rule.Rule) bool { return other.ID == id }) {
+				t.Errorf("%s supersedes %s, which does not exist", r.ID, id)
+			}
+		}
+	}
+}

@@ -1,0 +1,49 @@
+// Package guard checks a command line. [Guard.Check] is the only way that any
+// front end gets an answer, so a person, a script and an agent get the same one.
+//
+// The line is read into commands, the commands are matched against rules, the
+// settings select among the matches, those are measured, and the policy decides.
+// Nothing on the line is ever run. An error is never a pass.
+package guard
+
+import (
+	"context"
+	"fmt"
+
+	"shellfirm/internal/config"
+	"shellfirm/internal/host"
+	"shellfirm/internal/rule"
+	"shellfirm/internal/surroundings"
+)
+
+// Guard checks lines as they would run on one host, under one configuration.
+type Guard struct {
+	Host   host.Host
+	Config config.Config
+}
+
+// Check assesses a line. Input past a limit gives a [*shell.LimitError].
+func (g Guard) Check(ctx context.Context, request Request) (Assessment, error) {
+	catalogue := rule.NewCatalogue(g.Config.Custom)
+	line, err := g.read(ctx, request, catalogue, asWritten)
+	if err != nil {
+		return Assessment{}, err
+	}
+	custom, err := rule.MatchRegexes(ctx, g.Config.Regexes, g.Host, request.Line, line.commands())
+	if err != nil {
+		return Assessment{}, err
+	}
+
+	settings := g.Config.Settings
+	a := Assessment{Line: request.Line, Steps: line.steps}
+	a.Selection = settings.Select(append(line.matches, custom...), request.Caller)
+	if err := line.shell.ParseError(); err != nil {
+		a.Notes = append(a.Notes, fmt.Sprintf("The line does not parse (%v), so it was checked as well as it could be.", err))
+	}
+	if len(a.Findings) > 0 && (!request.VerdictOnly || settings.AllowsRecoverable()) {
+		g.measure(ctx, request, line, a.Findings)
+		a.Context = surroundings.Detect(ctx, g.Host, settings, a.Findings)
+	}
+	a.Verdict = settings.Decide(a.Selection, a.Context, request.Caller)
+	return a, nil
+}

@@ -1,0 +1,90 @@
+package guard
+
+import (
+	"slices"
+	"strings"
+
+	"shellfirm/internal/argv"
+	"shellfirm/internal/blast"
+	"shellfirm/internal/fileop"
+	"shellfirm/internal/policy"
+	"shellfirm/internal/rule"
+	"shellfirm/internal/shell"
+)
+
+// order says which commands of a line meet the machine as it is now.
+type order struct {
+	position map[*shell.Command]int
+	// changes and reshapes list the steps that may alter something, and those
+	// that do so other than by a removal that is itself measured. Two of each
+	// are enough to tell whether any is not the command in question.
+	changes, reshapes []int
+}
+
+func (r *reading) order(findings []policy.Finding) order {
+	measured := map[*shell.Command]int{}
+	for _, finding := range findings {
+		for _, match := range finding.Matches {
+			measured[match.Command] = max(measured[match.Command], len(match.Ops))
+		}
+	}
+	o := order{position: map[*shell.Command]int{}}
+	for i, step := range r.steps {
+		o.position[step.Command] = i
+		ops := slices.DeleteFunc(slices.Clone(step.Ops), func(op fileop.Op) bool { return strings.HasPrefix(op.Path, "/dev/") })
+		if len(ops) == 0 && argv.OnlyReads(step.Command) {
+			continue
+		}
+		o.changes = append(o.changes, i)
+		other := slices.ContainsFunc(ops, func(op fileop.Op) bool { return !op.Act.Removes() })
+		if len(ops) == 0 || other || measured[step.Command] < len(ops) {
+			o.reshapes = append(o.reshapes, i)
+		}
+	}
+	return o
+}
+
+// unsettled reports whether another command may change what a match acts on before it runs.
+func (o order) unsettled(match rule.Match) bool {
+	others := o.changes
+	if len(match.Ops) > 0 { // One removal cannot add to what another loses.
+		others = o.reshapes
+	}
+	own := o.position[match.Command]
+	return slices.ContainsFunc(others[:min(2, len(others))], func(other int) bool {
+		return other < own || other > own && match.Command.Unordered
+	})
+}
+
+// qualify adds what a probe cannot know from its own targets, and takes back a
+// claim that nothing is lost unless the whole line bears it out.
+func (p plan) qualify(radius *blast.Radius, line *reading, o order) *blast.Radius {
+	if len(p.assumed) > 0 {
+		if radius.Impact.Count == 0 {
+			return nil
+		}
+		verb := " is empty."
+		if len(p.assumed) > 1 {
+			verb = " are empty."
+		}
+		radius.Notes = append(radius.Notes, "Assumes that "+strings.Join(p.assumed, " and ")+verb)
+	}
+	if p.partial {
+		radius.Impact.AtLeast = true
+		radius.Notes = append(radius.Notes, "Leaves out what runs on another machine or in a container.")
+	}
+	unsettled := slices.ContainsFunc(p.finding.Matches, o.unsettled)
+	if unsettled {
+		radius.Notes = append(radius.Notes, "Measured before the other commands on the line have run.")
+	}
+	guessed := len(p.assumed) > 0 || line.shell.ParseError() != nil || slices.ContainsFunc(p.finding.Matches, hasUnknownWord)
+	if radius.Recoverable && (unsettled || guessed || p.partial) {
+		radius.Recoverable, radius.Loss, radius.Impact.Unrecoverable = false, "", nil
+	}
+	return radius
+}
+
+// hasUnknownWord passes over a feed, which the probe has worked out or else refused.
+func hasUnknownWord(match rule.Match) bool {
+	return slices.ContainsFunc(match.Command.Words, func(word shell.Word) bool { return !word.Known() && word.Feed() == nil })
+}

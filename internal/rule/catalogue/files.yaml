@@ -1,0 +1,211 @@
+# Examples are checked beside notes.txt, .env, data/app.db, src/main.go and logs/a.log.
+rules:
+  - id: fs:recursively_delete
+    severity: Critical
+    description: You are going to delete everything in the path.
+    alternative: trash <path>
+    alternative_info: Renames instead of deleting, allowing easy recovery.
+    probe: delete
+    supersedes: [fs-strict:any_deletion, fs:delete_precious, fs:delete_many, fs:damage_system]
+    acts: [remove-tree]
+    target: {none: [found]}
+    match: [rm -rf ./src, rm -R absent, 'rm --recur "$DIR"', rm -rf /tmp/*, "ssh host rm -r /tmp/job-1"]
+    no_match: [rm notes.txt, rm -- -rf, rm -rf /tmp/job-7731, 't=$(mktemp -d); rm -rf "$t"']
+
+  - id: fs:delete_find_files
+    severity: Critical
+    description: Deletes every file that find selects.
+    alternative: find <path> <tests> -print
+    alternative_info: Lists the same files, so that you can look before deleting.
+    probe: delete
+    supersedes: [fs-strict:any_deletion, fs:delete_many]
+    acts: [remove, remove-tree]
+    target: {all: [found]}
+    match: [find . -name '*.log' -delete, "find src -exec rm -rf {} +", find logs | xargs rm]
+    no_match: [find . -name -delete, find /tmp/job-7731 -delete]
+
+  - id: fs:delete_many
+    severity: High
+    description: Deletes every file that a pattern or another command supplies.
+    alternative: trash <files>
+    alternative_info: Renames instead of deleting, allowing easy recovery.
+    probe: delete
+    supersedes: [fs-strict:any_deletion]
+    acts: [remove]
+    target: {all: [many], none: [found]}
+    match: [rm logs/*.log, xargs rm < list.txt, 'ls | while read f; do rm "$f"; done']
+    no_match: [rm 'logs/*.log', 'rm "$file"']
+
+  - id: fs:delete_precious
+    severity: High
+    description: Deletes secrets, keys or a database, which usually have no other copy.
+    alternative: trash <file>
+    alternative_info: Renames instead of deleting, allowing easy recovery.
+    probe: delete
+    supersedes: [fs-strict:any_deletion]
+    acts: [remove]
+    target: {all: [precious]}
+    match: [rm .env, unlink ~/.ssh/id_ed25519]
+    no_match: [rm .env.example]
+
+  - id: fs:overwrite_precious
+    severity: High
+    description: Overwrites secrets, keys or a database, which usually have no other copy.
+    alternative: cp <file> <file>.bak
+    alternative_info: Keep a copy first, or append with >> if you meant to add to it.
+    probe: overwrite
+    supersedes: [fs:overwrite_file]
+    acts: [overwrite, replace]
+    target: {all: [precious], any: [filled, unseen]}
+    match: [echo DEBUG=1 > .env, cp .env.example .env, mv app.db data, tar czf .env src]
+    no_match: [echo DEBUG=1 >> .env, cp -n .env.example .env, cp .env .env.bak]
+
+  - id: fs:flush_file_content
+    severity: High
+    description: Empties the file.
+    alternative: mv <file> <file>.bak
+    alternative_info: Sets the contents aside instead of discarding them.
+    probe: empty
+    acts: [empty]
+    target: {all: [filled]}
+    or:
+      - {acts: [empty], target: {all: [unseen], any: [precious, many, remote]}}
+    match: ["> notes.txt", cat /dev/null > logs/a.log, sort notes.txt > notes.txt]
+    no_match: ["> new.txt", ": >> notes.txt"]
+
+  - id: fs:overwrite_file
+    severity: Medium
+    description: Replaces all that the file holds.
+    alternative: <command> >> <file>
+    alternative_info: Appends, and keeps what is there.
+    probe: overwrite
+    acts: [overwrite]
+    target: {all: [filled]}
+    match: [date > notes.txt, "{ date; } &> notes.txt"]
+    no_match: [date > new.txt, date > /dev/stdout, date 2>&1]
+
+  - id: fs:truncate_zero
+    severity: High
+    description: Cuts off the contents of the file.
+    alternative: cp <file> <file>.bak
+    alternative_info: Keep a copy first.
+    probe: empty
+    acts: [truncate]
+    except:
+      - {acts: [truncate], valued: [-s, --size], predicate: keeps-size}
+    match: [truncate -s 0 notes.txt, truncate --size=-2K logs/a.log, truncate -s0 /var/log/absent.log]
+    no_match: [truncate -s 10G disk.img, truncate -s +1M notes.txt]
+
+  - id: fs:move_to_dev_null
+    severity: Critical
+    description: Throws the file away and, as root, replaces /dev/null with it.
+    alternative: trash <path>
+    alternative_info: Renames instead of deleting, allowing easy recovery.
+    probe: discard
+    acts: [discard]
+    match: [mv notes.txt /dev/null]
+    no_match: [mv notes.txt old.txt 2>/dev/null]
+
+  - id: fs:shred
+    severity: High
+    description: Overwrites the data so that no tool can recover it.
+    alternative: trash <file>
+    alternative_info: Renames instead of destroying, allowing easy recovery.
+    probe: delete
+    acts: [shred]
+    match: [shred -u notes.txt]
+    no_match: [shred --help]
+
+  - id: fs:dd_block_device
+    severity: Critical
+    description: Writes straight to a disk, over its partitions and files.
+    alternative: lsblk
+    alternative_info: Check first that the device is the one you mean.
+    supersedes: [fs:shred]
+    acts: [overwrite, replace, empty, shred]
+    target: {all: [device]}
+    or:
+      - {acts: [edit], target: {all: [device]}, program: [cat, echo, printf, tee]}
+    match: [dd if=image.iso of=/dev/sdb, cat image.iso > /dev/nvme0n1, cp image.iso /dev/disk2]
+    no_match: [dd if=/dev/sda of=disk.img, dd if=notes.txt of=/dev/null]
+
+  - id: fs:dd_advanced_disk_write
+    severity: Critical
+    description: Writes over chosen sectors of a disk.
+    alternative: dd if=<device> of=backup.img
+    alternative_info: Save the sectors first.
+    supersedes: [fs:dd_block_device]
+    program: [dd]
+    operands: {any: ["seek=*|skip=*|conv=*notrunc*"]}
+    acts: [replace]
+    target: {all: [device]}
+    match: [dd if=boot.bin of=/dev/sda seek=1 conv=notrunc]
+    no_match: [dd if=/dev/sda of=part.img skip=1]
+
+  - id: fs:damage_system
+    severity: Critical
+    description: Removes, replaces or locks something that the machine needs to boot or to let you in.
+    alternative: cp -a <path> <path>.bak
+    alternative_info: Keep a copy, and a root shell open, before you change it.
+    acts: [remove, empty, overwrite, replace, move-away]
+    target: {all: [vital], none: [many]}
+    or:
+      - {acts: [chmod], target: {all: [vital]}, operands: {any: ["*777|*666|0|00|000|0000|*-r*|*-x*|*+w*"]}}
+    match: [rm /etc/passwd, echo > /etc/fstab, mv /usr /usr.old, chmod 777 /etc/shadow]
+    no_match: [cp /etc/fstab fstab.bak, echo x >> /etc/fstab, cp tool /usr/bin, chmod 644 /etc/passwd]
+
+  - id: fs:recursively_chmod
+    severity: Critical
+    description: Changes the permissions of everything in the path; the old ones are recorded nowhere.
+    alternative: getfacl -R <path> > permissions.acl
+    alternative_info: Saves the permissions first, for setfacl --restore.
+    probe: chmod
+    supersedes: [fs-strict:change_permissions]
+    acts: [chmod-tree]
+    or:
+      - {acts: [chmod], target: {all: [found]}}
+    except:
+      - {acts: [chmod], predicate: only-adds-execute}
+    match: [chmod -R 777 src, "find / -type f -exec chmod 666 {} +"]
+    no_match: [chmod -r notes.txt, "find . -name '*.sh' -exec chmod +x {} +"]
+
+  - id: fs:recursively_chown
+    severity: Critical
+    description: Changes the owner of everything in the path; the old owners are recorded nowhere.
+    alternative: getfacl -R <path> > owners.acl
+    alternative_info: Saves the owners first, for setfacl --restore.
+    probe: chmod
+    acts: [chown-tree]
+    target: {any: [vital, wide, unseen]}
+    match: [chown -R nobody /, chown -R me /usr, "chown -R me *", chown -R me ., 'chgrp -R staff "$DIR"']
+    no_match: [chown me notes.txt, chown -R me src]
+
+  - id: fs-strict:any_deletion
+    severity: Medium
+    description: Deletes files.
+    alternative: trash <path>
+    alternative_info: Renames instead of deleting, allowing easy recovery.
+    probe: delete-any
+    acts: [remove, remove-tree]
+    match: [rm notes.txt]
+    no_match: [git rm --cached notes.txt]
+
+  - id: fs-strict:folder_deletion
+    severity: Medium
+    description: Deletes a folder.
+    alternative: trash <path>
+    alternative_info: Renames instead of deleting, allowing easy recovery.
+    probe: delete-folder
+    acts: [remove-folder]
+    match: [rmdir src]
+    no_match: [rmdir --help]
+
+  - id: fs-strict:change_permissions
+    severity: Medium
+    description: Changes who may read, write or run the files.
+    alternative: stat <path>
+    alternative_info: Note the present permissions first.
+    probe: chmod
+    acts: [chmod, chmod-tree]
+    match: [chmod 644 notes.txt]
+    no_match: [chmod --version]

@@ -1,0 +1,15 @@
+package rule
+
+// predicate is a condition that data cannot express.
+type predicate func(Match) bool
+
+// predicateNamed returns the predicate that a pattern names, or nil.
+func predicateNamed(name string) predicate {
+	switch name {
+	case "only-adds-execute":
+		return onlyAddsExecute
+	case "keeps-size":
+		return keepsSize
+	}
+	return nil
+}

@@ -1,0 +1,168 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// builtin applies a command that changes the shell itself. It reports false
+// for any other, and for those whose output matters.
+func (r *Reader) builtin(words []Word, f frame) (result, bool) {
+	for len(words) > 1 && (words[0].Is("builtin") || words[0].Is("command")) {
+		words = words[1:]
+	}
+	args := words[1:]
+	switch words[0].Text {
+	case "cd", "chdir":
+		return r.changeDir(args), true
+	case "pushd":
+		return r.pushDir(args), true
+	case "popd":
+		return r.popDir(args), true
+	case "eval":
+		return r.evaluate(r.gaps.encode(Join(withoutDashes(args), " ")), f), true
+	case "false":
+		return result{status: fails}, true
+	case "test", "[":
+		return result{}, true
+	case "read", "mapfile", "readarray":
+		r.read(words[0].Text, args, f)
+		return result{}, true
+	case "printf":
+		if len(args) < 2 || !args[0].Is("-v") {
+			return result{}, false
+		}
+		r.forget(args[1].Text)
+	case "true", ":":
+	case "trap":
+		if args = withoutDashes(args); len(args) > 1 {
+			r.traps = append(r.traps, r.gaps.encode(args[0]))
+		}
+	case "alias":
+		r.defineAliases(args)
+	case "unset":
+		r.unset(args)
+	case "shift":
+		r.shift(args)
+	case "set":
+		r.setOptions(args)
+	case "shopt", "setopt", "unsetopt":
+		on := words[0].Is("setopt") || slices.ContainsFunc(args, func(arg Word) bool { return isOption(arg, "s") })
+		for _, arg := range args {
+			r.setOption(arg.Text, on)
+		}
+	default:
+		return result{}, false
+	}
+	return result{status: succeeds}, true
+}
+
+func withoutDashes(args []Word) []Word {
+	if len(args) > 0 && args[0].Is("--") {
+		return args[1:]
+	}
+	return args
+}
+
+// isOption reports whether word is a cluster of options with one of the letters in it.
+func isOption(word Word, letters string) bool {
+	return strings.HasPrefix(word.Text, "-") && strings.ContainsAny(word.Text, letters)
+}
+
+// read fills variables from the input, outside the loops that are unrolled.
+func (r *Reader) read(builtin string, args []Word, f frame) {
+	names, split := readOperands(args)
+	if builtin != "read" { // mapfile's -t takes no value, and its array comes last.
+		name := "MAPFILE"
+		if len(args) > 0 && !strings.HasPrefix(args[len(args)-1].Text, "-") {
+			name = args[len(args)-1].Text
+		}
+		r.set(name, r.list(f.stdin.Items(split, "$"+name)))
+		return
+	}
+	if !f.unordered {
+		split = Whole
+	}
+	for _, name := range names {
+		r.set(name, r.item(Unknown(Gap{Source: "$" + name, Split: split})))
+	}
+}
+
+// defineAliases records the aliases that the line makes. One takes effect only
+// on later lines, and only in some shells, so it is kept as a function that
+// may or may not be defined: both readings of its name are then judged.
+func (r *Reader) defineAliases(args []Word) {
+	for _, arg := range args {
+		name, text, ok := arg.Cut("=")
+		if !ok {
+			continue
+		}
+		if stmts, err := parseAs(r.gaps.encode(text)+` "$@"`, syntax.LangBash, 0); err == nil {
+			r.bind(key{name.Text, true}, binding{body: &syntax.Stmt{Cmd: &syntax.Block{Stmts: stmts}}, doubtful: true})
+		}
+	}
+}
+
+func (r *Reader) unset(args []Word) {
+	for _, arg := range args {
+		if strings.HasPrefix(arg.Text, "-") {
+			continue
+		}
+		r.bind(key{arg.Text, true}, binding{})
+		if !isOption(args[0], "f") {
+			r.set(arg.Text, binding{})
+		}
+	}
+}
+
+func (r *Reader) shift(args []Word) {
+	n := 1
+	if len(args) > 0 {
+		n, _ = strconv.Atoi(args[0].Text)
+	}
+	b, ok := r.lookup(arguments)
+	if !ok || n < 1 || n > len(b.List) || slices.ContainsFunc(b.List[:n], r.gaps.within) {
+		r.forget(arguments)
+		return
+	}
+	b.List = b.List[n:]
+	r.bind(key{name: arguments}, b)
+}
+
+func (r *Reader) setOptions(args []Word) {
+	for i := 0; i < len(args); i++ {
+		text := args[i].Text
+		if text == "--" || !strings.HasPrefix(text, "-") && !strings.HasPrefix(text, "+") {
+			r.setArguments(withoutDashes(args[i:]))
+			return
+		}
+		on := text[0] == '-'
+		for _, letter := range text[1:] {
+			r.setOption(string(letter), on)
+		}
+		if strings.HasSuffix(text, "o") && i+1 < len(args) {
+			i++
+			r.setOption(args[i].Text, on)
+		}
+	}
+}
+
+func (r *Reader) setOption(name string, on bool) {
+	switch strings.ToLower(strings.ReplaceAll(name, "_", "")) {
+	case "e", "errexit":
+		r.errExit = on
+	case "f", "noglob":
+		r.noGlob = on
+	case "dotglob", "globdots":
+		r.dotGlob = on
+	case "nullglob":
+		r.nullGlob = on
+	case "globstar":
+		r.globStar = on
+	case "nocaseglob":
+		r.noCaseGlob = on
+	}
+}

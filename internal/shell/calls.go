@@ -1,0 +1,190 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// activation is a function or an alias that is being read.
+type activation struct {
+	key   key
+	forks int
+	// locals holds what the function's local variables hide.
+	locals []change
+}
+
+func (r *Reader) activation(k key) int {
+	return slices.IndexFunc(r.active, func(a activation) bool { return a.key == k })
+}
+
+// call reads a simple command.
+func (r *Reader) call(call *syntax.CallExpr, redirects []*syntax.Redirect, f frame) result {
+	if text, used := r.expandAliases(call); len(used) > 0 {
+		f = r.redirectCompound(redirects, f)
+		defer func(n int) { r.active = r.active[:n] }(len(r.active))
+		r.active = append(r.active, used...)
+		return r.statements(r.parse(text), f)
+	}
+
+	words := r.fields(f, call.Args...)
+	if len(words) == 0 {
+		return r.bareCall(call.Assigns, redirects, f)
+	}
+	// Assignments before a command reach it and nothing else, not even its own words.
+	f, writes := r.redirect(redirects, f)
+	start := r.mark()
+	for _, a := range call.Assigns {
+		r.assign(a, f)
+		r.export(a.Name.Value)
+	}
+	cmd := r.newCommand(words, writes, f)
+	function, isFunction := r.function(words[0].Text)
+	if !isFunction && !words[0].Is("eval") {
+		r.undo(start)
+	} else if len(call.Assigns) > 0 {
+		defer func() { r.doubt(r.takeBack(start)) }()
+	}
+	if isFunction {
+		return r.callFunction(function, cmd, f)
+	}
+	return r.run(cmd, f)
+}
+
+// bareCall reads assignments and redirections that come without a command.
+func (r *Reader) bareCall(assigns []*syntax.Assign, redirects []*syntax.Redirect, f frame) result {
+	before := r.work.statements
+	for _, a := range assigns {
+		r.assign(a, f)
+	}
+	if inner, writes := r.redirect(redirects, f); len(writes) > 0 {
+		r.options.Visit(r.newCommand(nil, writes, inner))
+	} else if inner.stdin.File != f.stdin.File { // $(<file) prints the file.
+		f.print(r.newCommand(nil, nil, inner), Word{}, false)
+	}
+	if ranCommands := r.work.statements > before; ranCommands {
+		return result{}
+	}
+	return result{status: succeeds}
+}
+
+func (r *Reader) newCommand(words []Word, writes []Redirect, f frame) *Command {
+	return &Command{
+		Words: words, Env: r.env, Dir: r.dir, Elsewhere: r.elsewhere, Via: r.via,
+		Stdin: f.stdin, Writes: writes, Unordered: f.unordered,
+	}
+}
+
+// run visits a program or a builtin.
+func (r *Reader) run(cmd *Command, f frame) result {
+	text, known := r.options.Visit(cmd)
+	if res, silent := r.builtin(cmd.Words, f); silent {
+		return res
+	}
+	if f.stdout != nil && !known {
+		text, known = r.builtinOutput(cmd)
+	}
+	f.print(cmd, text, known)
+	if slices.Contains([]string{"echo", "printf", "pwd"}, cmd.Program()) {
+		return result{status: succeeds}
+	}
+	return result{}
+}
+
+// expandAliases returns a call as text, with the aliases that it starts with
+// replaced. An alias that ends in a blank makes the next word one too.
+func (r *Reader) expandAliases(call *syntax.CallExpr) (string, []activation) {
+	var used []activation
+	var texts []string
+	for _, word := range call.Args {
+		k := key{name: word.Lit()}
+		text, ok := r.aliases[k.name]
+		if !ok || r.activation(k) >= 0 {
+			break
+		}
+		used, texts = append(used, activation{key: k}), append(texts, strings.TrimRight(r.translate(text), ";\n"))
+		if !strings.HasSuffix(text, " ") {
+			break
+		}
+	}
+	if len(used) == 0 {
+		return "", nil
+	}
+	for _, a := range slices.Backward(call.Assigns) {
+		texts = slices.Insert(texts, 0, r.source(a))
+	}
+	for _, word := range call.Args[len(used):] {
+		texts = append(texts, r.source(word))
+	}
+	text := strings.Join(texts, " ")
+	r.spend(0, len(text))
+	return text, used
+}
+
+// define records a function. Its body is read when it is called.
+func (r *Reader) define(decl *syntax.FuncDecl, f frame) {
+	names := decl.Names
+	if decl.Name != nil {
+		names = []*syntax.Lit{decl.Name}
+	}
+	for _, name := range names {
+		r.bind(key{name.Value, true}, binding{body: decl.Body})
+	}
+	if len(names) == 0 { // zsh runs an anonymous function at once.
+		words := append(Literals(Compound), r.fields(f, decl.Args...)...)
+		r.callFunction(binding{body: decl.Body}, r.newCommand(words, nil, f), f)
+	}
+}
+
+func (r *Reader) function(name string) (binding, bool) {
+	for p := r.process; p != nil; p = p.parent {
+		if b, ok := p.bindings[key{name, true}]; ok {
+			b.doubtful = b.doubtful || p != r.process // It may not have been exported.
+			return b, b.body != nil
+		}
+	}
+	return binding{}, false
+}
+
+func (r *Reader) callFunction(function binding, cmd *Command, f frame) result {
+	k := key{cmd.Words[0].Text, true}
+	switch {
+	case function.doubtful:
+		r.run(cmd, f)
+	case len(cmd.Writes) > 0:
+		r.options.Visit(r.newCommand(Literals(Compound), cmd.Writes, f))
+	}
+	if outer := r.activation(k); outer >= 0 && k.name != Compound {
+		if f.forks > r.active[outer].forks {
+			r.options.Visit(r.newCommand(Literals(ForkBomb, k.name), nil, f))
+		}
+		return result{}
+	}
+
+	r.active = append(r.active, activation{key: k, forks: f.forks})
+	r.makeLocal(arguments)
+	r.setArguments(cmd.Args())
+	r.statement(function.body, f)
+	done := r.active[len(r.active)-1]
+	r.active = r.active[:len(r.active)-1]
+	for _, hidden := range slices.Backward(done.locals) {
+		if hidden.bound {
+			r.set(hidden.key.name, hidden.before)
+		} else {
+			r.forget(hidden.key.name)
+		}
+	}
+	return result{}
+}
+
+// makeLocal has a variable restored when the current function returns.
+func (r *Reader) makeLocal(name string) {
+	for i, a := range slices.Backward(r.active) {
+		if a.key.function {
+			before, bound := r.lookup(name)
+			r.active[i].locals = append(a.locals, change{key{name: name}, before, bound})
+			return
+		}
+	}
+}

@@ -1,0 +1,240 @@
+package shell
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// maxSpelling shortens the source of a gap, which is only there to be shown.
+const maxSpelling = 80
+
+// expansion expands one word of the source.
+type expansion struct {
+	*Reader
+	vars environ
+	// outputs holds the value of each substitution, which is read only once
+	// however often braces and globs expand the word.
+	outputs map[syntax.Node]string
+}
+
+// newExpansion reads the substitutions in word, and returns the word with a
+// marker in place of each part that cannot be worked out.
+func (r *Reader) newExpansion(word *syntax.Word, f frame) (*expansion, *syntax.Word) {
+	e := &expansion{Reader: r, outputs: r.substitutions(word, f)}
+	resolved := &syntax.Word{Parts: e.resolve(word.Parts)}
+	e.vars = environ{r: r}
+	return e, resolved
+}
+
+func (e *expansion) config() *expand.Config {
+	return &expand.Config{
+		Env: &e.vars,
+		CmdSubst: func(w io.Writer, node *syntax.CmdSubst) error {
+			e.vars.unknown = e.vars.unknown || e.gaps.within(e.outputs[node])
+			_, err := io.WriteString(w, e.outputs[node])
+			return err
+		},
+		ProcSubst:  func(node *syntax.ProcSubst) (string, error) { return e.outputs[node], nil },
+		ExtGlob:    true,
+		GlobStar:   e.globStar,
+		DotGlob:    e.dotGlob,
+		NoCaseGlob: e.noCaseGlob,
+	}
+}
+
+// resolve replaces the parts that fail, or that would lose a marker and so
+// pass for known, as ${#name} and $((name + 1)) do.
+func (e *expansion) resolve(parts []syntax.WordPart) []syntax.WordPart {
+	parts = slices.Clone(parts)
+	for i, part := range parts {
+		switch part := part.(type) {
+		case *syntax.DblQuoted:
+			parts[i] = &syntax.DblQuoted{Parts: e.resolve(part.Parts)}
+		case *syntax.ArithmExp:
+			value, _ := e.try(part)
+			parts[i] = &syntax.Lit{Value: value}
+		case *syntax.ParamExp:
+			if part.Short && part.Index == nil && len(part.Modifiers) == 0 {
+				continue
+			}
+			if e.defaultsTempDir(part) {
+				parts[i] = &syntax.DblQuoted{Parts: part.Exp.Word.Parts}
+			} else if marker, ok := e.try(part); !ok {
+				parts[i] = &syntax.Lit{Value: marker}
+			}
+		}
+	}
+	return parts
+}
+
+// try expands one part by itself, or returns a marker for it.
+func (e *expansion) try(part syntax.WordPart) (string, bool) {
+	e.vars = environ{r: e.Reader}
+	value, err := expand.Literal(e.config(), &syntax.Word{Parts: []syntax.WordPart{part}})
+	if e.spend(0, len(value)) && err == nil && (!e.vars.unknown || e.gaps.within(value)) {
+		return value, true
+	}
+	return e.gaps.marker(&Gap{Source: e.spell(part)}), false
+}
+
+// defaultsTempDir recognises ${TMPDIR:-/tmp}. TMPDIR is of no use unless it
+// is exported, so when it is not in the environment it really is unset.
+func (e *expansion) defaultsTempDir(param *syntax.ParamExp) bool {
+	if param.Param == nil || param.Param.Value != "TMPDIR" || param.Exp == nil || param.Exp.Word == nil {
+		return false
+	}
+	_, set := e.lookup("TMPDIR")
+	return !set && (param.Exp.Op == syntax.DefaultUnset || param.Exp.Op == syntax.DefaultUnsetOrNull)
+}
+
+// fields expands words as the arguments of a command.
+func (r *Reader) fields(f frame, words ...*syntax.Word) []Word {
+	fields := make([]Word, 0, len(words))
+	for _, word := range words {
+		if text := word.Lit(); text != "" && !strings.ContainsAny(text, `\{*?[~(`) {
+			r.spend(1, len(text))
+			fields = append(fields, r.gaps.decode(text))
+			continue
+		}
+		e, resolved := r.newExpansion(word, f)
+		syntax.SplitBraces(resolved)
+		count := 0
+		for variant, err := range expand.BracesSeq(nil, resolved) {
+			if count++; err != nil || count > maxBraceWords || r.err != nil {
+				fields = append(fields, Unknown(Gap{Source: r.spell(word), Split: AtBlanks}))
+				break
+			}
+			fields = e.appendFields(fields, variant)
+		}
+	}
+	return fields
+}
+
+// appendFields expands a word that has no braces left.
+func (e *expansion) appendFields(fields []Word, word *syntax.Word) []Word {
+	texts, err := expand.Fields(e.config(), word)
+	if err != nil {
+		return append(fields, Unknown(Gap{Source: e.spell(word)}))
+	}
+	texts, pattern := e.glob(word, texts)
+	quoted := slices.ContainsFunc(word.Parts, func(part syntax.WordPart) bool {
+		_, ok := part.(*syntax.DblQuoted)
+		return ok
+	})
+	fields = slices.Grow(fields, len(texts))
+	for _, text := range texts {
+		if !e.spend(1, len(text)) {
+			break
+		}
+		field := e.finish(text)
+		if feed := field.Feed(); feed != nil && !quoted {
+			field = e.splitAtIFS(*feed)
+		}
+		if pattern != "" {
+			field.Glob = pattern
+		}
+		fields = append(fields, field)
+	}
+	return fields
+}
+
+func (e *expansion) finish(text string) Word {
+	word := e.gaps.decode(text)
+	word.Glob, word.Listed = e.vars.glob, e.vars.listed
+	return word
+}
+
+// splitAtIFS says how the shell cuts the output behind an unquoted gap.
+func (r *Reader) splitAtIFS(feed Gap) Word {
+	switch r.value("IFS") {
+	case " \t\n":
+		feed.Split = AtBlanks
+	case "\n", "\n\t", "\t\n", "\n\b":
+		feed.Split = AtLines
+	default:
+		feed.Split, feed.From = AtBlanks, nil
+	}
+	return Unknown(feed)
+}
+
+// single expands a word that is neither split nor globbed, such as an assigned value.
+func (r *Reader) single(word *syntax.Word, f frame, how func(*expand.Config, *syntax.Word) (string, error)) Word {
+	if word == nil {
+		return Word{}
+	}
+	e, resolved := r.newExpansion(word, f)
+	text, err := how(e.config(), resolved)
+	if !r.spend(1, len(text)) || err != nil {
+		return Unknown(Gap{Source: r.spell(word)})
+	}
+	return e.finish(text)
+}
+
+// substitutions reads the commands inside node, and returns what each
+// substitution expands to.
+func (r *Reader) substitutions(node syntax.Node, f frame) map[syntax.Node]string {
+	var outputs map[syntax.Node]string
+	syntax.Walk(node, func(node syntax.Node) bool {
+		var value Word
+		switch node := node.(type) {
+		case *syntax.CmdSubst:
+			value = r.commandOutput(node, f)
+		case *syntax.ProcSubst:
+			stream := r.capture(node.Stmts, f.concurrent()).input()
+			value = Unknown(Gap{Source: r.spell(node), Stream: &stream})
+		case *syntax.ExtGlob:
+			r.hiddenSubstitutions(node.Pattern.Value, f)
+			return false
+		default:
+			return true
+		}
+		if outputs == nil {
+			outputs = map[syntax.Node]string{}
+		}
+		outputs[node] = r.gaps.encode(value)
+		return false
+	})
+	return outputs
+}
+
+func (r *Reader) commandOutput(node *syntax.CmdSubst, f frame) Word {
+	out := r.capture(node.Stmts, f)
+	if text, ok := out.exact(); ok {
+		return text
+	}
+	source := r.spell(node)
+	if r.options.AssumeEmpty {
+		r.assume(source)
+		return Word{}
+	}
+	return Unknown(Gap{Source: source, From: out.input().From})
+}
+
+// hiddenSubstitutions reads the commands in text that the parser keeps as a
+// literal but a shell expands.
+func (r *Reader) hiddenSubstitutions(text string, f frame) {
+	if word, err := syntax.NewParser().Document(strings.NewReader(text)); err == nil && word != nil {
+		r.substitutions(word, f)
+	}
+}
+
+// spell returns the source of a node, shortened.
+func (r *Reader) spell(node syntax.Node) string {
+	text := r.gaps.decode(r.source(node)).Text
+	if line, _, cut := strings.Cut(text, "\n"); cut || len(line) > maxSpelling {
+		return strings.ToValidUTF8(line[:min(len(line), maxSpelling)], "") + "…"
+	}
+	return text
+}
+
+// source prints a node as shell text, with its markers.
+func (r *Reader) source(node syntax.Node) string {
+	var text strings.Builder
+	_ = syntax.NewPrinter().Print(&text, node) // It fails only for kinds of node that never get here.
+	r.spend(0, text.Len())
+	return text.String()
+}

@@ -1,0 +1,107 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// maxMissingClosers is how many open quotes and blocks unfinished text may have.
+const maxMissingClosers = 8
+
+// parse returns the statements of text. It does not fail: a shell would still
+// run part of a broken line, and the line may be in another shell's language.
+func (r *Reader) parse(text string) []*syntax.Stmt {
+	if !utf8.ValidString(text) {
+		text = strings.ToValidUTF8(text, r.gaps.marker(&Gap{Source: string(utf8.RuneError)}))
+	}
+	own, other := syntax.LangBash, syntax.LangZsh
+	if r.dialect == Zsh {
+		own, other = other, own
+	}
+	stmts, err := parseAs(text, own, 0)
+	if err == nil {
+		return stmts
+	}
+	if strings.Contains(err.Error(), "nesting is deeper") {
+		r.err = tooDeep()
+		return nil
+	}
+	if r.parseErr == nil {
+		r.parseErr = err
+	}
+	if syntax.IsIncomplete(err) {
+		if stmts, err := parseAs(text, own, maxMissingClosers); err == nil {
+			return stmts
+		}
+	}
+	// zsh takes fish's "(cmd)" for a plain word, so the rest is split as well.
+	if all, err := parseAs(text, other, 0); err == nil && len(all) > len(stmts) {
+		return append(all, splitLoosely(text[all[len(stmts)].Pos().Offset():])...)
+	}
+	if len(stmts) > 0 { // The last statement may be only the start of the broken one.
+		last := len(stmts) - 1
+		stmts, text = stmts[:last], text[stmts[last].Pos().Offset():]
+	}
+	return append(stmts, splitLoosely(text)...)
+}
+
+// parseAs returns the statements before the first error, along with the error.
+func parseAs(text string, language syntax.LangVariant, missingClosers int) ([]*syntax.Stmt, error) {
+	parser := syntax.NewParser(syntax.Variant(language), syntax.RecoverErrors(missingClosers))
+	file, err := parser.Parse(strings.NewReader(text), "")
+	if file == nil {
+		return nil, err
+	}
+	return file.Stmts, err
+}
+
+// splitLoosely cuts text at every operator and bracket outside quotes, and
+// makes a command of each piece.
+func splitLoosely(text string) []*syntax.Stmt {
+	var stmts []*syntax.Stmt
+	var quote rune
+	var previous rune
+	start := 0
+	for i, char := range text + "\n" {
+		switch {
+		case i == len(text), quote == 0 && previous != '\\' && separates(previous, char):
+			stmts = append(stmts, looseCommand(text[start:i])...)
+			start = i + 1
+		case previous == '\\':
+		case char == quote:
+			quote = 0
+		case quote == 0 && (char == '"' || char == '\'') && strings.ContainsRune(text[i+1:], char):
+			quote = char
+		}
+		previous = char
+	}
+	return stmts
+}
+
+func separates(previous, char rune) bool {
+	return strings.ContainsRune(";\n()`", char) || strings.ContainsRune("|&", char) && previous != '>'
+}
+
+func looseCommand(text string) []*syntax.Stmt {
+	keywords := []string{"and", "or", "not", "begin", "end"}
+	for {
+		text = strings.TrimLeft(text, " \t\r")
+		first, rest, _ := strings.Cut(text, " ")
+		if !syntax.IsKeyword(first) && !slices.Contains(keywords, first) {
+			break
+		}
+		text = rest
+	}
+	if stmts, err := parseAs(text, syntax.LangBash, 0); err == nil {
+		return stmts
+	}
+	call := &syntax.CallExpr{}
+	for field := range strings.FieldsSeq(text) {
+		literal := &syntax.SglQuoted{Value: strings.Trim(field, `'"`)}
+		call.Args = append(call.Args, &syntax.Word{Parts: []syntax.WordPart{literal}})
+	}
+	return []*syntax.Stmt{{Cmd: call}}
+}

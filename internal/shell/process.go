@@ -1,0 +1,141 @@
+package shell
+
+import (
+	"slices"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// process is the state of one shell.
+//
+// Subshells and branches do not copy it. Every change goes on a trail, so it
+// can be undone or made unknown later, and time stays linear in the line.
+type process struct {
+	dialect   Dialect
+	elsewhere string
+	via       []string
+	// inherited looks up the environment that the process started with.
+	inherited func(name string) (Word, bool)
+	// parent may have exported functions.
+	parent *process
+
+	state
+	bindings map[key]binding
+	trail    []change
+
+	aliases map[string]string
+	traps   []string
+	// active lists the functions and aliases being read, to stop recursion.
+	active []activation
+}
+
+// state is the part of a process that is small enough to copy.
+type state struct {
+	dir string
+	// pushed is the directory stack of pushd, top last.
+	pushed []string
+	env    *Env
+
+	errExit, dotGlob, nullGlob, globStar, noGlob, noCaseGlob bool
+}
+
+// key names a variable or a function, which do not share names.
+type key struct {
+	name     string
+	function bool
+}
+
+// binding is the value of a variable, with gaps as markers, or a function.
+type binding struct {
+	expand.Variable
+	// glob and listed pass from a loop's items to the words made of them.
+	glob   string
+	listed bool
+
+	body *syntax.Stmt
+	// doubtful is set for a function that a branch may or may not have defined.
+	doubtful bool
+}
+
+type change struct {
+	key    key
+	before binding
+	bound  bool
+}
+
+// mark is a moment to go back to.
+type mark struct {
+	state
+	changes int
+}
+
+func newProcess(dialect Dialect, dir string) *process {
+	return &process{
+		dialect:  dialect,
+		state:    state{dir: dir, globStar: dialect == Zsh || dialect == Fish},
+		bindings: map[key]binding{},
+	}
+}
+
+func (p *process) bind(k key, b binding) {
+	before, bound := p.bindings[k]
+	p.trail = append(p.trail, change{k, before, bound})
+	p.bindings[k] = b
+}
+
+func (p *process) mark() mark { return mark{p.state, len(p.trail)} }
+
+// undo goes back to a mark, as when a subshell ends.
+func (p *process) undo(m mark) {
+	for _, c := range slices.Backward(p.trail[m.changes:]) {
+		if c.bound {
+			p.bindings[c.key] = c.before
+		} else {
+			delete(p.bindings, c.key)
+		}
+	}
+	p.state, p.trail = m.state, p.trail[:m.changes]
+}
+
+// effects is what a branch changed.
+type effects struct {
+	state    state
+	bindings map[key]binding
+}
+
+// takeBack undoes everything since a mark, and returns what that was.
+func (p *process) takeBack(m mark) effects {
+	changed := effects{state: p.state}
+	if len(p.trail) > m.changes {
+		changed.bindings = map[key]binding{}
+	}
+	for _, c := range p.trail[m.changes:] {
+		changed.bindings[c.key] = p.bindings[c.key]
+	}
+	p.undo(m)
+	return changed
+}
+
+// doubt applies the effects of branches that may not have run: whatever they
+// changed is unknown from here on.
+func (r *Reader) doubt(branches ...effects) {
+	dir := r.dir
+	for _, branch := range branches {
+		if branch.state.dir != dir {
+			r.dir, r.pushed = "", nil
+		}
+		for k, b := range branch.bindings {
+			switch {
+			case k.function:
+				b.doubtful = true
+				r.bind(k, b)
+			case b.Exported:
+				r.export(k.name)
+				fallthrough
+			default:
+				r.forget(k.name)
+			}
+		}
+	}
+}

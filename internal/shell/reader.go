@@ -1,0 +1,146 @@
+// Package shell turns a command line into the simple commands that it may run,
+// each with its expanded words, directory, redirections and standard input.
+//
+// A [Reader] follows the line as a shell would, through variables, loops,
+// functions, substitutions and cd, but runs nothing: it only lists folders, for
+// globs, and looks at where cd would land. Both sides of every branch are read.
+// What cannot be known is a [Gap] in a [Word], never an empty string.
+//
+// The package knows the shell's own builtins and no other program.
+package shell
+
+import (
+	"context"
+	"slices"
+)
+
+// Options describes the shell that would run a line.
+type Options struct {
+	Dialect Dialect
+	Aliases map[string]string
+	// Dir is the absolute working directory, or empty if it is unknown.
+	Dir       string
+	LookupEnv func(name string) (string, bool)
+	// AssumeEmpty reads the line as it runs on a bad day: variables that are not
+	// visibly set are unset, and substitutions print nothing.
+	AssumeEmpty bool
+
+	// Visit receives each command in order, and returns what it prints if
+	// that can be known. It may call [Reader.ReadScript].
+	Visit func(*Command) (output Word, known bool)
+	// WillExist reports whether an earlier command makes a folder that is absent now.
+	WillExist func(dir string) bool
+}
+
+// Reader reads one line, and the scripts that its commands hand to other shells.
+type Reader struct {
+	options Options
+	ctx     context.Context
+	*process
+
+	gaps     gapTable
+	folders  folderCache
+	work     work
+	assumed  []string
+	parseErr error
+	err      error
+}
+
+// NewReader returns a reader for one line. It gives up when ctx ends.
+func NewReader(ctx context.Context, options Options) *Reader {
+	shell := newProcess(options.Dialect, options.Dir)
+	shell.inherited = func(name string) (Word, bool) {
+		value, ok := options.LookupEnv(name)
+		return Literal(value), ok
+	}
+	shell.aliases = options.Aliases
+	return &Reader{options: options, ctx: ctx, process: shell}
+}
+
+// Read visits the commands of line. An error means that some were not visited.
+func (r *Reader) Read(line string) error {
+	if len(line) > MaxLineBytes {
+		return &LimitError{"bytes", MaxLineBytes}
+	}
+	r.script(line, frame{})
+	return r.err
+}
+
+// ParseError says why some text had to be split into words instead of being
+// parsed, or returns nil.
+func (r *Reader) ParseError() error { return r.parseErr }
+
+// Assumed lists what [Options.AssumeEmpty] took to be empty, as it was written.
+func (r *Reader) Assumed() []string { return r.assumed }
+
+// Script is text that a command hands to a new shell.
+type Script struct {
+	Text    Word
+	Dialect Dialect
+	// Args are $1 and on.
+	Args []Word
+	// Shell is the command that the new shell takes its directory,
+	// environment, place and input from.
+	Shell *Command
+	// OtherUser is set when the new shell does not inherit the caller's environment.
+	OtherUser bool
+}
+
+// ReadScript visits the commands of a script, while its carrier is being visited.
+func (r *Reader) ReadScript(script Script) {
+	parent, cmd := r.process, script.Shell
+	child := newProcess(script.Dialect, cmd.Dir)
+	child.env, child.elsewhere, child.via = cmd.Env, cmd.Elsewhere, cmd.Via
+	isolated := script.OtherUser || cmd.Elsewhere != ""
+	if !isolated {
+		child.parent = parent
+	}
+	child.inherited = func(name string) (Word, bool) {
+		if value, ok := cmd.Env.Lookup(name); ok {
+			return value, true
+		}
+		switch {
+		case name == "HOME" && cmd.Elsewhere != "":
+			return Literal("~"), true
+		case isolated:
+			return Unknown(Gap{Source: "$" + name}), name == "HOME" // It is set, but to what?
+		}
+		return parent.inherited(name)
+	}
+
+	r.process = child
+	r.setArguments(script.Args)
+	r.script(r.gaps.encode(script.Text), frame{stdin: cmd.Stdin, unordered: cmd.Unordered})
+	r.process = parent
+}
+
+// script reads all that one shell process does, which ends with its traps.
+func (r *Reader) script(text string, f frame) {
+	r.evaluate(text, f)
+	f.unordered = true
+	for _, trap := range slices.Clone(r.traps) {
+		r.evaluate(trap, f)
+	}
+}
+
+// evaluate reads text in the current shell.
+func (r *Reader) evaluate(text string, f frame) result {
+	if !r.spend(0, len(text)) {
+		return result{}
+	}
+	return r.statements(r.parse(r.translate(text)), f)
+}
+
+// translate turns text in the current dialect into one that the parser knows.
+func (r *Reader) translate(text string) string {
+	if r.dialect == Fish {
+		return fishToBash(text)
+	}
+	return text
+}
+
+func (r *Reader) assume(source string) {
+	if !slices.Contains(r.assumed, source) && len(r.assumed) < MaxDepth {
+		r.assumed = append(r.assumed, source)
+	}
+}

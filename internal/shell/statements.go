@@ -1,0 +1,161 @@
+package shell
+
+import (
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// status is how a statement ends. It is known for little but cd, where it
+// decides which folder the rest of the line runs in.
+type status int
+
+const (
+	uncertain status = iota
+	succeeds
+	fails
+)
+
+type result struct {
+	status status
+	// missed is where a cd that fails here was going. Code that runs only if
+	// the cd succeeds runs there, perhaps on another machine, and never here.
+	missed string
+}
+
+func (r *Reader) statements(stmts []*syntax.Stmt, f frame) result {
+	last := result{status: succeeds}
+	for _, stmt := range stmts {
+		last = r.statement(stmt, f)
+		if _, simple := stmt.Cmd.(*syntax.CallExpr); simple && r.errExit {
+			r.assumeSuccess(last)
+		}
+	}
+	return last
+}
+
+func (r *Reader) assumeSuccess(res result) {
+	if res.missed != "" {
+		r.dir = res.missed
+	}
+}
+
+func (r *Reader) statement(stmt *syntax.Stmt, f frame) result {
+	r.work.depth++
+	r.work.statements++
+	defer func() { r.work.depth-- }()
+	if stmt == nil || !r.spend(0, 0) {
+		return result{}
+	}
+	if stmt.Background || stmt.Coprocess || stmt.Disown {
+		defer r.undo(r.mark())
+		f = f.concurrent()
+	}
+
+	var res result
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.CallExpr:
+		res = r.call(cmd, stmt.Redirs, f)
+	case nil:
+		res = r.call(&syntax.CallExpr{}, stmt.Redirs, f)
+	default:
+		res = r.compound(cmd, r.redirectCompound(stmt.Redirs, f))
+	}
+	if stmt.Negated && res.status != uncertain {
+		res.status = succeeds + fails - res.status
+	}
+	return res
+}
+
+// redirectCompound reports the files that a construct other than a program writes.
+func (r *Reader) redirectCompound(redirects []*syntax.Redirect, f frame) frame {
+	f, writes := r.redirect(redirects, f)
+	if len(writes) > 0 {
+		r.options.Visit(r.newCommand(Literals(Compound), writes, f))
+	}
+	return f
+}
+
+func (r *Reader) compound(cmd syntax.Command, f frame) result {
+	switch cmd := cmd.(type) {
+	case *syntax.BinaryCmd:
+		if isPipe(cmd.Op) {
+			return r.pipeline(cmd, f)
+		}
+		return r.andOr(cmd, f)
+	case *syntax.Block:
+		return r.statements(cmd.Stmts, f)
+	case *syntax.TimeClause:
+		return r.statement(cmd.Stmt, f)
+	case *syntax.Subshell:
+		defer r.undo(r.mark())
+		r.statements(cmd.Stmts, f)
+	case *syntax.CoprocClause:
+		r.capture([]*syntax.Stmt{cmd.Stmt}, f.concurrent())
+	case *syntax.TryClause:
+		r.statements(slices.Concat(cmd.Try.Stmts, cmd.Always.Stmts), f)
+	case *syntax.IfClause:
+		r.ifClause(cmd, f)
+	case *syntax.CaseClause:
+		r.caseClause(cmd, f)
+	case *syntax.ForClause:
+		r.forLoop(cmd, f)
+	case *syntax.WhileClause:
+		r.whileLoop(cmd, f)
+	case *syntax.RepeatClause:
+		r.substitutions(cmd.Count, f)
+		r.repeat(f, func(f frame) { r.statements(cmd.Do, f) })
+	case *syntax.FuncDecl:
+		r.define(cmd, f)
+		return result{status: succeeds}
+	case *syntax.DeclClause:
+		r.declare(cmd, f)
+		return result{status: succeeds}
+	case *syntax.ArithmCmd, *syntax.LetClause:
+		r.arithmetic(cmd, f)
+	default:
+		r.substitutions(cmd, f)
+	}
+	return result{}
+}
+
+// arithmetic forgets every variable that an expression names, and so may assign.
+func (r *Reader) arithmetic(node syntax.Node, f frame) {
+	r.substitutions(node, f)
+	for node := range syntax.Preorder(node) {
+		if word, ok := node.(*syntax.Word); ok && syntax.ValidName(word.Lit()) {
+			r.forget(word.Lit())
+		}
+	}
+}
+
+func isPipe(op syntax.BinCmdOperator) bool { return op == syntax.Pipe || op == syntax.PipeAll }
+
+// chain flattens a run of pipes, or of && and ||, which the parser nests to
+// the left. It returns the first statement, and the links that follow it.
+func chain(cmd *syntax.BinaryCmd) (*syntax.Stmt, []*syntax.BinaryCmd) {
+	links := []*syntax.BinaryCmd{cmd}
+	for {
+		left, ok := cmd.X.Cmd.(*syntax.BinaryCmd)
+		if !ok || isPipe(left.Op) != isPipe(cmd.Op) || cmd.X.Negated || len(cmd.X.Redirs) > 0 {
+			slices.Reverse(links)
+			return cmd.X, links
+		}
+		cmd = left
+		links = append(links, cmd)
+	}
+}
+
+func (r *Reader) pipeline(cmd *syntax.BinaryCmd, f frame) result {
+	f = f.concurrent()
+	stage, links := chain(cmd)
+	for _, link := range links {
+		f.stdin = r.capture([]*syntax.Stmt{stage}, f).input()
+		stage = link.Y
+	}
+	if r.dialect != Zsh && r.dialect != Fish { // These two run the last stage in the shell itself.
+		defer r.undo(r.mark())
+	}
+	r.statement(stage, f)
+	return result{}
+}

@@ -1,0 +1,135 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// frame is what a statement inherits from the constructs around it.
+type frame struct {
+	stdin Input
+	// stdout is nil unless a pipe or a substitution reads it.
+	stdout *output
+	// conditional is set inside a branch that may not run.
+	conditional bool
+	unordered   bool
+	// forks counts the pipelines and background jobs around the statement.
+	forks int
+}
+
+func (f frame) concurrent() frame {
+	f.unordered = true
+	f.forks++
+	return f
+}
+
+func (f frame) branch() frame {
+	f.conditional = true
+	return f
+}
+
+// output collects what the commands before a pipe, or inside a substitution, print.
+type output struct {
+	texts   []Word
+	writers []*Command
+	// partial is set when texts is not all that is printed, or not surely printed.
+	partial bool
+}
+
+func (f frame) print(cmd *Command, text Word, known bool) {
+	if out := f.stdout; out != nil {
+		out.writers = append(out.writers, cmd)
+		out.partial = out.partial || !known || f.conditional
+		if known {
+			out.texts = append(out.texts, text)
+		}
+	}
+}
+
+// exact returns all that is printed, if the line spells it out.
+func (o *output) exact() (Word, bool) { return Join(o.texts, ""), !o.partial }
+
+func (o *output) input() Input {
+	var in Input
+	if len(o.writers) == 1 {
+		in.From = o.writers[0]
+	}
+	if len(o.texts) > 0 {
+		texts := o.texts
+		if o.partial {
+			texts = append(texts, Unknown(Gap{Source: "…"}))
+		}
+		in.Text = new(Join(texts, ""))
+	}
+	return in
+}
+
+// capture reads statements in a subshell, and returns what they print.
+func (r *Reader) capture(stmts []*syntax.Stmt, f frame) *output {
+	defer r.undo(r.mark())
+	f.stdout, f.conditional = &output{}, false
+	r.statements(stmts, f)
+	return f.stdout
+}
+
+// redirect applies redirections to f, and returns the files that they write.
+func (r *Reader) redirect(redirects []*syntax.Redirect, f frame) (frame, []Redirect) {
+	var writes []Redirect
+	outer := f
+	for _, rd := range redirects {
+		fd := ""
+		if rd.N != nil {
+			fd = rd.N.Value
+		}
+		switch rd.Op {
+		case syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc, syntax.RdrIn:
+			if in := r.input(rd, outer); fd == "" || fd == "0" {
+				f.stdin = in
+			}
+		case syntax.DplIn:
+			r.substitutions(rd.Word, outer)
+		default:
+			writes = append(writes, r.writes(rd, outer)...)
+			if fd == "" || fd == "1" {
+				f.stdout = nil
+			}
+		}
+	}
+	return f, writes
+}
+
+func (r *Reader) writes(rd *syntax.Redirect, f frame) []Redirect {
+	appends := slices.Contains([]syntax.RedirOperator{
+		syntax.AppOut, syntax.AppClob, syntax.AppAll, syntax.AppAllClob, syntax.RdrInOut,
+	}, rd.Op)
+	var writes []Redirect
+	for _, target := range r.fields(f, rd.Word) {
+		if descriptor := rd.Op == syntax.DplOut && strings.Trim(target.Text, "0123456789-") == ""; !descriptor {
+			writes = append(writes, Redirect{target, appends})
+		}
+	}
+	return writes
+}
+
+func (r *Reader) input(rd *syntax.Redirect, f frame) Input {
+	switch {
+	case rd.Op == syntax.RdrIn:
+		file := r.single(rd.Word, f, expand.Literal)
+		if gaps := file.Gaps(); len(gaps) == 1 && gaps[0].Stream != nil {
+			return *gaps[0].Stream
+		}
+		return Input{File: &file}
+	case rd.Op == syntax.WordHdoc:
+		text := r.single(rd.Word, f, expand.Literal)
+		if feed := text.Feed(); feed != nil {
+			return Input{From: feed.From}
+		}
+		return Input{Text: new(Join([]Word{text, {}}, "\n"))}
+	case rd.Hdoc != nil && strings.ContainsAny(r.source(rd.Word), `'"\`): // A quoted body is not expanded.
+		return Input{Text: new(r.gaps.decode(rd.Hdoc.Lit()))}
+	}
+	return Input{Text: new(r.single(rd.Hdoc, f, expand.Document))}
+}
