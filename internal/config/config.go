@@ -172,7 +172,7 @@ func (c *Config) load(file File) {
 	case file.Kind == SettingsFile:
 		r.settings(root)
 	case file.Kind == ChecksFile:
-		r.checks(root)
+		r.checks(root, text)
 	default:
 		r.policy(root)
 	}

@@ -165,3 +165,16 @@ func resolve(node *yaml.Node) *yaml.Node {
 	}
 	return node
 }
+
+// valueOf returns what a mapping has under a key, or nil.
+func valueOf(node *yaml.Node, key string) *yaml.Node {
+	if node.Kind != yaml.MappingNode {
+		return nil
+	}
+	for pair := range slices.Chunk(node.Content, 2) {
+		if pair[0].Value == key {
+			return resolve(pair[1])
+		}
+	}
+	return nil
+}

@@ -29,14 +29,15 @@ func (g Guard) Check(ctx context.Context, request Request) (Assessment, error) {
 	if err != nil {
 		return Assessment{}, err
 	}
-	custom, err := rule.MatchRegexes(ctx, g.Config.Regexes, g.Host, request.Line, line.commands())
-	if err != nil {
-		return Assessment{}, err
-	}
+	custom, unfinished := rule.MatchRegexes(ctx, g.Config.Regexes, g.Host, request.Line, line.commands())
 
 	settings := g.Config.Settings
 	a := Assessment{Line: request.Line, Steps: line.steps}
 	a.Selection = settings.Select(append(line.matches, custom...), request.Caller)
+	// A slow check in a nested policy must not turn a deny into a mere error.
+	if unfinished != nil && !a.DenyListed() {
+		return Assessment{}, unfinished
+	}
 	if err := line.shell.ParseError(); err != nil {
 		a.Notes = append(a.Notes, fmt.Sprintf("The line does not parse (%v), so it was checked as well as it could be.", err))
 	}

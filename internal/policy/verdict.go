@@ -53,6 +53,9 @@ type Selection struct {
 	Dismissed []Dismissal
 }
 
+// DenyListed reports whether any finding is on a deny list.
+func (s Selection) DenyListed() bool { return anyDenied(s.Findings) }
+
 // Action is what happens to a person's line. The zero value is not a pass.
 type Action int
 

@@ -31,6 +31,7 @@ type Regex struct {
 
 // MatchRegexes tests the checks against each command of a line and then, as the
 // Rust shellfirm does, against the unquoted text of the line and of its parts.
+// Beside an error it returns the matches of the checks that finished.
 func MatchRegexes(ctx context.Context, checks []*Regex, h host.Host, line string, commands []*shell.Command) ([]Match, error) {
 	if len(checks) == 0 {
 		return nil, nil
@@ -54,9 +55,9 @@ func MatchRegexes(ctx context.Context, checks []*Regex, h host.Host, line string
 			found = found[:min(len(found), 1)]
 		}
 		if errors.Is(err, context.DeadlineExceeded) {
-			return nil, &shell.LimitError{What: "ms for custom regex checks", Max: int(regexDeadline.Milliseconds())}
+			return matches, &shell.LimitError{What: "ms for custom regex checks", Max: int(regexDeadline.Milliseconds())}
 		} else if err != nil {
-			return nil, err
+			return matches, err
 		}
 		matches = append(matches, found...)
 	}

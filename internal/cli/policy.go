@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"shellfirm/internal/config"
+)
+
+// The Rust shellfirm's codes for a policy that cannot be opened, and for one that is unsound.
+const (
+	exitNoPolicy  = 1
+	exitBadPolicy = 65
+)
+
+func (a *app) policyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "policy",
+		Short: "Create or validate a team policy (" + config.PolicyName + ")",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			return withHint(errors.New("policy needs a subcommand"), `use "policy init" or "policy validate"`)
+		},
+	}
+	cmd.AddCommand(
+		&cobra.Command{
+			Use: "init", Short: "Write a starter policy in this folder", Args: cobra.NoArgs,
+			RunE: func(*cobra.Command, []string) error { return a.initPolicy() },
+		},
+		&cobra.Command{
+			Use: "validate [FILE]", Short: "Validate a policy, and try the examples of its checks", Args: cobra.MaximumNArgs(1),
+			RunE: func(cmd *cobra.Command, args []string) error {
+				return a.validatePolicy(cmd.Context(), append(args, config.PolicyName)[0])
+			},
+		},
+	)
+	return cmd
+}
+
+func (a *app) initPolicy() error {
+	switch err := config.CreatePolicy(filepath.Join(a.host.Dir, config.PolicyName)); {
+	case errors.Is(err, fs.ErrExist):
+		return fail(exitMisuse, errors.New(config.PolicyName+" is already there"))
+	case err != nil:
+		return fail(exitNoPolicy, err)
+	}
+	fmt.Fprintf(a.stderr, "Created %s. Commit it to share it.\n", config.PolicyName)
+	return nil
+}
+
+func (a *app) validatePolicy(ctx context.Context, name string) error {
+	cfg, path, err := config.LoadPolicy(a.host, name)
+	if err != nil {
+		return fail(exitNoPolicy, err)
+	}
+	own := slices.DeleteFunc(slices.Clone(cfg.Checks), func(check config.Check) bool { return check.Path != path })
+	failures := slices.Concat(about(path, cfg.Errors), a.tryExamples(ctx, cfg, own))
+	if !a.reportProblems(failures, about(path, cfg.Warnings())) || len(about(path, cfg.Lapses)) > 0 {
+		return exit(exitBadPolicy)
+	}
+	a.reportValid(name)
+	return nil
+}

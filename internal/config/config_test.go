@@ -1,0 +1,324 @@
+package config
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"shellfirm/internal/host"
+	"shellfirm/internal/policy"
+	"shellfirm/internal/rule"
+	"shellfirm/internal/sandbox"
+)
+
+func TestMain(m *testing.M) {
+	sandbox.Seed()
+	os.Exit(m.Run())
+}
+
+// Paths from a sandbox's working directory.
+const (
+	settingsFile = "../.config/shellfirm/settings.yaml"
+	checksFolder = "../.config/shellfirm/checks/"
+)
+
+func stored(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join("testdata", "stored", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func mustLoad(t *testing.T, box *sandbox.Sandbox) Config {
+	t.Helper()
+	c, err := Load(box.Host)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func expectEqual[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got  %+v\nwant %+v", got, want)
+	}
+}
+
+// The files in testdata/stored are as users have them. They never change.
+func TestStoredSettings(t *testing.T) {
+	want := policy.Settings{
+		Mode: policy.Mode{
+			Challenge: policy.Enter, MinSeverity: rule.Medium, AllowRecoverable: true,
+			SeverityFloors: policy.SeverityFloors{For: [...]policy.Challenge{0, policy.Enter, policy.Enter, policy.Enter, policy.Math, policy.Yes}},
+		},
+		EnabledGroups: []string{"fs", "git", "shell", "ops"}, DisabledGroups: []string{"vercel"},
+		Ignored: []string{"git:clean_force"}, Denied: []string{"git:reset"},
+		GroupFloors:        []policy.Floor{{Name: "git", Challenge: policy.Math}},
+		CheckFloors:        []policy.Floor{{Name: "fs:recursively_delete", Challenge: policy.Yes}},
+		RebuildableFolders: []string{".cache"},
+		Context: policy.ContextSettings{
+			ProtectedBranches: policy.Branches{"trunk", "hotfix/*"}, ProductionClusters: []string{"customers"},
+			ProductionVariables: []policy.Variable{{Name: "APP_TIER", Value: "gold"}}, SensitivePaths: []string{"/var/lib/ledger"},
+			Floors: [...]policy.Challenge{0, policy.Math, policy.Yes},
+		},
+		Agent: policy.AgentSettings{
+			AutoDenySeverity: rule.Critical, RequireHumanApproval: true, AllowRecoverable: true,
+			Challenge: policy.Yes, MinSeverity: new(rule.Severity),
+		},
+	}
+	text := stored(t, "settings.yaml")
+	for name, saved := range map[string]string{
+		"as written":   text,
+		"on Windows":   byteOrderMark + strings.ReplaceAll(text, "\n", "\r\n"),
+		"with markers": "---\n" + text + "---\n",
+		"in any case":  strings.NewReplacer("Yes", "YES", "Enter", "enter", "false", "fAlse", "null", "Null", "inherit", "Inherit", "agent:", "Agent:").Replace(text),
+	} {
+		t.Run(name, func(t *testing.T) {
+			box := sandbox.New(t)
+			box.Write(settingsFile, saved)
+			c := mustLoad(t, box)
+			expectEqual(t, c.Settings, want)
+			expectEqual(t, c.Unused, []string{"wrappers"})
+		})
+	}
+}
+
+func TestStoredChecksAndPolicy(t *testing.T) {
+	box := sandbox.New(t)
+	box.Write(checksFolder+"regex.yml", stored(t, "checks/regex.yaml"))
+	box.Write(checksFolder+".#regex.yaml", "[")
+	box.Write(checksFolder+"notes.txt", "[")
+	box.Write(PolicyName, stored(t, "policy.yaml"))
+	c := mustLoad(t, box)
+	if len(c.Regexes) != 2 {
+		t.Fatalf("got %d regex checks, want 2", len(c.Regexes))
+	}
+
+	own, team := c.Regexes[0], c.Regexes[1]
+	expectEqual(t, *own, rule.Regex{
+		Rule: &rule.Rule{
+			ID: "ops:drain_queue", Group: "ops", Severity: rule.High, Description: "Drops every waiting job.",
+			Alternative: "queuectl pause", AlternativeInfo: "Keeps the jobs.",
+		},
+		Test: own.Test, PathExists: []int{1}, Contains: []string{"--all"}, NotContains: []string{"--dry-run"},
+	})
+	expectEqual(t, team.Rule.Severity, rule.Medium)
+	expectEqual(t, c.Settings.Origins, map[*rule.Rule]policy.Origin{own.Rule: policy.FromUser, team.Rule: policy.FromTeam})
+	expectEqual(t, c.Settings.Team, policy.Team{
+		Denied:    []string{"git:force_push"},
+		Overrides: []policy.Floor{{Name: "git:clean_force", Challenge: policy.Yes, OnBranches: policy.Branches{"main", "release/*"}}},
+	})
+	expectEqual(t, c.Settings.Context.ProtectedBranches, append(policy.Defaults().Context.ProtectedBranches, "develop"))
+}
+
+func TestStoredStructuredChecks(t *testing.T) {
+	box := sandbox.New(t)
+	box.Write(checksFolder+"ship.yaml", byteOrderMark+strings.ReplaceAll(stored(t, "checks/structured.yaml"), "\n", "\r\n"))
+	c := mustLoad(t, box)
+	if len(c.Custom) != 1 || len(c.Custom[0].Rules) != 1 {
+		t.Fatalf("got %+v, want one file with one rule", c.Custom)
+	}
+	custom := c.Custom[0].Rules[0]
+	expectEqual(t, c.Checks, []Check{{custom, box.Path(checksFolder + "ship.yaml"), 3}})
+	expectEqual(t, c.Settings.Origins[custom], policy.FromUser)
+	expectEqual(t, slices.Contains(c.Groups(), Group{"ops", 1, 1}), true)
+}
+
+func TestEmptySettingsAreTheDefaults(t *testing.T) {
+	uncommented := strings.NewReplacer("\n#  ", "\n  ", "\n# ", "\n# ", "\n#", "\n").Replace(starterSettings)
+	for _, text := range []string{"", "\r\n", byteOrderMark, "---\n", "{}", "challenge:\ncontext:\n", starterSettings, uncommented} {
+		box := sandbox.New(t)
+		box.Write(settingsFile, text)
+		c := mustLoad(t, box)
+		expectEqual(t, c.Settings, policy.Defaults())
+		expectEqual(t, c.Warnings(), nil)
+	}
+}
+
+func TestMistakesNameTheirPlace(t *testing.T) {
+	const check = "- id: a:b\n  test: a\n"
+	tests := []struct{ file, text, want string }{
+		{settingsFile, "\nchallenge: Hard", `:2: unknown challenge "Hard": use Math, Enter or Yes`},
+		{settingsFile, "min_severity: 3", `:1: unknown severity "3": use all, Info, Low, Medium, High or Critical`},
+		{settingsFile, "agent:\n  auto_deny_severity: all", `:2: unknown severity "all": use Info, Low, Medium, High or Critical`},
+		{settingsFile, "blast_radius: maybe", `:1: unknown value "maybe": use true or false`},
+		{settingsFile, "deny_patterns_ids: git:reset", ":1: expected a list such as [a, b], but found a single value"},
+		{settingsFile, "deny_patterns_ids:\n- git: reset", `:2: expected a single value, but found "key: value"`},
+		{settingsFile, "challenge:Math", `:1: expected "key: value", but found a single value`},
+		{settingsFile, "challenge: Math\nchallenge: Yes", ":2: challenge is set twice, first on line 1"},
+		{settingsFile, "challenge: Math\n---\nchallenge: Yes", `:2: a second document starts here: remove the "---"`},
+		{settingsFile, "agent:\n\tchallenge: Yes", ":2: not valid YAML: found character that cannot start any token (indent with spaces, not tabs)"},
+		{settingsFile, "a: b: c", ":1: not valid YAML: mapping values are not allowed in this context"},
+		{settingsFile, "a: 1\nb: 2\nc: [x\nd: 3\n", ":3: not valid YAML: did not find expected ',' or ']'"},
+		{settingsFile, "a: 1\nb:\n    c: 1\n  d: 2\ne: 3\n", ":4: not valid YAML: did not find expected key"},
+		{settingsFile, "a: 1\n# caf\xe9 noir\nb: 2\n", ":2: not valid YAML: invalid trailing UTF-8 octet"},
+		{checksFolder + "a.yaml", "- test: a", ":1: the check has no id"},
+		{checksFolder + "a.yaml", "- id: a:b", ":1: check a:b has no test"},
+		{checksFolder + "a.yaml", "- id: a:b\n  test: a(", ":2: not a regular expression: missing closing ): a("},
+		{checksFolder + "a.yaml", check + "  filters: [{type: PathExists, value: 1}]", `:3: the test has no capture "1": use a number from 0 to 0`},
+		{checksFolder + "a.yaml", check + "  filters: [{type: Has, value: x}]", `:3: unknown filter type "Has": use PathExists, Contains or NotContains`},
+		{checksFolder + "a.yaml", check + "  filters: [{type: NotContains}]", ":3: the NotContains filter has no value"},
+		{checksFolder + "a.yaml", "id: a:b\ntest: a", `:1: a check with a test belongs in a list: start it with "- "`},
+		{checksFolder + "a.yaml", "programs: [a]\nrulez: []", `:2: unknown key "rulez"`},
+		{PolicyName, "checks:\n- {programs: [a], rules: []}", ":2: the structured form needs a file of its own in the checks folder"},
+		{PolicyName, "overrides:\n- challenge: Yes", ":2: the override has no id"},
+		{PolicyName, "overrides:\n- id: a:b\n  challenge: Deny", `:3: unknown challenge "Deny": use Math, Enter or Yes, or list the id under "deny"`},
+	}
+	for _, test := range tests {
+		box := sandbox.New(t)
+		box.Write(test.file, test.text)
+		c, err := Load(box.Host)
+		if want := box.Path(test.file) + test.want; err == nil || err.Error() != want || len(c.Errors) != 1 || len(c.Checks) != 0 {
+			t.Errorf("%q: got %v and %d checks, want only %s", test.text, c.Errors, len(c.Checks), want)
+		}
+	}
+}
+
+func TestAMistakeCostsOnlyItself(t *testing.T) {
+	box := sandbox.New(t)
+	box.Write(settingsFile, "challenge: Hard\ndeny_patterns_ids: [own:a]\n")
+	box.Write(checksFolder+"a.yaml", "- {id: a:bad, test: '('}\n- {id: a:good, test: x}\n")
+	box.Write("../"+PolicyName, "overrides: 3\ndeny: [outer:a]\n")
+	box.Write(PolicyName, "deny: [")
+	box.Write("sub/"+PolicyName, "deny: [inner:a]\ndeny: [inner:b]\n")
+	box.Host.Dir = box.Path("sub")
+
+	c, _ := Load(box.Host)
+	expectEqual(t, len(c.Errors), 5)
+	expectEqual(t, c.Settings.Challenge, policy.Math)
+	expectEqual(t, slices.Concat(c.Settings.Denied, c.Settings.Team.Denied), []string{"own:a", "outer:a", "inner:a", "inner:b"})
+	if len(c.Checks) != 1 || c.Checks[0].Rule.ID != "a:good" {
+		t.Errorf("checks %+v", c.Checks)
+	}
+}
+
+func TestAPolicyLoosensNothing(t *testing.T) {
+	box := sandbox.New(t)
+	box.Write(PolicyName, stored(t, "settings.yaml"))
+	got, want := mustLoad(t, box).Settings, policy.Defaults()
+	want.Context.ProtectedBranches = append(want.Context.ProtectedBranches, "trunk", "hotfix/*")
+	want.Context.ProductionClusters = append(want.Context.ProductionClusters, "customers")
+	want.Context.ProductionVariables = append(want.Context.ProductionVariables, policy.Variable{Name: "APP_TIER", Value: "gold"})
+	want.Context.SensitivePaths = []string{"/var/lib/ledger"}
+	expectEqual(t, got, want)
+}
+
+func TestALinkLeadsAroundNoPolicy(t *testing.T) {
+	box := sandbox.New(t)
+	box.Write("repo/"+PolicyName, "deny: [a:b]")
+	box.Files("repo/sub/file")
+	box.Link("shortcut", "repo/sub")
+	box.Host.Dir = box.Path("shortcut")
+	expectEqual(t, mustLoad(t, box).Settings.Team.Denied, []string{"a:b"})
+}
+
+func aliasBomb() string {
+	text := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
+	for i := 1; i < 30; i++ {
+		text += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
+	}
+	return text + "deny: *a29\n"
+}
+
+// Whatever a stranger puts in a nested policy, the one above it stays in force.
+func TestHostilePolicies(t *testing.T) {
+	write := func(text string) func(*sandbox.Sandbox) error {
+		return func(box *sandbox.Sandbox) error { return os.WriteFile(box.Path(PolicyName), []byte(text), 0o644) }
+	}
+	link := func(target string) func(*sandbox.Sandbox) error {
+		return func(box *sandbox.Sandbox) error { return os.Symlink(target, box.Path(PolicyName)) }
+	}
+	tests := []struct {
+		name   string
+		create func(*sandbox.Sandbox) error
+		want   string
+	}{
+		{"alias bomb", write(aliasBomb()), "aliases expand past the limit of 64 KiB"},
+		{"alias of a long text", write("a: &a " + strings.Repeat("x", 50_000) + "\ndeny: [*a, *a]"), "aliases expand past"},
+		{"alias of itself", write("deny: &a [*a]"), "aliases expand past"},
+		{"deep nesting", write(strings.Repeat("[", 50_000)), "not valid YAML"},
+		{"too large", write(strings.Repeat("#", maxFileBytes+1)), "the file is past the limit of 256 KiB"},
+		{"too large together", write(strings.Repeat("#", maxFileBytes)), "this policy and those above it are past the limit"},
+		{"costly expressions", write("checks:\n" + strings.Repeat("- {id: a:b, test: '.{1000}'}\n", 101)), "past the limit of 100000 states"},
+		{"a long context", write("context: {sensitive_paths: [" + strings.Repeat("a,", 201) + "]}"), "past the limit of 200 entries"},
+		{"pipe", func(box *sandbox.Sandbox) error { return syscall.Mkfifo(box.Path(PolicyName), 0o644) }, "not a regular file"},
+		{"folder", link("."), "not a regular file"},
+		{"broken link", link("absent"), "no such file"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			box := sandbox.New(t)
+			box.Write("../"+PolicyName, "ids: &ids [a:b]\ndeny: *ids")
+			if err := test.create(box); err != nil {
+				t.Fatal(err)
+			}
+			c, err := Load(box.Host)
+			if err == nil || !strings.HasPrefix(err.Error(), box.Path(PolicyName)) || !strings.Contains(err.Error(), test.want) {
+				t.Errorf("got %v, want %q", err, test.want)
+			}
+			expectEqual(t, c.Settings.Team.Denied, []string{"a:b"})
+		})
+	}
+}
+
+func TestDir(t *testing.T) {
+	box := sandbox.New(t)
+	ours, upstreams := box.Path("../.config/shellfirm"), box.Path("../Library/Application Support/shellfirm")
+	expectEqual(t, dirOn("darwin", box.Host), ours)
+	box.Files(upstreams + "/settings.yaml")
+	expectEqual(t, dirOn("darwin", box.Host), upstreams)
+	expectEqual(t, dirOn("linux", box.Host), ours)
+	box.Files(ours + "/audit.log")
+	expectEqual(t, dirOn("darwin", box.Host), ours)
+
+	box.Setenv("XDG_CONFIG_HOME", "relative")
+	expectEqual(t, dirOn("linux", box.Host), ours)
+	box.Setenv("XDG_CONFIG_HOME", "/base")
+	expectEqual(t, dirOn("linux", box.Host), "/base/shellfirm")
+	expectEqual(t, SettingsPath(host.Host{}), "")
+}
+
+func TestNearest(t *testing.T) {
+	known := []string{"challenge", "min_severity", "deny_patterns_ids", "git:force_push", "git:reset"}
+	for name, want := range map[string]string{
+		"chalenge": "challenge", "Min-Severity": "min_severity", "deny": "deny_patterns_ids",
+		"force_push": "git:force_push", "git:forcepush": "git:force_push", "git:rest": "git:reset", "colour": "", "": "",
+	} {
+		if got := nearest(name, known); got != want {
+			t.Errorf("%q: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func FuzzLoad(f *testing.F) {
+	for _, text := range []string{starterPolicy, starterSettings, aliasBomb(), "checks: [{id: a, test: '(a)', filters: [{type: PathExists, value: 1}]}]"} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		box := sandbox.New(t)
+		for _, file := range []string{settingsFile, checksFolder + "a.yaml", PolicyName} {
+			box.Write(file, text)
+		}
+		box.Write("../"+PolicyName, "deny: [a:b]")
+		if c, _ := Load(box.Host); !c.Settings.Denies("a:b") {
+			t.Error("the outer policy was lost")
+		}
+	})
+}
+
+func BenchmarkLoadWithoutFiles(b *testing.B) {
+	box := sandbox.New(b)
+	for b.Loop() {
+		if _, err := Load(box.Host); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
