@@ -122,7 +122,7 @@ func states(tree *syntax.Regexp) int {
 		size += states(sub)
 	}
 	if tree.Op == syntax.OpRepeat {
-		size *= max(tree.Min, tree.Max, 1)
+		size = 1 + (size-1)*max(tree.Min, tree.Max, 1)
 	}
 	return size
 }
