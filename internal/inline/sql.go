@@ -127,6 +127,10 @@ func (r *sqlReader) statement(s *syntax, tokens []token) {
 	case len(tokens) == 0:
 	case tokens[0].isWord("do", "execute", "exec", "prepare", "sp_executesql", "sp_msforeachtable"):
 		r.dynamic(s, tokens)
+	case len(tokens) > 2 && tokens[0].isWord("alter") && tokens[1].isWord("table"):
+		for _, change := range cutAt(tokens[2:], ",") {
+			r.add(sqlWords(slices.Concat(tokens[:2], change)))
+		}
 	default:
 		r.add(sqlWords(tokens))
 	}

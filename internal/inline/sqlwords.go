@@ -73,12 +73,12 @@ func groupEnd(tokens []token, open int) int {
 	return len(tokens)
 }
 
-// cutAt splits tokens at each of the keywords that is outside parentheses.
+// cutAt splits tokens at each of the keywords or symbols that is outside parentheses.
 func cutAt(tokens []token, keywords ...string) [][]token {
 	var runs [][]token
 	start := 0
 	for i, t := range topLevel(tokens) {
-		if t.isWord(keywords...) && (i == 0 || !tokens[i-1].is(".")) {
+		if (t.isWord(keywords...) || t.is(keywords...)) && (i == 0 || !tokens[i-1].is(".")) {
 			runs, start = append(runs, tokens[start:i]), i+1
 		}
 	}
