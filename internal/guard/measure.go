@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"shellfirm/internal/blast"
+	"shellfirm/internal/blast/docker"
 	"shellfirm/internal/blast/files"
+	"shellfirm/internal/blast/kube"
 	"shellfirm/internal/blast/repo"
 	"shellfirm/internal/fileop"
 	"shellfirm/internal/policy"
@@ -15,7 +17,7 @@ import (
 )
 
 func probeNamed(name string) (blast.Probe, bool) {
-	for _, family := range []func(string) (blast.Probe, bool){files.Probe, repo.Probe} {
+	for _, family := range []func(string) (blast.Probe, bool){files.Probe, repo.Probe, docker.Probe, kube.Probe} {
 		if probe, ok := family(name); ok {
 			return probe, true
 		}

@@ -1,0 +1,125 @@
+// Package docker measures what a docker or podman command would remove.
+//
+// It lists the daemon's containers, images and volumes once, then rehearses the
+// line's commands on that inventory, in order. So a prune counts what an earlier
+// "docker stop" frees, and nothing counts twice. The client is only ever asked
+// for "version", "ls" and "inspect".
+package docker
+
+import (
+	"context"
+	"slices"
+
+	"shellfirm/internal/blast"
+	"shellfirm/internal/blast/server"
+	"shellfirm/internal/shell"
+)
+
+// Probe returns the probe that a rule names.
+func Probe(name string) (blast.Probe, bool) {
+	switch name {
+	case "docker-prune":
+		return probe(blast.Always(blast.Machine), (*damage).pruned), true
+	case "docker-remove-containers":
+		return probe(selectionScope, (*damage).removedContainers), true
+	case "docker-stop-containers":
+		return probe(selectionScope, (*damage).stoppedContainers), true
+	case "docker-remove-volumes":
+		return probe(selectionScope, (*damage).removedVolumes), true
+	case "docker-compose-down":
+		return probe(blast.Always(blast.Project), (*damage).removedVolumes), true
+	}
+	return blast.Probe{}, false
+}
+
+func probe(scope func(blast.Job) blast.Scope, report func(*damage) blast.Radius) blast.Probe {
+	return blast.Probe{Scope: scope, Measure: func(ctx context.Context, job blast.Job) (blast.Radius, error) {
+		done, err := rehearse(ctx, job)
+		if err != nil {
+			return blast.Radius{}, err
+		}
+		return report(done), nil
+	}}
+}
+
+// selectionScope is Machine for what a listing or --all selects, and narrower
+// for things that are named.
+func selectionScope(job blast.Job) blast.Scope {
+	named := 0
+	for _, target := range job.Targets {
+		fed := slices.ContainsFunc(target.Args.Operands, func(word shell.Word) bool { return word.Feed() != nil })
+		if fed || target.Args.Has("-a", "--all") {
+			return blast.Machine
+		}
+		named += len(target.Args.Operands)
+	}
+	if named > 1 {
+		return blast.Project
+	}
+	return blast.Resource
+}
+
+// rehearse returns the damage that the job's own commands do.
+func rehearse(ctx context.Context, job blast.Job) (*damage, error) {
+	calls, err := callsOf(job)
+	if err != nil {
+		return nil, err
+	}
+	prunesImages := slices.ContainsFunc(calls, func(c call) bool { return c.verb == systemPrune || c.verb == imagePrune })
+	d, err := takeInventory(ctx, calls[0].client, job.Host, prunesImages)
+	if err != nil {
+		return nil, err
+	}
+	counted := &damage{}
+	for _, c := range calls {
+		done := &damage{}
+		if slices.ContainsFunc(job.Targets, func(target blast.Target) bool { return target.Command == c.command }) {
+			done = counted
+		}
+		if err := d.apply(ctx, c, done); err != nil {
+			return nil, err
+		}
+		d.changed = true
+	}
+	return counted, nil
+}
+
+// callsOf returns the calls that change the daemon, up to the job's last one.
+// They must all be understood, and all go to one daemon.
+func callsOf(job blast.Job) ([]call, error) {
+	last := job.Targets[len(job.Targets)-1]
+	var calls []call
+	for _, command := range append(server.Preceding(last), last.Command) {
+		c, ok := parse(job.Host, command)
+		switch {
+		case !ok:
+			return nil, blast.ErrUnmeasurable
+		case c.verb.sparesCounts():
+		case c.verb.flags() == nil, !c.args.Only(c.verb.flags()...), len(calls) > 0 && c.client != calls[0].client:
+			return nil, blast.ErrUnmeasurable
+		default:
+			calls = append(calls, c)
+		}
+	}
+	if len(calls) == 0 {
+		return nil, blast.ErrUnmeasurable
+	}
+	return calls, nil
+}
+
+func (d *daemon) apply(ctx context.Context, c call, done *damage) error {
+	switch c.verb {
+	case systemPrune, containerPrune, imagePrune, volumePrune:
+		return d.prune(c, done)
+	case containerStop, containerKill:
+		return d.stopContainers(ctx, c, done)
+	case containerRemove:
+		return d.removeContainers(ctx, c, done)
+	case volumeRemove:
+		return d.removeVolumes(ctx, c, done)
+	case composeDown:
+		return d.composeDown(c, done)
+	default:
+		return blast.ErrUnmeasurable
+	}
+}

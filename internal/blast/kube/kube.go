@@ -1,0 +1,53 @@
+// Package kube measures what a "kubectl delete" would remove.
+//
+// It asks the user's own kubectl which kinds the cluster has, then lists them as
+// tables, which carry no object's body. It only reads, and writes no cache.
+package kube
+
+import (
+	"slices"
+
+	"shellfirm/internal/blast"
+)
+
+const resources blast.Unit = "resources"
+
+// Probe returns the probe that a rule names.
+func Probe(name string) (blast.Probe, bool) {
+	switch name {
+	case "kube-delete-namespace":
+		return blast.Probe{Scope: blast.Always(blast.Namespace), Measure: measureNamespaces}, true
+	case "kube-delete-selection":
+		return blast.Probe{Scope: selectionScope, Measure: measureSelection}, true
+	}
+	return blast.Probe{}, false
+}
+
+// selectionScope takes a selector for an application's worth of objects.
+func selectionScope(job blast.Job) blast.Scope {
+	has := func(flags ...string) bool {
+		return slices.ContainsFunc(job.Targets, func(target blast.Target) bool { return target.Args.Has(flags...) })
+	}
+	switch {
+	case has("--all", "-A", "--all-namespaces"):
+		return blast.Namespace
+	case has("-l", "--selector", "--field-selector", "-f", "--filename", "-k", "--kustomize"):
+		return blast.Project
+	}
+	return blast.Resource
+}
+
+// survey returns the cluster that a job's commands go to, and what they ask of it.
+func survey(job blast.Job) (cluster, []deletion, error) {
+	var deletions []deletion
+	for _, target := range job.Targets {
+		d, err := parse(job.Host, target)
+		if err != nil {
+			return cluster{}, nil, err
+		}
+		if deletions = append(deletions, d); d.client != deletions[0].client {
+			return cluster{}, nil, blast.ErrUnmeasurable
+		}
+	}
+	return cluster{deletions[0].client, job.Host}, deletions, nil
+}

@@ -1,0 +1,131 @@
+package kube
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"shellfirm/internal/blast"
+	"shellfirm/internal/blast/server"
+)
+
+// clients is about how many listings run at once. One kubectl goes through its
+// kinds in turn, which is slow on a distant cluster with many.
+const clients = 4
+
+func measureNamespaces(ctx context.Context, job blast.Job) (blast.Radius, error) {
+	c, deletions, err := survey(job)
+	if err != nil {
+		return blast.Radius{}, err
+	}
+	var names []string
+	var kinds []kind
+	var partial bool
+	err = server.SideBySide(
+		func() (err error) { names, err = c.doomedNamespaces(ctx, deletions); return err },
+		func() (err error) { kinds, partial, err = c.kinds(ctx); return err },
+	)
+	if err != nil {
+		return blast.Radius{}, err
+	}
+	found, err := c.listAll(ctx, contentQueries(names, kinds))
+	if err != nil {
+		return blast.Radius{}, err
+	}
+	found.partial = found.partial || partial
+	maps.DeleteFunc(found.objects, func(o object, _ bool) bool { return !slices.Contains(names, o.namespace) })
+
+	subject := fmt.Sprintf("namespace '%s'", names[0])
+	if len(names) > 1 {
+		subject = fmt.Sprintf("%s (%s)", blast.Count(len(names), "namespace"), server.List(names))
+	}
+	return found.radius(fmt.Sprintf("Deletes %s with %s", subject, found.count("resource", "resources")))
+}
+
+// doomedNamespaces returns the namespaces that exist and that the server lets go.
+func (c cluster) doomedNamespaces(ctx context.Context, deletions []deletion) ([]string, error) {
+	var queries []query
+	for _, d := range deletions {
+		if !d.query.onlyNamespaces() {
+			return nil, blast.ErrUnmeasurable
+		}
+		queries = append(queries, d.query)
+	}
+	found, err := c.listAll(ctx, queries)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for o := range found.objects {
+		if !slices.Contains([]string{"default", "kube-system", "kube-public"}, o.name) {
+			names = append(names, o.name)
+		}
+	}
+	if found.partial || len(names) == 0 {
+		return nil, blast.ErrUnmeasurable
+	}
+	slices.Sort(names)
+	return slices.Compact(names), nil
+}
+
+func (q query) onlyNamespaces() bool {
+	typed := q.operands[:1]
+	if strings.Contains(q.operands[0], "/") {
+		typed = q.operands
+	}
+	return !slices.ContainsFunc(typed, func(operand string) bool {
+		name, _, _ := strings.Cut(strings.ToLower(operand), "/")
+		return name != "ns" && name != "namespace" && name != "namespaces"
+	})
+}
+
+// contentQueries shares out the work of listing all that the namespaces hold.
+// For many namespaces, one pass over the cluster is quicker than one for each.
+func contentQueries(namespaces []string, kinds []kind) []query {
+	var names []string
+	for _, k := range kinds {
+		if k.namespaced && !k.mirrors() {
+			names = append(names, k.qualify(k.plural))
+		}
+	}
+	if len(namespaces) > clients {
+		namespaces = []string{""}
+	}
+	var queries []query
+	for _, namespace := range namespaces {
+		for share := range slices.Chunk(names, len(names)*len(namespaces)/clients+1) {
+			queries = append(queries, query{operands: []string{strings.Join(share, ",")}, namespace: namespace, everywhere: namespace == ""})
+		}
+	}
+	return queries
+}
+
+// mirrors reports whether the kind only tells of other objects, or serves them
+// under a second name.
+func (k kind) mirrors() bool {
+	switch k.group {
+	case "", "events.k8s.io":
+		return k.plural == "events"
+	case "image.openshift.io":
+		return k.plural != "imagestreams"
+	case "authorization.openshift.io":
+		return k.plural == "roles" || k.plural == "rolebindings"
+	}
+	return k.group == "extensions"
+}
+
+func (c cluster) listAll(ctx context.Context, queries []query) (listing, error) {
+	listings := make([]listing, len(queries))
+	var tasks []func() error
+	for i, q := range queries {
+		tasks = append(tasks, func() (err error) { listings[i], err = c.list(ctx, q); return err })
+	}
+	err := server.SideBySide(tasks...)
+	var all listing
+	for _, found := range listings {
+		all.add(found)
+	}
+	return all, err
+}

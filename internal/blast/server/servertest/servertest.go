@@ -1,0 +1,65 @@
+// Package servertest lets a probe's test check a whole line against a stand-in
+// client. Only tests import it.
+package servertest
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"shellfirm/internal/blast"
+	"shellfirm/internal/config"
+	"shellfirm/internal/guard"
+	"shellfirm/internal/policy"
+	"shellfirm/internal/sandbox"
+)
+
+// StandIn installs a client that records its arguments for [Calls].
+func StandIn(box *sandbox.Sandbox, program, script string) {
+	box.StandIn(program, `printf '%s\n' "$*" >>"$HOME/calls"`+"\n"+script)
+}
+
+// Calls returns the arguments of each run of a stand-in, in no certain order.
+func Calls(t *testing.T, box *sandbox.Sandbox) []string {
+	t.Helper()
+	log, err := os.ReadFile(box.Host.Home() + "/calls")
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		t.Fatal(err)
+	}
+	return strings.FieldsFunc(string(log), func(r rune) bool { return r == '\n' })
+}
+
+// Finding returns the last finding of a line, which must have one.
+func Finding(ctx context.Context, t *testing.T, box *sandbox.Sandbox, line string) policy.Finding {
+	t.Helper()
+	cfg, err := config.Load(box.Host)
+	if err != nil {
+		t.Fatal(err)
+	}
+	assessment, err := guard.Guard{Host: box.Host, Config: cfg}.Check(ctx, guard.Request{Line: line})
+	if err != nil || len(assessment.Findings) == 0 {
+		t.Fatalf("%q is not flagged (error: %v)", line, err)
+	}
+	return assessment.Findings[len(assessment.Findings)-1]
+}
+
+// Expect compares the detail and the probe's notes with want, a line
+// each. An empty want stands for no radius.
+func Expect(t *testing.T, box *sandbox.Sandbox, line, want string) {
+	t.Helper()
+	if got := text(Finding(t.Context(), t, box, line).Radius); got != want {
+		t.Errorf("%s\n got: %q\nwant: %q", line, got, want)
+	}
+}
+
+func text(radius *blast.Radius) string {
+	if radius == nil {
+		return ""
+	}
+	fromGuard := func(note string) bool { return strings.HasPrefix(note, "Measured before") }
+	return strings.Join(append([]string{radius.Detail}, slices.DeleteFunc(radius.Notes, fromGuard)...), "\n")
+}
