@@ -8,6 +8,8 @@ func predicateNamed(name string) predicate {
 	switch name {
 	case "only-adds-execute":
 		return onlyAddsExecute
+	case "many-at-once":
+		return manyAtOnce
 	case "keeps-size":
 		return keepsSize
 	}

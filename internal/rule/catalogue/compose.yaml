@@ -1,0 +1,44 @@
+programs: [docker, podman, nerdctl, finch, docker-compose, podman-compose]
+grammar:
+  valued: [-H, --host, -c, --context, --config, -p, --project-name, --project-directory, --env-file, --profile, -t, --timeout, --rmi]
+  switches: [-D, --debug, --verbose, --compatibility, --remove-orphans]
+except:
+  - flags: {any: [--dry-run]}
+rules:
+  - id: docker:compose_down_volumes
+    severity: High
+    description: Takes the project down and deletes its volumes, with the databases and uploads in them.
+    alternative: docker compose down
+    alternative_info: Removes the containers and keeps the volumes.
+    probe: docker-compose-down
+    command: compose down
+    valued: [-f, --file]
+    flags: {any: [-v, --volumes, --volume]}
+    or:
+      - {program: [docker-compose, podman-compose], command: down, valued: [-f, --file], flags: {any: [-v, --volumes, --volume]}}
+    match:
+      - docker compose down -v
+      - docker compose -f compose.prod.yml -p shop down --volumes
+      - docker-compose down --rmi all -v --remove-orphans
+      - podman-compose down -v
+    no_match:
+      - docker compose down
+      - docker compose --dry-run down -v
+      - docker compose run -v ./db:/db migrate down
+
+  - id: docker:compose_discard_anonymous_volumes
+    severity: Medium
+    description: Discards the services' anonymous volumes, where a database keeps its data unless a volume is named for it.
+    command: compose rm
+    flags: {any: [-v, --volumes]}
+    or:
+      - {program: [docker-compose, podman-compose], command: rm, flags: {any: [-v, --volumes]}}
+      - {command: compose up, flags: {any: [-V, --renew-anon-volumes]}}
+      - {program: [docker-compose, podman-compose], command: up, flags: {any: [-V, --renew-anon-volumes]}}
+    match:
+      - docker compose rm -fsv db
+      - docker-compose -f dev.yml rm -v
+      - docker compose up -d --renew-anon-volumes
+    no_match:
+      - docker compose rm -f
+      - docker compose up -d --force-recreate

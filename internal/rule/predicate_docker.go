@@ -1,0 +1,38 @@
+package rule
+
+import (
+	"slices"
+	"strings"
+
+	"shellfirm/internal/argv"
+	"shellfirm/internal/shell"
+)
+
+// manyAtOnce reports whether a command acts on all containers or images, or on
+// those that a listing prints, through however many greps and awks.
+func manyAtOnce(m Match) bool {
+	return m.Args.Has("-a", "--all") || slices.ContainsFunc(m.Args.Operands, func(operand shell.Word) bool {
+		feed := operand.Feed()
+		if feed == nil {
+			return false
+		}
+		for command := feed.From; command != nil; command = command.Stdin.From {
+			if listsMany(argv.Peel(command), m.Command.Program()) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// listsMany leaves out the routine listings: the latest container, and untagged images.
+func listsMany(command *shell.Command, program string) bool {
+	args := argv.Valued("-f --filter --format").Parse(command.Args())
+	lists := slices.ContainsFunc(args.Operands, func(word shell.Word) bool {
+		return slices.Contains([]string{"ps", "ls", "list", "images"}, word.Text)
+	})
+	untagged := slices.ContainsFunc(args.Values("-f", "--filter"), func(filter shell.Word) bool {
+		return strings.EqualFold(filter.Text, "dangling=true")
+	})
+	return command.Program() == program && lists && !untagged && !args.Has("-l", "--latest")
+}
