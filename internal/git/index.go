@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 
 	"shellfirm/internal/host"
 )
@@ -47,6 +48,9 @@ type Entry struct {
 	SkipWorktree    bool
 
 	stamp stamp
+	// working is the file on disk, which is looked at only once.
+	working Blob
+	look    sync.Once
 }
 
 // stamp is what the index remembers of a file, in 32 bits each as it does.

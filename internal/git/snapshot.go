@@ -34,6 +34,8 @@ type Snapshot struct {
 	Index func() (Index, error)
 	// Head returns the files of the current commit: none before the first one.
 	Head func() (Tree, error)
+	// Preload asks git side by side for all that judging tracked files takes.
+	Preload func()
 
 	committed func() (map[ID]bool, error)
 	converted func() (map[string]bool, error)
@@ -69,6 +71,13 @@ func (r *Repo) Snapshot(ctx context.Context) *Snapshot {
 	}
 	s.converted = listing("--", ".", convertedFiles)
 	s.ignored = listing("--others", "--ignored", "--exclude-standard", "--directory")
+	s.Preload = sync.OnceFunc(func() { // Each answer, error included, is kept for whoever needs it.
+		var calls sync.WaitGroup
+		calls.Go(func() { _, _ = s.Index() })
+		calls.Go(func() { _, _ = s.committed() })
+		calls.Go(func() { _, _ = s.converted() })
+		calls.Wait()
+	})
 	return s
 }
 
@@ -79,6 +88,7 @@ func (s *Snapshot) Holds(path string) (bool, error) {
 	if err != nil || index[path] == nil {
 		return false, err
 	}
+	s.Preload()
 	converted, err := s.converted()
 	if err != nil {
 		return false, err
@@ -111,6 +121,14 @@ func (s *Snapshot) Ignored(path string) (bool, error) {
 // folder or nothing, and one without an ID for a file that cannot be read.
 // The file's index entry, which may be nil, spares reading an untouched file.
 func (s *Snapshot) Working(path string, entry *Entry) Blob {
+	if entry == nil {
+		return s.examine(path, nil)
+	}
+	entry.look.Do(func() { entry.working = s.examine(path, entry) })
+	return entry.working
+}
+
+func (s *Snapshot) examine(path string, entry *Entry) Blob {
 	path = s.Root + "/" + path
 	var stat unix.Stat_t
 	if unix.Lstat(path, &stat) != nil || stat.Mode&unix.S_IFMT == unix.S_IFDIR {

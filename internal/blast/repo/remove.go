@@ -14,6 +14,7 @@ func remove(ctx context.Context, c call, d *damage) error {
 	if len(c.args.Operands) == 0 || !c.args.Only("-r", "-f", "--force", "-q", "--quiet", "--ignore-unmatch") {
 		return blast.ErrUnmeasurable
 	}
+	c.Preload()
 	index, err := c.Index()
 	if err != nil {
 		return err

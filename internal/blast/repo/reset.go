@@ -23,6 +23,7 @@ func reset(ctx context.Context, c call, d *damage) error {
 }
 
 func (c call) resetToHead(ctx context.Context, d *damage) error {
+	c.Preload()
 	head, err := c.Head()
 	if err != nil {
 		return err

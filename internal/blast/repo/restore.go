@@ -40,6 +40,7 @@ type copying struct {
 }
 
 func (p copying) apply(ctx context.Context, c call, d *damage) error {
+	c.Preload()
 	index, err := c.Index()
 	if err != nil {
 		return err

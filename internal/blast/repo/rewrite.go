@@ -28,7 +28,7 @@ func (w rewrite) apply(ctx context.Context, c call, d *damage) error {
 	if err != nil {
 		return err
 	}
-	paths := slices.Collect(maps.Keys(w.want))
+	paths := slices.Sorted(maps.Keys(w.want)) // Neighbours are cheaper to look at together.
 	onDisk, err := c.survey(ctx, paths, index)
 	if err != nil {
 		return err
