@@ -12,6 +12,12 @@ func predicateNamed(name string) predicate {
 		return manyAtOnce
 	case "keeps-size":
 		return keepsSize
+	case "git-whole-tree":
+		return namesWholeTree
+	case "git-checkout-paths":
+		return checksOutPaths
+	case "git-overwrites-branch":
+		return overwritesBranch
 	}
 	return nil
 }
