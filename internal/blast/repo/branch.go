@@ -2,6 +2,7 @@ package repo
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"shellfirm/internal/blast"
@@ -91,7 +92,7 @@ func nameBranches(noun string, names []string) string {
 	for i, name := range names {
 		quoted[i] = "'" + name + "'"
 	}
-	return blast.Count(len(names), noun) + " (" + abridge(quoted) + ")"
+	return fmt.Sprintf("%d %ses (%s)", len(names), noun, abridge(quoted))
 }
 
 // abridge joins the first few names.

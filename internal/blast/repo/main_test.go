@@ -1,0 +1,88 @@
+package repo_test
+
+import (
+	"context"
+	"flag"
+	"os"
+	"strings"
+	"testing"
+
+	"shellfirm/internal/blast"
+	"shellfirm/internal/config"
+	"shellfirm/internal/guard"
+	"shellfirm/internal/policy"
+	"shellfirm/internal/sandbox"
+)
+
+func TestMain(m *testing.M) {
+	sandbox.Seed()
+	// Each case builds a repository. Pass -rapid.checks for a longer search.
+	if err := flag.Set("rapid.checks", "25"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
+
+// check returns the last finding on a line, with the strict rules switched on.
+func check(t sandbox.T, s *sandbox.Sandbox, line string) policy.Finding {
+	t.Helper()
+	s.Write(config.SettingsPath(s.Host), "enabled_groups: [git-strict]\n")
+	settings, err := config.Load(s.Host)
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	assessment, err := guard.Guard{Host: s.Host, Config: settings}.Check(context.Background(), guard.Request{Line: line})
+	if err != nil {
+		t.Fatalf("%s: %v", line, err)
+	}
+	if len(assessment.Findings) == 0 {
+		return policy.Finding{}
+	}
+	return assessment.Findings[len(assessment.Findings)-1]
+}
+
+// measure returns the blast radius of git with some arguments, or nil.
+func measure(t sandbox.T, s *sandbox.Sandbox, args []string) *blast.Radius {
+	t.Helper()
+	line := "git"
+	for _, arg := range args {
+		line += " '" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+	}
+	return check(t, s, line).Radius
+}
+
+// attempt runs git in the sandbox, where it may fail, and returns its output.
+func attempt(s *sandbox.Sandbox, args ...string) string {
+	out, _ := s.Command("git", args...).CombinedOutput()
+	return string(out)
+}
+
+// fastImport builds history in one call.
+func fastImport(t sandbox.T, s *sandbox.Sandbox, stream string) {
+	t.Helper()
+	cmd := s.Command("git", "fast-import", "--quiet")
+	cmd.Stdin = strings.NewReader(stream)
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("fast-import: %v\n%s", err, out)
+	}
+}
+
+// coverage fails a property whose commands mostly went unmeasured, since
+// giving no number is never wrong.
+type coverage struct{ cases, measured int }
+
+func (c *coverage) count(radius *blast.Radius) bool {
+	c.cases++
+	if radius != nil {
+		c.measured++
+	}
+	return radius != nil
+}
+
+func (c *coverage) require(t *testing.T) {
+	t.Helper()
+	t.Logf("measured %d of %d cases", c.measured, c.cases)
+	if c.measured*2 < c.cases {
+		t.Error("too few cases were measured")
+	}
+}
