@@ -17,6 +17,8 @@ func systemWrapper(program string) (wrapper, bool) {
 	case "builtin", "nohup", "setsid", "noglob", "nocorrect", "busybox", "toybox", "chronic", "unbuffer",
 		"fakeroot", "eatmydata", "torsocks", "please", "cross-env":
 		return wrapper{}, true
+	case "and", "or", "not", "begin": // fish's, on a line that was not said to be fish
+		return wrapper{}, true
 	case "command":
 		return wrapper{idle: "-v -V"}, true
 	case "exec":

@@ -1,5 +1,7 @@
 package rule
 
+import "strings"
+
 // predicate is a condition that data cannot express.
 type predicate func(Match) bool
 
@@ -10,6 +12,8 @@ func predicateNamed(name string) predicate {
 		return onlyAddsExecute
 	case "many-at-once":
 		return manyAtOnce
+	case "runs-history", "runs-curl", "runs-wget":
+		return runsOutputOf(strings.TrimPrefix(name, "runs-"))
 	case "keeps-size":
 		return keepsSize
 	case "git-whole-tree":

@@ -1,0 +1,35 @@
+package rule
+
+import (
+	"shellfirm/internal/argv"
+	"shellfirm/internal/shell"
+)
+
+// runsOutputOf holds for a shell or an interpreter whose program comes from
+// source, through a substitution or anywhere up a pipe.
+func runsOutputOf(source string) predicate {
+	return func(m Match) bool {
+		operands := m.Args.Operands
+		code, given := m.Args.Value("-c", "-e", "-r")
+		var from *shell.Command
+		switch {
+		case m.Command.Program() == "eval" && len(operands) > 0:
+			code = operands[0]
+			fallthrough
+		case given:
+			if feed := code.Feed(); feed != nil {
+				from = feed.From
+			}
+		case m.Args.Has("-s"):
+			from = m.Command.Stdin.From
+		default:
+			from = argv.ScriptSource(m.Command, operands).From
+		}
+		for depth := 0; from != nil && depth < shell.MaxDepth; from, depth = from.Stdin.From, depth+1 {
+			if argv.Peel(from).Program() == source {
+				return true
+			}
+		}
+		return false
+	}
+}
