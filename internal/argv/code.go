@@ -23,6 +23,8 @@ type codeReader struct {
 	files []string
 	// idle flags mean that no code is run.
 	idle []string
+	// embedded programs take the database as their first operand.
+	embedded bool
 	// operands finds the code among the operands, and says whether it leaves
 	// standard input to be run. Without it, operands make no difference.
 	operands func(Args) (code []shell.Word, readsInput bool)
@@ -45,9 +47,21 @@ func Codes(cmd *shell.Command) []Code {
 		if reader.language == inline.SQL || reader.language == inline.MySQL {
 			separator = "\n;\n"
 		}
-		return []Code{{Language: reader.language, Text: shell.Join(pieces, separator)}}
+		text := shell.Join(pieces, separator)
+		if reader.embedded && staysInMemory(args, text) {
+			return nil
+		}
+		return []Code{{Language: reader.language, Text: text}}
 	}
 	return nil
+}
+
+// staysInMemory reports whether the database ends with the program, and the
+// code has no way to reach another: by ATTACH, or by a dot command such as .open.
+func staysInMemory(args Args, code shell.Word) bool {
+	text := strings.ToLower(code.Text)
+	return len(args.Operands) > 0 && args.Operands[0].Is(":memory:") && code.Known() && !args.Has("-init") &&
+		!slices.ContainsFunc(list("attach .o .sh .sy .rea .con"), func(way string) bool { return strings.Contains(text, way) })
 }
 
 func codeReaders(program string) []codeReader {

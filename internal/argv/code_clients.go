@@ -22,6 +22,7 @@ func databaseClient(program string) (codeReader, bool) {
 		r.grammar = Grammar{Valued: list("-u -h -P -D -S"), Attached: list("-p")}
 	case "sqlite3", "sqlite", "duckdb", "sqlcipher":
 		r.flags, r.preludes, r.files, r.operands = list("-c -s"), list("-cmd"), list("-f"), codeAfterDatabase
+		r.embedded = true
 		r.grammar = Grammar{SingleDash: true, Valued: list("-init -separator -newline -nullvalue -vfs -mmap -maxsize -escape -nonce")}
 	case "litecli":
 		r.flags = list("-e --execute")

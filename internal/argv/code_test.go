@@ -33,6 +33,8 @@ var codeExamples = map[string]string{
 	"mysql|-p|shop":                        "mysql: INPUT",
 	"sqlite3|-separator|,|a.db":            "sql: INPUT",
 	"sqlite3|-cmd|A|-csv|a.db|B":           "sql: A\n;\nB",
+	"sqlite3|:memory:|A":                   "",
+	"sqlite3|:memory:|.open a.db|A":        "sql: .open a.db\n;\nA",
 	"duckdb|a.db|-c|A":                     "sql: A",
 	"sqlcmd|-S|db|-Q|A":                    "sql: A",
 	"clickhouse|client|--query|A":          "sql: A",

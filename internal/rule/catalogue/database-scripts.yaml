@@ -33,3 +33,18 @@ rules:
       - make reset
       - make -n db-drop
       - make db-reset-password
+
+  - id: database:force_push_script
+    severity: High
+    description: Pushes a schema without asking, which drops the tables and columns that it no longer has.
+    command: "... db?push"
+    operands: {any: [--force, --force-reset, --accept-data-loss]}
+    or:
+      - program: [pnpm, yarn, bun]
+        command: "... db?push"
+        flags: {any: [--force, --force-reset, --accept-data-loss]}
+    match:
+      - npm run db:push -- --force
+      - pnpm db:push --accept-data-loss
+    no_match:
+      - npm run db:push
