@@ -219,7 +219,7 @@ func peelGit(cmd *shell.Command) *shell.Command {
 		return nil
 	}
 	inner := *cmd
-	inner.Words = append(cmd.Words[:1:1], args.Operands...)
+	inner.Words = slices.Concat(cmd.Words[:1], args.Operands)
 	for _, flag := range args.Flags {
 		value, _ := flag.PossibleValue()
 		switch flag.Name {

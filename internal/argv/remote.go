@@ -25,7 +25,12 @@ func remotePayloads(cmd *shell.Command) []Payload {
 	case "distrobox":
 		return remoteVerb(cmd, wrapper{verbs: "enter", afterDashes: true})
 	case "ddev":
-		return remoteVerb(cmd, wrapper{verbs: "exec", valued: "-s --service -d --dir"})
+		if payloads := remoteVerb(cmd, wrapper{verbs: "exec", valued: "-s --service -d --dir"}); payloads != nil {
+			return payloads
+		}
+		fallthrough // Like these, it also has shortcuts such as "ddev artisan".
+	case "sail", "lando":
+		return remoteVerb(cmd, wrapper{})
 	case "heroku":
 		if inner, _ := (wrapper{verbs: "run run:detached", valued: "-a --app -r --remote -s --size -e --env"}).unwrap(cmd); inner != nil {
 			return remoteShell(cmd, inner.Words)
@@ -36,8 +41,6 @@ func remotePayloads(cmd *shell.Command) []Payload {
 		return remoteVerb(cmd, wrapper{valued: "-t --target -S --setuid -G --setgid"})
 	case "wsl", "wsl.exe":
 		return remoteVerb(cmd, wrapper{valued: "-d --distribution -u --user --cd"})
-	case "sail", "lando":
-		return remoteVerb(cmd, wrapper{})
 	case "adb":
 		if inner, _ := (wrapper{verbs: "shell", valued: "-s -H -P"}).unwrap(cmd); inner != nil {
 			return remoteShell(cmd, inner.Words)

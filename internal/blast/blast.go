@@ -34,6 +34,8 @@ type Probe struct {
 	Scope func(Job) Scope
 	// Measure must return soon after its context ends, with a lower bound or an error.
 	Measure func(context.Context, Job) (Radius, error)
+	// WholeLine is set when Measure accounts for [Target.Earlier] itself.
+	WholeLine bool
 }
 
 // Always returns a [Probe.Scope] for an act whose breadth never varies.

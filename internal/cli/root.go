@@ -47,6 +47,7 @@ func (a *app) rootCommand() *cobra.Command {
 		return withHint(err, "run \""+cmd.CommandPath()+" --help\"")
 	})
 	root.AddCommand(slices.Concat(a.checkCommands(), a.shellCommands(), a.agentCommands(), a.configCommands())...)
+	root.AddCommand(a.explainCommand())
 	return root
 }
 

@@ -73,7 +73,7 @@ func (p plan) qualify(radius *blast.Radius, line *reading, o order) *blast.Radiu
 		radius.Impact.AtLeast = true
 		radius.Notes = append(radius.Notes, "Leaves out what runs on another machine or in a container.")
 	}
-	unsettled := slices.ContainsFunc(p.finding.Matches, o.unsettled)
+	unsettled := !p.job.Probe.WholeLine && slices.ContainsFunc(p.finding.Matches, o.unsettled)
 	if unsettled {
 		radius.Notes = append(radius.Notes, "Measured before the other commands on the line have run.")
 	}
