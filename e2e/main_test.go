@@ -5,6 +5,7 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -12,10 +13,19 @@ import (
 	"shellfirm/internal/cli"
 )
 
+// detach is the variable that keeps the program from prompting on the terminal
+// of whoever runs the tests.
+const detach = "TEST_WITHOUT_TERMINAL"
+
 // TestMain puts the program on PATH as "shellfirm".
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"shellfirm": func() { os.Exit(cli.Main()) },
+		"shellfirm": func() {
+			if os.Getenv(detach) != "" {
+				_, _ = syscall.Setsid() // It fails only for a job leader, which a script never starts.
+			}
+			os.Exit(cli.Main())
+		},
 	})
 }
 
@@ -39,7 +49,7 @@ func TestScripts(t *testing.T) {
 // isolate makes $WORK/home the home folder, and keeps git inside $WORK.
 func isolate(env *testscript.Env) error {
 	home := filepath.Join(env.WorkDir, "home")
-	env.Vars = append(env.Vars, "HOME="+home, "GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir),
+	env.Vars = append(env.Vars, "HOME="+home, detach+"=1", "GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES="+filepath.Dir(env.WorkDir),
 		"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com",
 		"GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com")
 	return os.MkdirAll(home, 0o755)

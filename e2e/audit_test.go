@@ -1,0 +1,88 @@
+package e2e
+
+import (
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func (p *prompted) auditLog(content string) {
+	p.box.Write(filepath.Join(p.box.Host.Home(), ".config/shellfirm/audit.log"), content)
+}
+
+const twoEvents = `{"timestamp":"2026-01-02T03:04:05Z","command":"TOKEN=abc git reset --hard\u001b[2J","matched_ids":["git:reset"],` +
+	`"challenge_type":"Math","outcome":"Allowed","severity":"High","blast_radius_detail":"Resets 2 modified files"}
+{"timestamp":"2026-01-03T00:00:00Z","command":"ls","outcome":"Denied","agent_name":"codex","reason":"bad settings"}
+`
+
+func TestAuditShowIsATableOnATerminal(t *testing.T) {
+	p := newPrompted(t, "")
+	p.auditLog(twoEvents)
+	p.box.Setenv("TZ", "UTC")
+	p.run(p.box.Command("shellfirm", "audit", "show"))
+	p.ends(0, "Allowed Math", "Denied")
+	const want = `TIME                 OUTCOME    SEVERITY  AGENT        COMMAND
+2026-01-02 03:04:05  Allowed    HIGH      -            TOKEN=*** git reset --hard\x1b[2J
+                                                         git:reset
+                                                         Resets 2 modified files
+2026-01-03 00:00:00  Denied     -         codex        ls
+                                                         bad settings
+`
+	if got := p.rest(); got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+
+	p.run(p.box.Command("shellfirm", "audit", "show", "--json"))
+	p.wait()
+	if got := p.rest(); got != twoEvents {
+		t.Errorf("--json shows %s", got)
+	}
+}
+
+func TestAuditClearAsksFirst(t *testing.T) {
+	p := newPrompted(t, "")
+	p.auditLog(twoEvents)
+	p.run(p.box.Command("shellfirm", "audit", "clear"))
+	p.expect("audit.log for good.\n" + yesPrompt)
+	p.send("\x1b")
+	p.ends(1, "Allowed Math", "Denied")
+
+	p.run(p.box.Command("shellfirm", "audit", "clear"))
+	p.expect(yesPrompt)
+	p.send("yes\r")
+	p.ends(0)
+}
+
+func TestConcurrentChecksNeverMixLines(t *testing.T) {
+	const shells = 12
+	p := newPrompted(t, "deny_patterns_ids: [fs:recursively_delete]")
+	// The first writer finds a torn line, and a later one has to rotate the log.
+	p.auditLog(strings.Repeat(" ", 9_800_000) + `{"torn`)
+	p.box.Setenv(detach, "1")
+	var checks []*exec.Cmd
+	var lines []string
+	for i := range shells {
+		lines = append(lines, fmt.Sprintf("rm -rf ./src # %s", strings.Repeat(string(rune('a'+i)), 50_000)))
+		checks = append(checks, p.box.Command("shellfirm", "check", "-c", lines[i]))
+		p.must(checks[i].Start())
+	}
+	for _, check := range checks {
+		if _ = check.Wait(); check.ProcessState.ExitCode() != 1 {
+			t.Errorf("exit code %d", check.ProcessState.ExitCode())
+		}
+	}
+	p.logged(slices.Repeat([]string{"Denied"}, shells)...)
+	log, err := p.box.Command("shellfirm", "audit", "show").Output()
+	p.must(err)
+	for i, line := range lines {
+		if !strings.Contains(string(log), `"command":"`+line+`"`) {
+			t.Errorf("line %d is not whole", i)
+		}
+	}
+	if pieces, _ := filepath.Glob(p.box.Host.Home() + "/.config/shellfirm/audit.log*"); len(pieces) != 2 {
+		t.Errorf("the pieces are %q", pieces)
+	}
+}

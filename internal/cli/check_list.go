@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"shellfirm/internal/blast"
+	"shellfirm/internal/config"
+	"shellfirm/internal/printable"
+	"shellfirm/internal/rule"
+)
+
+// listChecks prints the checks of one group or of all, in upstream's columns.
+func (a *app) listChecks(group string, inactiveToo bool) error {
+	cfg, err := config.Load(a.host)
+	if err != nil {
+		return err
+	}
+	rules, err := inGroup(cfg.Rules(), group)
+	if err != nil {
+		return err
+	}
+	active := slices.DeleteFunc(slices.Clone(rules), func(r *rule.Rule) bool { return !cfg.Settings.Active(r) })
+
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	if inactiveToo {
+		fmt.Fprintf(table, "%s, %d of them active [+]:\n\n", blast.Count(len(rules), "check"), len(active))
+	} else {
+		fmt.Fprintf(table, "%s", blast.Count(len(active), "active check"))
+		if inactive := len(rules) - len(active); inactive > 0 {
+			fmt.Fprintf(table, " (--all adds %d more)", inactive)
+		}
+		fmt.Fprint(table, ":\n\n")
+		rules = active
+	}
+	for _, r := range rules {
+		mark := ""
+		switch {
+		case !cfg.Settings.Active(r):
+			mark = "[-] "
+		case inactiveToo:
+			mark = "[+] "
+		}
+		fmt.Fprintf(table, "  %s%s\t%s\t%s\t%s\n", mark, printable.Line(r.ID), printable.Line(r.Group),
+			r.Severity.Upper(), printable.Line(strings.TrimSpace(r.Description)))
+	}
+	return table.Flush()
+}
+
+// inGroup sorts rules and, unless group is empty, keeps only that group's.
+func inGroup(rules []*rule.Rule, group string) ([]*rule.Rule, error) {
+	var kept []*rule.Rule
+	var groups []string
+	for _, r := range slices.SortedFunc(slices.Values(rules), func(a, b *rule.Rule) int {
+		return cmp.Or(strings.Compare(a.Group, b.Group), strings.Compare(a.ID, b.ID))
+	}) {
+		groups = append(groups, r.Group)
+		if group == "" || strings.EqualFold(r.Group, group) {
+			kept = append(kept, r)
+		}
+	}
+	if len(kept) == 0 {
+		return nil, withHint(fmt.Errorf("unknown group %q", group), "the groups are "+strings.Join(slices.Compact(groups), ", "))
+	}
+	return kept, nil
+}
