@@ -31,7 +31,8 @@ func (c Commit) String() string { return fmt.Sprintf("%.7s %s", c.ID, c.Subject)
 // Resolve returns the object that a revision names, or "" if there is none.
 func (r *Repo) Resolve(ctx context.Context, revision string) (ID, error) {
 	// ":path" would load the index, and a line break would ask a second question.
-	if strings.HasPrefix(revision, ":") || strings.ContainsAny(revision, "\r\n") {
+	inIndex := strings.HasPrefix(revision, ":") && (revision == ":/" || !strings.HasPrefix(revision, ":/"))
+	if inIndex || strings.ContainsAny(revision, "\r\n") {
 		return "", nil
 	}
 	out, err := r.run(ctx, host.Call{

@@ -35,7 +35,7 @@ func calls(ctx context.Context, job blast.Job) ([]call, error) {
 	for _, target := range job.Targets {
 		dir, err := filepath.EvalSymlinks(target.Command.Dir)
 		at, found := git.Find(dir)
-		if err != nil || !found || !predictable(target) || outdated(job, target, at) {
+		if err != nil || !found || !predictable(target, at) || outdated(job, target, at) {
 			return nil, blast.ErrUnmeasurable
 		}
 		if snapshots[at] == nil {
@@ -65,13 +65,31 @@ func byRepository(ctx context.Context, job blast.Job) ([][]call, error) {
 }
 
 // predictable reports whether a command will do what its words say.
-func predictable(target blast.Target) bool {
+func predictable(target blast.Target, at git.Location) bool {
 	for name, value := range target.Command.Env.All() {
 		if changesAnswer(name, value) {
 			return false
 		}
 	}
+	if !staysAt(target.Command, at) {
+		return false
+	}
 	return !slices.ContainsFunc(target.Args.Operands, func(word shell.Word) bool { return !word.Known() })
+}
+
+// staysAt reports whether --git-dir and --work-tree, if given, name the
+// repository that git would have found anyway.
+func staysAt(command *shell.Command, at git.Location) bool {
+	leadsTo := func(word shell.Word, want string) bool {
+		got, err := filepath.EvalSymlinks(command.Path(word))
+		return err == nil && got == want
+	}
+	gitDir, hasGitDir := command.Env.Lookup("GIT_DIR")
+	workTree, hasWorkTree := command.Env.Lookup("GIT_WORK_TREE")
+	if !hasWorkTree {
+		workTree = shell.Literal(".") // What git assumes when it is told only the git folder.
+	}
+	return !hasGitDir && !hasWorkTree || leadsTo(workTree, at.Root) && (!hasGitDir || leadsTo(gitDir, at.GitDir))
 }
 
 // changesAnswer reports whether a variable that the line sets could change
@@ -80,6 +98,8 @@ func changesAnswer(name string, value shell.Word) bool {
 	switch name {
 	case "HOME", "XDG_CONFIG_HOME":
 		return true
+	case "GIT_DIR", "GIT_WORK_TREE":
+		return false // See staysAt.
 	case "GIT_CONFIG_PARAMETERS":
 		return !value.Known() || slices.ContainsFunc(strings.Fields(value.Text), func(setting string) bool {
 			return !startsWithAny(strings.ToLower(strings.Trim(setting, "'")),

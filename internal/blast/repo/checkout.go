@@ -41,6 +41,12 @@ func (c call) splitCheckout(ctx context.Context) (revision string, paths []strin
 		return "", nil, blast.ErrUnmeasurable
 	}
 	revision = operands[0]
+	if strings.HasPrefix(revision, ":") { // ":/TEXT" is a path unless a commit message matches it.
+		if id, err := c.Resolve(ctx, revision); id != "" || err != nil {
+			return "", nil, cmp.Or(err, blast.ErrUnmeasurable)
+		}
+		return "", operands, nil
+	}
 	if len(operands) == 1 {
 		if revision, err = c.guessBranch(ctx, revision); err != nil {
 			return "", nil, err
@@ -54,10 +60,9 @@ func (c call) splitCheckout(ctx context.Context) (revision string, paths []strin
 }
 
 // mayBeRevision spots the spellings that only checkout itself can resolve:
-// "A...B", "REV:FOLDER" and the ":/TEXT" that searches commit messages.
+// "A...B" and "REV:FOLDER".
 func mayBeRevision(word string) bool {
-	search, isSearch := strings.CutPrefix(word, ":/")
-	return isSearch && search != "" || strings.Contains(word, "...") || strings.IndexByte(word, ':') > 0
+	return strings.Contains(word, "...") || strings.Contains(word, ":")
 }
 
 // switchBranch measures "git switch --discard-changes".

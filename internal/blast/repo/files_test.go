@@ -118,16 +118,17 @@ func compare(before, after state) outcome {
 func TestFilesAgainstGit(t *testing.T) {
 	t.Parallel()
 	for name, forms := range map[string][]string{
-		"reset": {
+		"rm": {"-rf -- src swap? a.txt? café?", "-rf -- src/deep new build FILE FILE"},
+		"git reset": {
 			"reset --hard REV?", "checkout -f REV?", "checkout -f -B main REV", "checkout -f -b fresh REV?",
 			"switch --discard-changes other", "switch -f --detach REV", "switch -f -C other REV",
 		},
-		"paths": {
+		"git paths": {
 			"checkout REV? -- PATHS", "checkout REV? PATHS", "checkout --no-overlay REV -- PATHS", "-C src checkout REV? -- .",
 			"restore -- PATHS", "restore --overlay? -s REV -- PATHS", "restore -SW -- PATHS", "restore -SW -s REV .",
 			"rm -r? -f --ignore-unmatch? -- PATHS", "rm -r -f? .",
 		},
-		"clean": {
+		"git clean": {
 			"clean -f -d? -x? -- PATHS?", "clean -fX -d? -- PATHS?", "clean -ffd -x?", "clean -fd -x? -e *.txt", "-C src clean -f -d? -x? ..?",
 		},
 	} {
@@ -136,16 +137,16 @@ func TestFilesAgainstGit(t *testing.T) {
 			var covered coverage
 			rapid.Check(t, func(t *rapid.T) {
 				s := drawRepository(t)
-				args := drawCommand(t, forms...)
-				said := measure(t, s, args)
+				program, args := strings.Fields(name)[0], drawCommand(t, forms...)
+				said := measure(t, s, program, args)
 				if !covered.count(said) {
 					return
 				}
 				before := observe(t, s)
-				output := attempt(s, args...)
+				output, _ := s.Command(program, args...).CombinedOutput() // It may fail, and that must be foreseen too.
 				did := compare(before, observe(t, s))
 
-				t.Logf("git %q: %s\nsaid %+v\ndid %+v", args, output, said, did)
+				t.Logf("%s %q: %s\nsaid %+v\ndid %+v", program, args, output, said, did)
 				switch lost := cmp.Or(len(did.lost), did.orphans); {
 				case said.Recoverable && (did.gone || did.orphans > 0):
 					t.Fatal("a false claim that nothing is lost")
@@ -168,7 +169,7 @@ func TestStagingAgainstGit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawRepository(t)
 		args := drawCommand(t, "add -A", "add -f? .", "-C src add .", "-C src add --all", "add -u .", "commit -am message")
-		said := measure(t, s, args)
+		said := measure(t, s, "git", args)
 		if _, err := os.Stat(s.Path("new/nested")); err == nil || !covered.count(said) {
 			return // Git cannot stage a repository that has no commit.
 		}

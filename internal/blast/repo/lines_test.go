@@ -76,6 +76,8 @@ func TestLines(t *testing.T) {
 	for _, c := range [][2]string{
 		{"git reset --hard", reset},
 		{"GIT_PAGER=cat git -c color.ui=never -C src reset --hard", reset},
+		{"git --git-dir=.git --work-tree=. reset --hard", reset},
+		{"git checkout :/src", "PROJECT | Discards changes in 1 file | " + lostA},
 		{"git reset --hard HEAD~2", reset + ", 2 commits (Three, Two)"},
 		{"git checkout src/a.go", "RESOURCE | Discards changes in 1 file | " + lostA},
 		{"git checkout README", "RESOURCE | Discards changes in 0 files | " + recoverable},
@@ -124,6 +126,8 @@ func TestLines(t *testing.T) {
 		{"git reset --hard no-such-branch", "git:reset"},
 		{"git reset --hard --recurse-submodules", "git:reset"},
 		{"git --work-tree=src reset --hard", "git:reset"},
+		{"git -C src --git-dir=../.git reset --hard", "git:reset"},
+		{"git checkout :/Three", "git:checkout_discard_paths"},
 		{"HOME=/ git clean -fd", "git:clean_force"},
 		{"git -c core.excludesFile=x clean -fd", "git:clean_force"},
 		{`cd "$DIR" && git clean -fd`, "git:clean_force"},

@@ -41,10 +41,10 @@ func check(t sandbox.T, s *sandbox.Sandbox, line string) policy.Finding {
 	return assessment.Findings[len(assessment.Findings)-1]
 }
 
-// measure returns the blast radius of git with some arguments, or nil.
-func measure(t sandbox.T, s *sandbox.Sandbox, args []string) *blast.Radius {
+// measure returns the blast radius of a program with some arguments, or nil.
+func measure(t sandbox.T, s *sandbox.Sandbox, program string, args []string) *blast.Radius {
 	t.Helper()
-	line := "git"
+	line := program
 	for _, arg := range args {
 		line += " '" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
 	}

@@ -56,7 +56,7 @@ func TestPushAgainstGit(t *testing.T) {
 			"push origin +topic main", "push origin +main:topic fresh?", "push -f origin HEAD:refs/heads/new", "push -f --all fork?",
 			"push -f origin main~1:main", "push origin +refs/heads/*:refs/heads/*", "push -f origin fresh", "push -f origin heads/main:new",
 			"push origin +:", "push origin --delete topic main?", "push fork :topic")
-		said := measure(t, s, args)
+		said := measure(t, s, "git", args)
 		if !covered.count(said) {
 			return
 		}

@@ -128,7 +128,7 @@ func makeRoom(s *sandbox.Sandbox, name string) {
 }
 
 // drawCommand fills in one of the forms. PATHS becomes one or two pathspecs,
-// REV a revision, and a word that ends in "?" may be left out.
+// FILE a name, REV a revision, and a word that ends in "?" may be left out.
 func drawCommand(t *rapid.T, forms ...string) []string {
 	var args []string
 	for word := range strings.FieldsSeq(pick(t, "form", forms...)) {
@@ -138,6 +138,8 @@ func drawCommand(t *rapid.T, forms ...string) []string {
 		case word == "PATHS":
 			pathspecs := append([]string{".", "src", "*.txt", ":/", ":!src", "src/", ":(glob)**/*.go", ":(icase)SRC", "new", "build"}, names...)
 			args = append(args, rapid.SliceOfN(rapid.SampledFrom(pathspecs), 1, 2).Draw(t, "paths")...)
+		case word == "FILE":
+			args = append(args, pick(t, "operand", names...))
 		case word == "REV":
 			args = append(args, pick(t, "revision", "HEAD", "HEAD~1", "other", "origin/main", "base"))
 		default:
