@@ -25,14 +25,16 @@ func manyAtOnce(m Match) bool {
 	})
 }
 
-// listsMany leaves out the routine listings: the latest container, and untagged images.
+// listsMany leaves out the routine listings: the latest container, one Compose
+// project, and untagged images.
 func listsMany(command *shell.Command, program string) bool {
 	args := argv.Valued("-f --filter --format").Parse(command.Args())
-	lists := slices.ContainsFunc(args.Operands, func(word shell.Word) bool {
-		return slices.Contains([]string{"ps", "ls", "list", "images"}, word.Text)
-	})
+	says := func(words ...string) bool {
+		return slices.ContainsFunc(args.Operands, func(operand shell.Word) bool { return slices.Contains(words, operand.Text) })
+	}
 	untagged := slices.ContainsFunc(args.Values("-f", "--filter"), func(filter shell.Word) bool {
 		return strings.EqualFold(filter.Text, "dangling=true")
 	})
-	return command.Program() == program && lists && !untagged && !args.Has("-l", "--latest")
+	return command.Program() == program && says("ps", "ls", "list", "images") &&
+		!says("compose") && !untagged && !args.Has("-l", "--latest")
 }

@@ -50,7 +50,7 @@ func loadProject(h host.Host, c call) (project, error) {
 		profiles = strings.Split(vars.get("COMPOSE_PROFILES"), ",")
 	}
 	p := m.project(name, profiles, vars)
-	if vars.guessed || name == "" {
+	if vars.guessed || name == "" || len(m.Services) == 0 {
 		return project{}, blast.ErrUnmeasurable
 	}
 	return p, nil

@@ -44,6 +44,7 @@ func TestComposeDown(t *testing.T) {
 
 		{"no file", nil, "docker compose -f absent.yml down -v", ""},
 		{"broken file", files{"compose.yaml": "services: ["}, down, ""},
+		{"empty file", files{"compose.yaml": ""}, down, ""},
 		{"includes", files{"compose.yaml": "include: [more.yaml]\n" + file}, down, ""},
 		{"extends", files{"compose.yaml": "services: {db: {extends: base}}"}, down, ""},
 		{"one service", files{"compose.yaml": file}, down + " db", ""},
@@ -63,7 +64,7 @@ func TestComposeDown(t *testing.T) {
 
 func TestComposeLeavesAPipeUnread(t *testing.T) {
 	box := daemon(t, "docker", "1.41")
-	box.Write("compose.yaml", "services: {}")
+	box.Write("compose.yaml", "services: {db: {}}")
 	if err := syscall.Mkfifo(box.Path(".env"), 0o600); err != nil {
 		t.Fatal(err)
 	}

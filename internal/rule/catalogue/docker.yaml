@@ -172,6 +172,7 @@ rules:
       - podman stop -a
     no_match:
       - docker stop test-db
+      - docker stop $(docker compose ps -q db)
       - docker inspect $(docker ps -q)
 
   - id: docker:remove_volume

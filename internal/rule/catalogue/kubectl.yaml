@@ -3,6 +3,7 @@ grammar:
   valued: [-n, --namespace, --context, --kubeconfig, --cluster, --user, -s, --server, --token, --as, -l, --selector, --field-selector,
     -f, --filename, -k, --kustomize, -o, --output, -p, --patch, -c, --container, --replicas, --grace-period, --timeout, --request-timeout]
   switches: [--all, -A, --all-namespaces, --force, --now, --dry-run, --insecure-skip-tls-verify]
+  ignore_case: true # As kinds are.
 except:
   - flags: {any: [--dry-run, --local]}
 rules:
@@ -13,12 +14,13 @@ rules:
     alternative_info: Shows the workloads and data that it holds, and deletes nothing.
     probe: kube-delete-namespace
     supersedes: [kubernetes-strict:delete_resource, kubernetes:delete_all_resources]
-    command: delete ns|namespace|namespaces|Namespace|Namespaces|ns,*|*,ns|namespace,*|*,namespace|namespaces,*|*,namespaces
+    command: delete ns|namespace|namespaces|namespaces.*|ns,*|*,ns|namespace,*|*,namespace|namespaces,*|*,namespaces
     or:
-      - {command: delete, operands: {any: ["ns/*|namespace/*|namespaces/*|Namespace/*"]}}
+      - {command: delete, operands: {any: ["ns/*|namespace/*|namespaces/*"]}}
       - {program: [oc], command: "delete project|projects|project/*"}
     match:
       - kubectl delete ns staging
+      - kubectl delete Namespace staging
       - kubectl --context prod delete --wait=false namespace/payments
       - kubectl delete namespace -n scratch --all
       - kubectl delete namespace payments --dry-run=none

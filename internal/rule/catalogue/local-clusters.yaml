@@ -1,6 +1,7 @@
 programs: [kind, minikube, k3d, ctlptl, crc, minishift, microk8s, microk8s.reset, vcluster, colima, docker-machine, rdctl, orb, orbctl, distrobox, distrobox-rm, toolbox]
 grammar:
   valued: [-p, --profile, --name, -n, --namespace]
+  switches: [--alsologtostderr, --verbose]
 except:
   - flags: {any: [--dry-run]}
 rules:
@@ -11,7 +12,7 @@ rules:
     command: delete
     operands: {none: [kubeconfig]}
     or:
-      - {program: [k3d], command: cluster|node delete|del|rm}
+      - {program: [k3d], command: cluster|node|registry delete|del|rm}
       - {program: [minikube], command: node delete}
       - {program: [microk8s], command: reset}
       - {program: [microk8s.reset]}

@@ -33,7 +33,7 @@ func Calls(t *testing.T, box *sandbox.Sandbox) []string {
 	return strings.FieldsFunc(string(log), func(r rune) bool { return r == '\n' })
 }
 
-// Finding returns the last finding of a line, which must have one.
+// Finding returns the gravest finding of a line, which must have one.
 func Finding(ctx context.Context, t *testing.T, box *sandbox.Sandbox, line string) policy.Finding {
 	t.Helper()
 	cfg, err := config.Load(box.Host)
@@ -44,7 +44,7 @@ func Finding(ctx context.Context, t *testing.T, box *sandbox.Sandbox, line strin
 	if err != nil || len(assessment.Findings) == 0 {
 		t.Fatalf("%q is not flagged (error: %v)", line, err)
 	}
-	return assessment.Findings[len(assessment.Findings)-1]
+	return assessment.Findings[0]
 }
 
 // Expect compares the detail and the probe's notes with want, a line
