@@ -35,10 +35,9 @@ func TestAuditShowIsATableOnATerminal(t *testing.T) {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 
-	p.run(p.box.Command("shellfirm", "audit", "show", "--json"))
-	p.wait()
-	if got := p.rest(); got != twoEvents {
-		t.Errorf("--json shows %s", got)
+	raw := startTerminal(t, p.box.Command("shellfirm", "audit", "show", "--json"))
+	if code, got := raw.wait(), raw.rest(); code != 0 || got != twoEvents {
+		t.Errorf("--json exits %d and shows %s", code, got)
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"shellfirm/internal/config"
 	"shellfirm/internal/guard"
 	"shellfirm/internal/policy"
-	"shellfirm/internal/shell"
 )
 
 // origin is how a person's line reached us.
@@ -29,12 +28,11 @@ func (a *app) confront(ctx context.Context, cfg config.Config, request guard.Req
 	request.Measuring = dialog.Measuring
 
 	assessment, err := guard.Guard{Host: a.host, Config: cfg}.Check(ctx, request)
-	if limit, ok := errors.AsType[*shell.LimitError](err); ok && from == fromHook {
-		assessment, err = unchecked(request.Line, limit), nil
+	if err != nil && from == fromHook {
+		// A shell runs the line when its hook fails, so that nobody is locked out.
+		assessment, err = unchecked(request.Line, err), nil
 	}
 	switch {
-	case err != nil && ctx.Err() != nil:
-		return false, nil // A hook would take an error for our fault, and run the line.
 	case err != nil:
 		return false, err
 	case assessment.Verdict.Action == policy.Pass:
@@ -52,12 +50,12 @@ func (a *app) confront(ctx context.Context, cfg config.Config, request guard.Req
 	return refusal == nil, nil
 }
 
-// unchecked is the assessment of a line that could hide anything.
-func unchecked(line string, limit *shell.LimitError) guard.Assessment {
+// unchecked is the assessment of a line that could hide anything, such as one past a limit.
+func unchecked(line string, cause error) guard.Assessment {
 	return guard.Assessment{
 		Line:    line,
 		Verdict: policy.Verdict{Action: policy.Ask, Challenge: policy.Yes},
-		Notes:   []string{"This line was not checked: " + limit.Error() + "."},
+		Notes:   []string{"This line was not checked: " + cause.Error() + "."},
 	}
 }
 
