@@ -15,16 +15,11 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"shellfirm/internal/blast"
 	"shellfirm/internal/fileop"
 	"shellfirm/internal/git"
 )
-
-// gitPatience is how long a tally waits for git, in all. It is less than
-// [blast.Deadline] so that a hanging git costs the losses but not the count.
-const gitPatience = 2 * time.Second
 
 // Tally adds up the losses of one job. It is safe for concurrent use, and
 // keeps only a few names. The caller must give it each file once.
@@ -34,8 +29,8 @@ type Tally struct {
 	// removed holds the real paths of all that the line removes.
 	removed []string
 
+	// gitContext ends the git calls, which are made as files come up.
 	gitContext context.Context
-	stopGit    context.CancelFunc
 
 	// incomplete is set when the numbers may be too low, and unproven when
 	// they are right but something that they do not count may be lost.
@@ -50,8 +45,7 @@ type Tally struct {
 
 // New starts a tally, which [Tally.Fill] ends.
 func New(ctx context.Context, job blast.Job) *Tally {
-	t := &Tally{job: job, rebuildable: newRebuildable(job.Rebuildable), repositories: map[git.Location]*repository{}}
-	t.gitContext, t.stopGit = context.WithTimeout(ctx, gitPatience)
+	t := &Tally{job: job, gitContext: ctx, rebuildable: newRebuildable(job.Rebuildable), repositories: map[git.Location]*repository{}}
 	for _, op := range job.Removals {
 		switch {
 		case op.Path != "":
