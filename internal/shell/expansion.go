@@ -93,6 +93,13 @@ func (e *expansion) defaultsTempDir(param *syntax.ParamExp) bool {
 
 // fields expands words as the arguments of a command.
 func (r *Reader) fields(f frame, words ...*syntax.Word) []Word {
+	if r.dialect == Zsh {
+		return r.zshFields(f, words)
+	}
+	return r.bashFields(f, words...)
+}
+
+func (r *Reader) bashFields(f frame, words ...*syntax.Word) []Word {
 	fields := make([]Word, 0, len(words))
 	for _, word := range words {
 		if text := word.Lit(); text != "" && !strings.ContainsAny(text, `\{*?[~(`) {

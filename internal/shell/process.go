@@ -73,7 +73,7 @@ type mark struct {
 func newProcess(dialect Dialect, dir string) *process {
 	return &process{
 		dialect:  dialect,
-		state:    state{dir: dir, globStar: dialect == Zsh || dialect == Fish},
+		state:    state{dir: dir, globStar: dialect == Zsh || dialect == ZshNoComments || dialect == Fish},
 		bindings: map[key]binding{},
 	}
 }

@@ -62,6 +62,9 @@ func (r *Reader) Read(line string) error {
 	if len(line) > MaxLineBytes {
 		return &LimitError{"bytes", MaxLineBytes}
 	}
+	if r.dialect == ZshNoComments {
+		r.dialect, line = Zsh, r.escapeComments(line)
+	}
 	r.script(line, frame{})
 	return r.err
 }

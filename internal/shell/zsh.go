@@ -1,0 +1,169 @@
+package shell
+
+import (
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// escapeComments quotes each "#" that the parser would take for a comment.
+// What follows one may hold another, so this takes several passes.
+func (r *Reader) escapeComments(line string) string {
+	parser := syntax.NewParser(syntax.Variant(syntax.LangZsh), syntax.KeepComments(true))
+	for strings.Contains(line, "#") && r.spend(1, len(line)) {
+		file, _ := parser.Parse(strings.NewReader(line), "") // Errors are for the real parse to report.
+		first := len(line)
+		if file != nil {
+			syntax.Walk(file, func(node syntax.Node) bool {
+				if comment, ok := node.(*syntax.Comment); ok {
+					first = min(first, int(comment.Hash.Offset()))
+				}
+				return true
+			})
+		}
+		if first == len(line) {
+			break
+		}
+		line = line[:first] + `\` + line[first:]
+	}
+	return line
+}
+
+// zshFields expands words where zsh differs from bash.
+func (r *Reader) zshFields(f frame, words []*syntax.Word) []Word {
+	if len(words) > 0 && words[0].Lit() == "noglob" {
+		defer func(was bool) { r.noGlob = was }(r.noGlob)
+		r.noGlob = true
+	}
+	var fields []Word
+	for _, word := range words {
+		name, isPath := strings.CutPrefix(word.Lit(), "=")
+		if isPath && name != "" && unicode.IsLetter(rune(name[0])) { // "=rm" is the path of rm.
+			fields = append(fields, Join([]Word{Unknown(Gap{Source: "$PATH"}), Literal(name)}, "/"))
+		} else if pattern, qualifiers, ok := cutQualifiers(word); ok && !r.noGlob {
+			fields = append(fields, r.qualifiedGlob(f, pattern, qualifiers)...)
+		} else {
+			fields = append(fields, r.unsplitFields(f, word)...)
+		}
+	}
+	return fields
+}
+
+// unsplitFields expands a word without splitting the values of its variables.
+func (r *Reader) unsplitFields(f frame, word *syntax.Word) []Word {
+	parts, onlyVariables := slices.Clone(word.Parts), true
+	for i, part := range parts {
+		param, ok := part.(*syntax.ParamExp)
+		if onlyVariables = onlyVariables && ok; !ok || param.Param == nil {
+			continue
+		}
+		switch source := r.source(param); {
+		case strings.HasPrefix(source, "${="), strings.HasPrefix(source, "$="), param.Param.Value == "*":
+		case strings.Trim(source, "${}") == param.Param.Value && r.isArray(param.Param.Value):
+			all := &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: "@"}}}
+			parts[i] = &syntax.DblQuoted{Parts: []syntax.WordPart{&syntax.ParamExp{Param: param.Param, Index: all}}}
+		default:
+			parts[i] = &syntax.DblQuoted{Parts: []syntax.WordPart{param}}
+		}
+	}
+	fields := r.bashFields(f, &syntax.Word{Parts: parts})
+	if onlyVariables {
+		return slices.DeleteFunc(fields, func(field Word) bool { return field.Is("") })
+	}
+	return fields
+}
+
+func (r *Reader) isArray(name string) bool { return (&environ{r: r}).Get(name).List != nil }
+
+// cutQualifiers splits "*.log(.)" at the parentheses that end it.
+func cutQualifiers(word *syntax.Word) (pattern *syntax.Word, qualifiers string, found bool) {
+	last := len(word.Parts) - 1
+	if last < 0 {
+		return nil, "", false
+	}
+	var text string
+	switch part := word.Parts[last].(type) {
+	case *syntax.ExtGlob:
+		text = part.Op.String() + part.Pattern.Value + ")"
+	case *syntax.Lit:
+		text = part.Value
+	}
+	before, inside, found := strings.Cut(text, "(")
+	if !found || strings.HasSuffix(before, `\`) || !strings.HasSuffix(inside, ")") {
+		return nil, "", false
+	}
+	parts := append(slices.Clone(word.Parts[:last]), &syntax.Lit{Value: before})
+	return &syntax.Word{Parts: parts}, strings.TrimSuffix(inside, ")"), true
+}
+
+// qualifiedGlob works out the qualifiers that choose a kind of file. With any
+// other, the matches are unknown, and the code of an "e" qualifier is read.
+func (r *Reader) qualifiedGlob(f frame, pattern *syntax.Word, qualifiers string) []Word {
+	dotGlob, nullGlob := r.dotGlob, r.nullGlob
+	r.dotGlob = dotGlob || strings.Contains(qualifiers, "D")
+	r.nullGlob = nullGlob || strings.Contains(qualifiers, "N")
+	matches := r.unsplitFields(f, pattern)
+	r.dotGlob, r.nullGlob = dotGlob, nullGlob
+
+	source := r.spell(pattern) + "(" + qualifiers + ")"
+	unknown := Unknown(Gap{Source: source, Split: AtNUL})
+	unknown.Glob = source
+	kind, understood := fileKind(qualifiers)
+	if !understood {
+		for _, code := range qualifierCode(qualifiers) {
+			r.evaluate(code, f.concurrent())
+		}
+		return []Word{unknown}
+	}
+	if kind == fs.ModeType {
+		return matches
+	}
+	var kept []Word
+	for _, match := range matches {
+		path := (&Command{Dir: r.dir, Elsewhere: r.elsewhere}).Path(match)
+		info, err := os.Lstat(path)
+		if err != nil {
+			return []Word{unknown}
+		}
+		if info.Mode().Type() == kind {
+			kept = append(kept, match)
+		}
+	}
+	return kept
+}
+
+// fileKind returns the type of file that qualifiers ask for, or [fs.ModeType] for any.
+func fileKind(qualifiers string) (kind fs.FileMode, understood bool) {
+	switch strings.Trim(qualifiers, "DN") {
+	case "":
+		return fs.ModeType, true
+	case ".":
+		return 0, true
+	case "/":
+		return fs.ModeDir, true
+	case "@":
+		return fs.ModeSymlink, true
+	}
+	return 0, false
+}
+
+// qualifierCode returns the code in each e:code:, whatever its delimiters.
+func qualifierCode(qualifiers string) (codes []string) {
+	for {
+		_, rest, _ := strings.Cut(qualifiers, "e")
+		if rest == "" {
+			return codes
+		}
+		closer := strings.NewReplacer("{", "}", "[", "]", "<", ">").Replace(rest[:1])
+		if rest = rest[1:]; strings.HasPrefix(rest, "'") || strings.HasPrefix(rest, `"`) {
+			closer, rest = rest[:1]+closer, rest[1:]
+		}
+		var code string
+		code, qualifiers, _ = strings.Cut(rest, closer)
+		codes = append(codes, code)
+	}
+}
