@@ -1,0 +1,60 @@
+//go:build integration
+
+package e2e
+
+import (
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+func zshAs(program string) hookedShell {
+	return hookedShell{[]string{program}, ".zshrc", `PS1='ready %?> ' PS2='more> '`, `eval "$(shellfirm init zsh)"`}
+}
+
+func fishAs(program string) hookedShell {
+	return hookedShell{[]string{program}, ".config/fish/config.fish",
+		`set fish_greeting; set fish_autosuggestion_enabled 0; function fish_prompt; echo -n "ready $status> "; end`,
+		"shellfirm init fish | source"}
+}
+
+func TestZshHook(t *testing.T)  { testHook(t, "zsh", zshAs("zsh"), hookCases()) }
+func TestFishHook(t *testing.T) { testHook(t, "fish", fishAs("fish"), hookCases()) }
+
+func TestBashHookPassesShellcheck(t *testing.T) {
+	if out, err := exec.Command("shellcheck", filepath.Join("..", "internal", "shellrc", "hook.bash")).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+}
+
+// starshipConfig makes starship show the prompt that the tests wait for.
+const starshipConfig = `printf '%s\n' 'format = "ready $status> "' '[status]' 'disabled = false' 'format = "$status"' \
+	'success_symbol = "ok"' > ~/starship.toml; export STARSHIP_CONFIG="$HOME/starship.toml"; `
+
+// TestHookBesideOthers loads each plugin before the hook, and after it.
+func TestHookBesideOthers(t *testing.T) {
+	for _, c := range []struct {
+		name, kind string
+		shell      hookedShell
+		load       string
+	}{
+		{"zsh-autosuggestions", "zsh", zshAs("zsh"), "source /usr/share/zsh-autosuggestions/zsh-autosuggestions.zsh || exit"},
+		{"zsh-syntax-highlighting", "zsh", zshAs("zsh"), "source /usr/share/zsh-syntax-highlighting/zsh-syntax-highlighting.zsh || exit"},
+		{"starship in bash", "bash", bashAs("bash"), `eval "$(starship init bash || echo exit)"`},
+		{"starship beside the trap", "trap", bashAs("bash", "--noediting"), `eval "$(starship init bash || echo exit)"`},
+		{"starship in zsh", "zsh", zshAs("zsh"), `eval "$(starship init zsh || echo exit)"`},
+		{"starship in fish", "fish", fishAs("fish"), "starship init fish | source; enable_transience; or exec false"},
+	} {
+		load := starshipConfig + c.load
+		story := func(s *session) {
+			s.send("sh -c 'exit 3'\r")
+			s.expect("ready 3>")
+			s.send("git first 'a\rb'; " + risky + "\r")
+			s.refuse(escape)
+			answerOnce(s)
+		}
+		t.Run(c.name, func(t *testing.T) {
+			testHook(t, c.kind, c.shell, []hookCase{{name: "before", before: load, story: story}, {name: "after", after: load, story: story}})
+		})
+	}
+}
