@@ -43,7 +43,7 @@ func (g Guard) Check(ctx context.Context, request Request) (Assessment, error) {
 	}
 	if len(a.Findings) > 0 && (!request.VerdictOnly || settings.AllowsRecoverable()) {
 		g.measure(ctx, request, line, a.Findings)
-		a.Context = surroundings.Detect(ctx, g.Host, settings, a.Findings)
+		a.Context = surroundings.Detect(ctx, g.Host, settings, a.Findings, line.commands())
 	}
 	a.Verdict = settings.Decide(a.Selection, a.Context, request.Caller)
 	return a, nil

@@ -31,17 +31,22 @@ func (d *detector) branches(command *shell.Command, aboutGit bool) {
 	if !here.inRepository {
 		return
 	}
-	if here.branch != "" {
-		d.found.Branches = append(d.found.Branches, here.branch)
+	for _, branch := range []string{here.branch, d.switched[command].branch} {
+		if branch == "" {
+			continue
+		}
+		d.found.Branches = append(d.found.Branches, branch)
+		protected := d.settings.ProtectedBranches.Has(branch)
+		// What "git checkout" was given may be a file, so only a protected name is labelled.
+		if aboutGit && (protected || branch == here.branch) {
+			d.label("branch=" + branch)
+		}
+		if aboutGit && protected {
+			d.raise(policy.Critical, "protected branch "+branch)
+		}
 	}
 	if !aboutGit {
 		return
-	}
-	if here.branch != "" {
-		d.label("branch=" + here.branch)
-		if d.settings.ProtectedBranches.Has(here.branch) {
-			d.raise(policy.Critical, "protected branch "+here.branch)
-		}
 	}
 	for _, target := range pushTargets(command) {
 		d.found.Branches = append(d.found.Branches, target)

@@ -19,7 +19,16 @@ import (
 const maxKubeconfigBytes = 4 << 20
 
 func (d *detector) cluster(command *shell.Command) {
-	name := d.kubeContext(command)
+	args := argv.Grammar{Valued: []string{"--context", "--kube-context", "--kubeconfig"}}.Parse(command.Args())
+	if name, given := args.Value("--context", "--kube-context"); given && name.Text != "" {
+		d.noteCluster(name.Text)
+		return
+	}
+	d.noteCluster(d.defaultContext(command, args))
+	d.noteCluster(d.switched[command].cluster)
+}
+
+func (d *detector) noteCluster(name string) {
 	if name == "" {
 		return
 	}
@@ -29,12 +38,8 @@ func (d *detector) cluster(command *shell.Command) {
 	}
 }
 
-// kubeContext returns the context that kubectl or helm would use, or "".
-func (d *detector) kubeContext(command *shell.Command) string {
-	args := argv.Grammar{Valued: []string{"--context", "--kube-context", "--kubeconfig"}}.Parse(command.Args())
-	if name, given := args.Value("--context", "--kube-context"); given && name.Text != "" {
-		return name.Text
-	}
+// defaultContext returns the context that kubectl or helm uses when no flag names one, or "".
+func (d *detector) defaultContext(command *shell.Command, args argv.Args) string {
 	if name := d.getenv(command, "HELM_KUBECONTEXT"); name != "" && command.Program() == "helm" {
 		return name
 	}

@@ -19,12 +19,13 @@ import (
 // maxFacts bounds each list of a context, however many commands a line has.
 const maxFacts = 20
 
-// Detect returns the context of a line's findings. Without a finding there is none.
-func Detect(ctx context.Context, h host.Host, settings policy.Settings, findings []policy.Finding) policy.Context {
+// Detect returns the context of the findings among a line's commands. Without a finding there is none.
+func Detect(ctx context.Context, h host.Host, settings policy.Settings, findings []policy.Finding, line []*shell.Command) policy.Context {
 	if len(findings) == 0 {
 		return policy.Context{}
 	}
 	d := newDetector(h, settings.Context)
+	d.switched = switchesBefore(line)
 	d.session()
 	for _, finding := range findings {
 		aboutGit, aboutKubernetes := inGroup(finding, "git"), inGroup(finding, "kubernetes")
@@ -69,6 +70,7 @@ type detector struct {
 	settings policy.ContextSettings
 	found    policy.Context
 
+	switched  map[*shell.Command]switches
 	headIn    map[string]head
 	contextIn map[string]string
 	physical  map[string]string

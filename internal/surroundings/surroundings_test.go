@@ -37,7 +37,7 @@ func finding(dir, group, line string) policy.Finding {
 // expect compares the level and the labels, with the home folder written "~".
 func expect(t *testing.T, box *sandbox.Sandbox, settings policy.Settings, group, line, want string) policy.Context {
 	t.Helper()
-	found := surroundings.Detect(t.Context(), box.Host, settings, []policy.Finding{finding(box.Host.Dir, group, line)})
+	found := surroundings.Detect(t.Context(), box.Host, settings, []policy.Finding{finding(box.Host.Dir, group, line)}, nil)
 	got := strings.Join(append([]string{found.Level.String()}, found.Labels...), " ")
 	if got = strings.ReplaceAll(got, box.Host.Home(), "~"); got != want {
 		t.Errorf("%s: got %q, want %q", line, got, want)
@@ -63,7 +63,7 @@ func TestSession(t *testing.T) {
 		box.Host.UID = test.uid
 		box.Setenv(test.variable, "set")
 		expect(t, box, policy.Defaults(), "fs", "rm x", test.want)
-		if found := surroundings.Detect(t.Context(), box.Host, policy.Defaults(), nil); found.Level != policy.Normal || found.Labels != nil {
+		if found := surroundings.Detect(t.Context(), box.Host, policy.Defaults(), nil, nil); found.Level != policy.Normal || found.Labels != nil {
 			t.Errorf("a line without a match has the context %+v", found)
 		}
 	}
