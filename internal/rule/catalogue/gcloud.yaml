@@ -1,0 +1,110 @@
+# The leading "..." of a command allows for a release track, such as "beta".
+programs: [gcloud]
+grammar:
+  valued: [--project, --account, --configuration, --format, --filter, --zone, --region, --location, --verbosity, --command]
+  switches: [-q, --quiet]
+except:
+  - flags: {any: [-h, --dry-run, --validate-only]}
+  # Settings and add-ons of the tool itself.
+  - command: config|components|topic|auth
+  # A resource that is only named like a verb.
+  - command: ... describe|list|create|update|ssh|scp|call|execute|publish|read|cp|ls|cat|help ... delete|destroy|purge|rm|stop|reset
+  - command: ... functions|run|app deploy
+rules:
+  - id: gcp:delete_project
+    severity: High
+    description: Shuts down everything in the project at once, and erases it after 30 days.
+    command: projects delete
+    or:
+      - command: alpha|beta projects delete
+    match: [gcloud projects delete shop-prod]
+    no_match: [gcloud projects undelete shop-prod, gcloud projects describe delete]
+
+  - id: gcp:delete_instance
+    severity: High
+    description: Deletes the virtual machine and, by default, its boot disk.
+    alternative: gcloud compute instances stop <name>
+    alternative_info: Keeps the disks, so the machine can start again.
+    command: ... compute instances delete
+    match: [gcloud compute instances delete web --zone europe-west1-b, gcloud beta compute instances delete web -q]
+    no_match: [gcloud compute instances list]
+
+  - id: gcp:delete_sql_instance
+    severity: High
+    description: Deletes the database server with its data and, by default, its backups.
+    alternative: gcloud sql export sql <instance> gs://<bucket>/<file> --database <name>
+    alternative_info: An export outlives the instance.
+    command: ... sql instances delete
+    match: [gcloud sql instances delete shop]
+    no_match: [gcloud sql instances describe shop]
+
+  - id: gcp:delete_gke_cluster
+    severity: High
+    description: Deletes the cluster with its nodes and everything that runs on them.
+    command: ... container clusters delete
+    match: [gcloud container clusters delete prod]
+    no_match: [gcloud container clusters get-credentials prod]
+
+  - id: gcp:delete_service_account
+    severity: High
+    description: Deletes the service account, and whatever runs as it loses access.
+    alternative: gcloud iam service-accounts disable <account>
+    alternative_info: Shows what depends on the account, and can be undone.
+    command: ... iam service-accounts delete
+    match: [gcloud iam service-accounts delete ci@shop.iam.gserviceaccount.com]
+    no_match: [gcloud iam service-accounts list]
+
+  - id: gcp:delete_function
+    severity: High
+    description: Deletes the function and its trigger.
+    command: ... functions delete
+    match: [gcloud functions delete resize]
+    no_match: [gcloud functions deploy delete --trigger-http]
+
+  - id: gcp:delete_cloud_run
+    severity: High
+    description: Deletes the service and all its revisions, and its address stops answering.
+    command: ... run services delete
+    match: [gcloud run services delete web]
+    no_match: [gcloud run services list]
+
+  - id: gcp:delete_pubsub_topic
+    severity: High
+    description: Deletes the topic. Its subscriptions get nothing more, even from a new topic of that name.
+    command: ... pubsub topics delete
+    match: [gcloud pubsub topics delete orders]
+    no_match: [gcloud pubsub topics publish orders --message delete]
+
+  - id: gcp:delete_secret
+    severity: High
+    description: Deletes the secret and all its versions.
+    alternative: gcloud secrets versions disable <version> --secret <name>
+    alternative_info: Blocks access, and can be undone.
+    command: ... secrets delete
+    match: [gcloud secrets delete db-password]
+    no_match: [gcloud secrets list]
+
+  - id: gcp:restore_over_database
+    severity: High
+    description: Replaces all the data of the instance with a backup.
+    command: ... sql backups restore
+    match: [gcloud sql backups restore 1234 --restore-instance shop]
+    no_match: [gcloud sql backups list --instance shop]
+
+  - id: gcp:stop_resource
+    severity: Medium
+    description: Stops or restarts a server or a service, which is down meanwhile.
+    command: ... instances|versions stop|reset|suspend|restart
+    or:
+      - command: ... services disable
+      - command: ... billing projects unlink
+    match: [gcloud compute instances stop web, gcloud services disable run.googleapis.com]
+    no_match: [gcloud compute instances start web]
+
+  - id: gcp:delete_resource
+    severity: High
+    description: Deletes a Google Cloud resource and whatever it holds.
+    fallback: true
+    command: ... delete|destroy|purge|bulk-delete|delete-instances
+    match: [gcloud memorystore instances delete cache, gcloud kms keys versions destroy 1 --key main]
+    no_match: [gcloud config configurations delete old, gcloud compute instances describe delete]

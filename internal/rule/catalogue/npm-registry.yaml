@@ -1,0 +1,54 @@
+programs: [npm, yarn, pnpm]
+grammar:
+  valued: [--registry, --otp, -w, --workspace, --prefix, --filter]
+except:
+  - flags: {any: [-h, --dry-run]}
+rules:
+  - id: npm:unpublish
+    severity: Critical
+    description: Removes a release from the registry, which breaks every install that needs it. Its version can never be used again.
+    alternative: npm deprecate <package>@<version> <message>
+    alternative_info: Warns those who install it, and breaks nothing.
+    program: [npm]
+    command: unpublish
+    or:
+      - {program: [yarn], command: npm unpublish}
+    match: [npm unpublish shop@1.4.0]
+    no_match: [npm unpublish shop --dry-run, npm uninstall shop]
+
+  - id: npm:yarn_unpublish
+    severity: Critical
+    description: Removes a release from the registry, which breaks every install that needs it.
+    supersedes: [npm:unpublish]
+    program: [yarn]
+    command: unpublish
+    or:
+      - {program: [yarn], command: npm unpublish}
+    match: [yarn unpublish shop@1.4.0, yarn npm unpublish shop]
+    no_match: [yarn remove shop]
+
+  - id: npm:pnpm_unpublish
+    severity: Critical
+    description: Removes a release from the registry, which breaks every install that needs it.
+    program: [pnpm]
+    command: unpublish
+    match: [pnpm unpublish shop@1.4.0]
+    no_match: [pnpm remove shop]
+
+  - id: npm:deprecate
+    severity: High
+    description: Marks published releases as deprecated for everyone who installs them.
+    command: deprecate
+    match: [npm deprecate shop@1 "use version 2"]
+    no_match: [npm view shop deprecated]
+
+  - id: npm:remove_access
+    severity: Medium
+    description: Takes away a person's, a team's or a token's right to publish.
+    command: owner|author rm|remove
+    or:
+      - {program: [npm], command: access|token revoke}
+      - {program: [npm], command: team destroy}
+      - {program: [npm], command: org rm}
+    match: [npm owner rm ana shop, npm token revoke a1b2c3]
+    no_match: [npm owner ls shop]
