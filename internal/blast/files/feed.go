@@ -2,13 +2,11 @@ package files
 
 import (
 	"os"
-	"path"
 	"slices"
 	"strings"
 
 	"shellfirm/internal/argv"
 	"shellfirm/internal/blast/files/find"
-	"shellfirm/internal/blast/files/walk"
 	"shellfirm/internal/shell"
 )
 
@@ -24,7 +22,7 @@ func (s *search) strays() bool { return s.query.FollowsLinks() || s.split != she
 
 // addFeed plans for the output of a command, and reports whether it could.
 func (p *plan) addFeed(o operands, feed *shell.Gap) bool {
-	from := feed.From
+	from := argv.Peel(feed.From)
 	if from.Elsewhere != "" || feed.Split == shell.Whole || len(from.Writes) > 0 && !onlySilences(from) {
 		return false
 	}
@@ -58,8 +56,7 @@ func (p *plan) addSearch(o operands, from *shell.Command, split shell.Split) boo
 		}
 		at := p.resolver.locate(file)
 		if at.err != nil {
-			p.partial = p.partial || !walk.Absent(at.err)
-			p.places.addSearch(path.Clean(file), spelled)
+			p.addUnreachable(file, spelled, at.err)
 			continue
 		}
 		p.starts = append(p.starts, start{at.real, o.act, s, spelled})

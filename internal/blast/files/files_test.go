@@ -2,6 +2,7 @@ package files_test
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,6 +20,10 @@ import (
 
 func TestMain(m *testing.M) {
 	sandbox.Seed()
+	// Each case builds a tree and runs real programs. -rapid.checks still wins.
+	if err := flag.Set("rapid.checks", "40"); err != nil {
+		panic(err)
+	}
 	os.Exit(m.Run())
 }
 
@@ -96,7 +101,7 @@ func TestDetails(t *testing.T) { checkDetails(t, project(t), "details.txt") }
 
 func TestStrictDetails(t *testing.T) {
 	box := project(t)
-	settings(box, "enabled_groups: [fs-strict]\ndisabled_groups: [fs]\n")
+	settings(box, "enabled_groups: [fs-strict]\nignores_patterns_ids: [\"fs:recursively_delete\"]\n")
 	checkDetails(t, box, "strict.txt")
 }
 

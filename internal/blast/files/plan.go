@@ -44,6 +44,7 @@ type operands struct {
 }
 
 func newPlan(ctx context.Context, job blast.Job) *plan {
+	job = withAllOperands(job)
 	p := &plan{job: job, resolver: resolver{}}
 	p.places.here = newOrigin(job.Host, p.resolver)
 	for _, target := range job.Targets {
@@ -68,12 +69,30 @@ func newPlan(ctx context.Context, job blast.Job) *plan {
 	return p
 }
 
+// withAllOperands widens a plain removal to the whole command. A rule matches
+// only the glob in "rm *.log notes.txt", but notes.txt goes too.
+func withAllOperands(job blast.Job) blast.Job {
+	plain := map[*shell.Command][]fileop.Op{}
+	for _, op := range job.Removals {
+		if op.Act == fileop.Remove {
+			plain[op.Command] = append(plain[op.Command], op)
+		}
+	}
+	job.Targets = slices.Clone(job.Targets)
+	for i, target := range job.Targets {
+		if !slices.ContainsFunc(target.Ops, func(op fileop.Op) bool { return op.Act != fileop.Remove }) &&
+			len(plain[target.Command]) > len(target.Ops) {
+			job.Targets[i].Ops = plain[target.Command]
+		}
+	}
+	return job
+}
+
 func (p *plan) addOperand(o operands, word shell.Word, file string) {
 	at := p.resolver.locate(file)
 	switch {
 	case at.err != nil:
-		p.partial = p.partial || !walk.Absent(at.err)
-		p.places.add(o.command, word, path.Clean(file))
+		p.addUnreachable(file, word.Text, at.err)
 		return
 	case o.act.refusesDots && endsInDots(word.Text):
 		if !slices.Contains(p.refused, at.real) {
@@ -87,6 +106,13 @@ func (p *plan) addOperand(o operands, word shell.Word, file string) {
 	}
 	p.starts = append(p.starts, start{path: at.real, act: o.act})
 	p.places.add(o.command, word, at.real)
+}
+
+// addUnreachable records a path that leads nowhere, or where we may not look.
+func (p *plan) addUnreachable(file, typed string, cause error) {
+	p.partial = p.partial || !walk.Absent(cause)
+	file = path.Clean(file)
+	p.places.put(place{p.places.here.name(file, typed), file, absent})
 }
 
 // mayRepeat reports whether a survey can come to one file twice.

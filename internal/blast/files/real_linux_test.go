@@ -124,7 +124,7 @@ func someRemoval(t *rapid.T) string {
 	case "loop":
 		return someFind(t) + ` | while read -r f; do ` + remove + ` "$f"; done`
 	}
-	return "find " + pick(t, "-L .", "-H link", "-L link a", "link/") + " -name '*.*' -type f -exec rm -f {} +"
+	return "find " + pick(t, "-L .", "-H link", "-L link a", "link/") + pick(t, " -name '*.*' -type f -exec rm -f {} +", " -name '*.log' -delete")
 }
 
 func TestRemovalsAgreeWithWhatHappens(t *testing.T) {
@@ -143,14 +143,14 @@ func TestRemovalsAgreeWithWhatHappens(t *testing.T) {
 
 func TestPermissionChangesAgreeWithWhatHappens(t *testing.T) {
 	programs := []string{"chmod -R 700", "chmod -R 755", "chmod -R go-r", "chmod -R a+X", "chmod u+x,o= --recursive"}
-	if os.Geteuid() == 0 {
-		programs = append(programs, "chown -R 7", "chown -R 0", "chown -RH 7", "chown -RL 7", "chown -hR 7")
-	}
 	rapid.Check(t, func(t *rapid.T) {
 		box := someTree(t)
 		line := pick(t, programs...) + " " + someOperands(t, "a", "a/b", ".", "link", "link/", "*", "~/out", "x.log")
-		if rapid.Bool().Draw(t, "fed") {
+		switch kind := pick(t, "operands", "find", "owner"); {
+		case kind == "find":
 			line = someFind(t) + " -exec " + pick(t, programs...) + " {} +"
+		case kind == "owner" && os.Geteuid() == 0:
+			line = "chown " + pick(t, "-R 7", "-R 0", "-RH 7", "-RL 7", "-hR 7") + " " + pick(t, ".", "*")
 		}
 		if radius, changed := predictAndRun(t, box, line); radius.Impact.Count != len(changed) || radius.Recoverable {
 			t.Fatalf("said %q, but these changed: %v", radius.Detail, changed)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"shellfirm/internal/argv"
 	"shellfirm/internal/blast"
 	"shellfirm/internal/blast/files/find"
 	"shellfirm/internal/fileop"
@@ -15,6 +16,7 @@ import (
 // folder, Resource if there is only one and it is aimed at one file, and
 // otherwise Project.
 func scope(job blast.Job) blast.Scope {
+	job = withAllOperands(job)
 	j := judge{resolver: resolver{}}
 	j.homes = newOrigin(job.Host, j.resolver).homes
 	var first fileop.Op
@@ -60,7 +62,7 @@ type judge struct {
 // wide reports whether an operation is aimed at a vital folder, or all that is in one.
 func (j judge) wide(op fileop.Op) bool {
 	if feed := op.Target.Feed(); feed != nil {
-		from := feed.From
+		from := argv.Peel(feed.From)
 		return isFind(from) && slices.ContainsFunc(find.Starts(from), func(start shell.Word) bool {
 			return j.vital(from, start) || j.sweeps(from, start)
 		})

@@ -116,6 +116,9 @@ func (v *visitor) Visit(entry *walk.Entry) walk.Visitor {
 	if v.cursor != nil {
 		step = v.cursor.Step(entry)
 		named = step.Printed != "" && v.receives(step.Printed)
+		if step.Folder && entry.Type == fs.ModeSymlink && isFind(v.search.reader) {
+			named = false // -delete takes the link for a folder, and rmdir fails on it.
+		}
 	}
 	taken := (named || v.taken) && v.touch(entry, named, here)
 	if !taken && step.Inside == nil {

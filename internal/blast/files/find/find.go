@@ -44,6 +44,8 @@ func (q *Query) Start(start string) *Cursor { return &Cursor{query: q, prefix: s
 type Step struct {
 	// Printed is the line that it prints, or "".
 	Printed string
+	// Folder is set for a folder, or a link to one that find follows.
+	Folder bool
 	// Inside is where it goes on, if it does. The entry may be a link to a folder.
 	Inside *Cursor
 }
@@ -64,7 +66,7 @@ func (c *Cursor) Step(entry *walk.Entry) Step {
 			return Step{}
 		}
 	}
-	var step Step
+	step := Step{Folder: inside != nil}
 	if c.depth >= q.minDepth {
 		if q.expression(f); f.printed {
 			step.Printed = f.path
