@@ -5,21 +5,24 @@ package e2e
 import (
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"testing"
+
+	"shellfirm/internal/sandbox"
 )
 
-func zshAs(program string) hookedShell {
-	return hookedShell{[]string{program}, ".zshrc", `PS1='ready %?> ' PS2='more> '`, `eval "$(shellfirm init zsh)"`}
+func zsh() hookedShell {
+	return hookedShell{[]string{"zsh"}, ".zshrc", `PS1='ready %?> ' PS2='more> '`, `eval "$(shellfirm init zsh)"`}
 }
 
-func fishAs(program string) hookedShell {
-	return hookedShell{[]string{program}, ".config/fish/config.fish",
+func fish() hookedShell {
+	return hookedShell{[]string{"fish"}, ".config/fish/config.fish",
 		`set fish_greeting; set fish_autosuggestion_enabled 0; function fish_prompt; echo -n "ready $status> "; end`,
 		"shellfirm init fish | source"}
 }
 
-func TestZshHook(t *testing.T)  { testHook(t, "zsh", zshAs("zsh"), hookCases()) }
-func TestFishHook(t *testing.T) { testHook(t, "fish", fishAs("fish"), hookCases()) }
+func TestZshHook(t *testing.T)  { testHook(t, "zsh", zsh(), hookCases()) }
+func TestFishHook(t *testing.T) { testHook(t, "fish", fish(), hookCases()) }
 
 func TestBashHookPassesShellcheck(t *testing.T) {
 	if out, err := exec.Command("shellcheck", filepath.Join("..", "internal", "shellrc", "hook.bash")).CombinedOutput(); err != nil {
@@ -31,6 +34,24 @@ func TestBashHookPassesShellcheck(t *testing.T) {
 const starshipConfig = `printf '%s\n' 'format = "ready $status> "' '[status]' 'disabled = false' 'format = "$status"' \
 	'success_symbol = "ok"' > ~/starship.toml; export STARSHIP_CONFIG="$HOME/starship.toml"; `
 
+func TestStatusAsksEachShell(t *testing.T) {
+	box := sandbox.New(t)
+	expect := func(state string) {
+		t.Helper()
+		out, err := box.Command("shellfirm", "status").Output()
+		for _, name := range []string{"zsh", "fish"} {
+			if err != nil || !regexp.MustCompile(name+`: +`+state+`\n`).Match(out) {
+				t.Errorf("%s is not %q: %v\n%s", name, state, err, out)
+			}
+		}
+	}
+	expect("NOT protected")
+	if err := box.Command("shellfirm", "init").Run(); err != nil {
+		t.Fatal(err)
+	}
+	expect("protected")
+}
+
 // TestHookBesideOthers loads each plugin before the hook, and after it.
 func TestHookBesideOthers(t *testing.T) {
 	for _, c := range []struct {
@@ -38,12 +59,12 @@ func TestHookBesideOthers(t *testing.T) {
 		shell      hookedShell
 		load       string
 	}{
-		{"zsh-autosuggestions", "zsh", zshAs("zsh"), "source /usr/share/zsh-autosuggestions/zsh-autosuggestions.zsh || exit"},
-		{"zsh-syntax-highlighting", "zsh", zshAs("zsh"), "source /usr/share/zsh-syntax-highlighting/zsh-syntax-highlighting.zsh || exit"},
+		{"zsh-autosuggestions", "zsh", zsh(), "source /usr/share/zsh-autosuggestions/zsh-autosuggestions.zsh || exit"},
+		{"zsh-syntax-highlighting", "zsh", zsh(), "source /usr/share/zsh-syntax-highlighting/zsh-syntax-highlighting.zsh || exit"},
 		{"starship in bash", "bash", bashAs("bash"), `eval "$(starship init bash || echo exit)"`},
 		{"starship beside the trap", "trap", bashAs("bash", "--noediting"), `eval "$(starship init bash || echo exit)"`},
-		{"starship in zsh", "zsh", zshAs("zsh"), `eval "$(starship init zsh || echo exit)"`},
-		{"starship in fish", "fish", fishAs("fish"), "starship init fish | source; enable_transience; or exec false"},
+		{"starship in zsh", "zsh", zsh(), `eval "$(starship init zsh || echo exit)"`},
+		{"starship in fish", "fish", fish(), "starship init fish | source; enable_transience; or exec false"},
 	} {
 		load := starshipConfig + c.load
 		story := func(s *session) {

@@ -157,7 +157,11 @@ func (e *expansion) finish(text string) Word {
 
 // splitAtIFS says how the shell cuts the output behind an unquoted gap.
 func (r *Reader) splitAtIFS(feed Gap) Word {
-	switch r.value("IFS") {
+	separators := r.value("IFS")
+	if r.dialect == Fish {
+		separators = "\n"
+	}
+	switch separators {
 	case " \t\n":
 		feed.Split = AtBlanks
 	case "\n", "\n\t", "\t\n", "\n\b":

@@ -23,9 +23,6 @@ func fishToBash(line string) string {
 		f.rest = flatten.Replace(f.tooDeep)
 		bash += "\n" + f.script()
 	}
-	if f.recursiveGlob {
-		bash = "shopt -s globstar; " + bash
-	}
 	return bash
 }
 
@@ -36,8 +33,7 @@ type fishReader struct {
 	// tooDeep is the text from the point where maxFishNesting was reached.
 	tooDeep string
 	// variables says what the line has stored in each variable that it sets.
-	variables     map[string]fishValue
-	recursiveGlob bool
+	variables map[string]fishValue
 }
 
 // fishStatement is the text between two operators.

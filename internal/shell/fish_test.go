@@ -43,6 +43,23 @@ func TestFishNestingHidesNothing(t *testing.T) {
 	}
 }
 
+// A token that is not consumed would loop for ever, which fuzzing is slow to show.
+func TestFishToBashAlwaysEnds(t *testing.T) {
+	const chars = "(){}[]$&|<>\\'\"#,2 "
+	for _, a := range chars {
+		for _, b := range chars {
+			for _, c := range chars {
+				start := string([]rune{a, b, c})
+				for _, line := range []string{start, "x " + start + "y", "$v[" + start} {
+					if got := fishToBash(line); len(got) > 200 {
+						t.Errorf("%q became %q", line, got)
+					}
+				}
+			}
+		}
+	}
+}
+
 func FuzzFishToBash(f *testing.F) {
 	for _, c := range fishCases(f) {
 		f.Add(c[0])

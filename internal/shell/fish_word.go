@@ -191,7 +191,6 @@ func (f *fishReader) number(base, maxDigits int) (value rune) {
 // bash only as a whole one.
 func (f *fishReader) recursiveWildcard(b *fishWordBuilder) {
 	f.takeAny("*")
-	f.recursiveGlob = true
 	switch {
 	case b.bash.Len() > 0 && !strings.HasSuffix(b.bash.String(), "/"):
 		b.expansion("{*,*/**/*}", fishList)
