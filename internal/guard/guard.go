@@ -12,6 +12,7 @@ import (
 
 	"shellfirm/internal/config"
 	"shellfirm/internal/host"
+	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/surroundings"
 )
@@ -46,5 +47,8 @@ func (g Guard) Check(ctx context.Context, request Request) (Assessment, error) {
 		a.Context = surroundings.Detect(ctx, g.Host, settings, a.Findings, line.commands())
 	}
 	a.Verdict = settings.Decide(a.Selection, a.Context, request.Caller)
+	if request.Caller == policy.Agent {
+		g.refuseTampering(&a)
+	}
 	return a, nil
 }
