@@ -15,7 +15,7 @@ rules:
     command: push
     flags: {any: [-f, --force]}
     or: [{command: push, operands: {any: [+*]}}]
-    match: [git push -uf origin main, git push origin +main]
+    match: [git push --force, git push -uf origin main, git push origin +main]
     no_match: [git push --force-with-lease, git push -nf]
   - id: git:push_delete_branch
     severity: High
@@ -24,7 +24,7 @@ rules:
     command: push
     flags: {any: [-d, --delete]}
     or: [{command: push, operands: {any: [":?*", "+:?*"]}}]
-    match: [git push -d origin fix, "git push origin :fix"]
+    match: [git push origin --delete fix, "git push origin :fix"]
     no_match: ["git push origin HEAD:fix"]
   - id: git:push_prune
     severity: High

@@ -10,7 +10,7 @@ rules:
     probe: git-reset
     command: reset
     flags: {any: [--hard, --merge]}
-    match: [git reset HEAD~1 --hard]
+    match: [git reset --hard, git reset HEAD~1 --hard]
     no_match: [git reset --soft HEAD~1, git reset HEAD a.go]
   - id: git:force_checkout
     severity: High
@@ -21,7 +21,7 @@ rules:
     command: checkout
     valued: [-b, -B, --orphan]
     flags: {any: [-f, --force]}
-    match: [git checkout -qf main]
+    match: [git checkout -f main]
     no_match: [git checkout -bfix, git checkout hot-f]
   - id: git:force_switch
     severity: High
@@ -44,7 +44,7 @@ rules:
     command: checkout
     flags: {none: [-p, --patch]}
     predicate: git-whole-tree
-    match: [git checkout HEAD -- ., "git checkout :/"]
+    match: [git checkout -- ., git checkout HEAD -- ., "git checkout :/"]
     no_match: [git checkout -p .]
   - id: git:checkout_discard_paths
     severity: High
@@ -57,7 +57,7 @@ rules:
     flags: {none: [-p, --patch, -b, -B, --orphan]}
     valued: [-b, -B, --conflict, --pathspec-from-file]
     predicate: git-checkout-paths
-    match: [git checkout -- a, git checkout main src, git checkout src/a.go]
+    match: [git checkout src/a.go, git checkout -- a, git checkout main src]
     no_match: [git checkout v1.2, git checkout main --, git checkout -b a b]
   - id: git:restore_discard_all
     severity: High
@@ -85,7 +85,7 @@ rules:
     operands: {any: ["*"]}
     or: [{command: restore, flags: {any: [--pathspec-from-file]}}]
     except: *keeps_files
-    match: [git restore -s HEAD~2 a.go]
+    match: [git restore a.go, git restore -s HEAD~2 a.go]
     no_match: [git restore -S a.go]
   - id: git:delete_all
     severity: High
@@ -119,7 +119,7 @@ rules:
     valued: [-e, --exclude]
     # Not only with -f, which clean.requireForce can make unnecessary.
     flags: {none: [-n, --dry-run, -i, --interactive, -h]}
-    match: [sudo git -C app clean -xdf, git -c clean.requireForce=false clean -d]
+    match: [git clean -fd, sudo git -C app clean -xdf, git -c clean.requireForce=false clean -d]
     no_match: [git clean -fdn, git clean -di]
   - id: git:overwrite_files
     severity: High
@@ -161,7 +161,7 @@ rules:
     supersedes: [git-strict:stash_pop_drop]
     command: stash drop
     valued: [-m, --message]
-    match: [git stash drop 1]
+    match: [git stash drop]
     no_match: [git stash -m drop]
   - id: git:stash_clear
     severity: High
