@@ -17,12 +17,14 @@ __shellfirm_allows() {
   esac
 }
 
-# Prints the line $1, then the aliases that the other arguments name.
+# Prints the line $1, then the aliases if $2 is set.
 __shellfirm_request() {
   printf '%s' "$1"
-  shift
-  local name
-  for name; do printf '\0%s\0%s' "$name" "${BASH_ALIASES[$name]}"; done
+  [[ -n ${2-} ]] || return 0
+  # bash builds BASH_ALIASES anew for each look-up, so it is copied once.
+  local names=("${!BASH_ALIASES[@]}") texts=("${BASH_ALIASES[@]}") pairs=() i
+  for i in "${!names[@]}"; do pairs+=("${names[i]}" "${texts[i]}"); done
+  if ((${#pairs[@]})); then printf '\0%s' "${pairs[@]}"; fi
 }
 
 # Has the command $1 run before each prompt, after those that read $?.
@@ -70,7 +72,7 @@ __shellfirm_enter() {
     __shellfirm_line=$READLINE_LINE
   fi
 
-  if [[ -z $__shellfirm_line ]] || __shellfirm_allows "$__shellfirm_line" "${!BASH_ALIASES[@]}"; then
+  if [[ -z $__shellfirm_line ]] || __shellfirm_allows "$__shellfirm_line" with-aliases; then
     bind "\"\\e[7300~\": $1"
     return
   fi

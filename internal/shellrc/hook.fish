@@ -5,6 +5,10 @@ function __shellfirm_enter
     string match --quiet '3.*' -- $version; or commandline --function expand-abbr
     if __shellfirm_would_run; and not __shellfirm_allows
         commandline --replace ''
+        # A prompt of several lines is repainted upward, over the end of the warning.
+        for row in (fish_prompt)[2..-1]
+            echo
+        end
         commandline --function repaint
         return
     end
