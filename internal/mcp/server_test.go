@@ -1,7 +1,9 @@
 package mcp
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"slices"
@@ -35,15 +37,17 @@ func dial(t *testing.T, h host.Host, version string) *sdk.ClientSession {
 	requests, toServer := io.Pipe()
 	fromServer, responses := io.Pipe()
 	ended := make(chan error)
-	go func() { ended <- testServer(t, h).Serve(t.Context(), requests, responses) }()
+	// The test's own context ends before its cleanup, and the server should end with its input.
+	go func() { ended <- testServer(t, h).Serve(context.Background(), requests, responses) }()
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "test-client"}, nil).Connect(t.Context(),
 		&sdk.IOTransport{Reader: fromServer, Writer: toServer}, &sdk.ClientSessionOptions{ProtocolVersion: version})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		session.Close()
-		<-ended
+		if err := errors.Join(session.Close(), <-ended); err != nil {
+			t.Error(err)
+		}
 	})
 	return session
 }

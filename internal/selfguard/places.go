@@ -85,13 +85,13 @@ func (p *places) at(path string, act fileop.Act) Asset {
 		return cmp.Or(p.holding(entry, true), p.below(entry))
 	case fileop.RemoveFolder:
 		return 0 // An empty folder holds nothing of ours.
+	default: // Every other act goes through a link, to its target.
+		target := entry
+		if _, err := os.Readlink(entry); err == nil {
+			target, _ = follow(entry)
+		}
+		return cmp.Or(p.holding(entry, false), p.holding(target, false))
 	}
-	// Every other act goes through a link, to its target.
-	target := entry
-	if _, err := os.Readlink(entry); err == nil {
-		target, _ = follow(entry)
-	}
-	return cmp.Or(p.holding(entry, false), p.holding(target, false))
 }
 
 // holding returns the asset that path is, or is inside of. If unlinked, the
