@@ -1,0 +1,23 @@
+programs: [glab, tea]
+grammar:
+  valued: [-R, --repo, -X, --method, -l, --login]
+except:
+  - flags: {any: [-h, --dry-run]}
+rules:
+  - id: github:forge_delete_repo
+    severity: Critical
+    description: Deletes the repository with its issues, merge requests and releases.
+    command: repo|repos|project delete|rm
+    or:
+      - {program: [tea], command: organizations|organization|org delete|rm}
+    match: [glab repo delete acme/shop, tea repos delete --name shop]
+    no_match: [glab repo view acme/shop]
+
+  - id: github:forge_delete_resource
+    severity: Medium
+    description: Deletes something that only the forge holds, such as a release, a variable, an issue or a pipeline's logs.
+    command: release|releases|variable|var|issue|mr|ci|pipeline|schedule|label|labels|milestone|milestones|ssh-key|deploy-key delete|del|remove|rm
+    or:
+      - {command: api, flags: {any: [-X|--method=delete]}}
+    match: [glab release delete v1.4, glab api -X DELETE projects/12/hooks/3]
+    no_match: [glab alias delete co, tea logins delete work]

@@ -1,0 +1,26 @@
+programs: [fossil]
+grammar:
+  valued: [-m, -R, --repository]
+except:
+  - flags: {any: [-n, --dry-run]}
+rules:
+  - id: vcs:fossil_discard_changes
+    severity: High
+    description: Discards uncommitted changes or unmanaged files. "fossil undo" reaches back one command at most.
+    alternative: fossil stash save
+    alternative_info: Sets the changes aside, and "fossil stash pop" brings them back.
+    command: revert|clean
+    or:
+      - {command: checkout|co, flags: {any: [-f, --force], none: [--keep]}}
+      - command: stash drop|rm
+    match: [fossil clean -x, fossil revert]
+    no_match: [fossil clean --dry-run, fossil stash list]
+
+  - id: vcs:fossil_erase
+    severity: High
+    description: Erases artifacts, passwords or private branches from the repository for good.
+    command: scrub
+    or:
+      - command: purge obliterate
+    match: [fossil scrub --verily]
+    no_match: [fossil purge list]

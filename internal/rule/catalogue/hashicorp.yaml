@@ -1,0 +1,67 @@
+programs: [vault, bao, consul, nomad]
+grammar:
+  valued: [-address, -namespace, -mount, -token, -format, -http-addr, -region]
+  single_dash: true
+except:
+  - flags: {any: [-h, -output-curl-string, -output-policy]}
+rules:
+  - id: cloud:vault_destroy
+    severity: High
+    description: "Erases secrets for good: versions of one, or all that an engine holds."
+    alternative: vault kv delete <path>
+    alternative_info: In version 2 of the store, "vault kv undelete" can undo it.
+    program: [vault, bao]
+    command: kv destroy
+    or:
+      - {program: [vault, bao], command: kv metadata delete}
+      - {program: [vault, bao], command: secrets disable}
+      - {program: [vault, bao], command: namespace delete}
+    match: [vault kv destroy -versions=2 secret/db, vault secrets disable kv/]
+    no_match: [vault kv get secret/destroy]
+
+  - id: cloud:vault_delete
+    severity: Medium
+    description: Deletes a secret or a policy that something may depend on.
+    program: [vault, bao]
+    command: delete
+    or:
+      - {program: [vault, bao], command: kv|policy delete}
+    match: [vault kv delete secret/db]
+    no_match: [vault kv undelete -versions=2 secret/db]
+
+  - id: cloud:vault_lock_out
+    severity: High
+    description: Cuts clients off, by sealing Vault or by revoking their leases or their way to sign in.
+    program: [vault, bao]
+    command: operator seal
+    or:
+      - {program: [vault, bao], command: seal}
+      - {program: [vault, bao], command: auth disable}
+      - {program: [vault, bao], command: lease revoke, flags: {any: [-prefix]}}
+    match: [vault operator seal, vault lease revoke -prefix database/]
+    no_match: [vault operator unseal]
+
+  - id: cloud:cluster_delete_data
+    severity: High
+    description: Deletes or replaces data that the cluster holds, such as keys, variables, policies or volumes.
+    program: [consul, nomad]
+    command: kv|config|intention|namespace|partition|peering|volume|var|quota delete|purge
+    or:
+      - {program: [consul, nomad], command: acl * delete}
+      - {program: [consul, nomad], command: ... snapshot restore}
+      - {program: [consul, nomad], command: operator raft remove-peer}
+    match: [consul kv delete -recurse shop/, nomad var purge shop/db]
+    no_match: [consul kv get delete, consul snapshot save backup.snap]
+
+  - id: cloud:cluster_stop
+    severity: Medium
+    description: Stops a job, or takes a node or a service out of the cluster.
+    program: [nomad]
+    command: stop
+    or:
+      - {program: [nomad], command: job stop}
+      - {program: [nomad], command: node drain, flags: {any: [-enable]}}
+      - {program: [consul], command: leave|force-leave}
+      - {program: [consul], command: services deregister}
+    match: [nomad job stop -purge web, consul leave]
+    no_match: [nomad job status web]

@@ -1,0 +1,35 @@
+# These tools spell a command as one word, such as "apps:destroy" or "delete-service".
+programs: [firebase, firebase-tools, dokku, cf, cf7, cf8, platform, upsun, terminus, twilio, sf, sfdx, eas, scalingo, surge]
+grammar:
+  valued: [-P, --project, -a, --app, --token]
+except:
+  - flags: {any: [-h, --dry-run]}
+rules:
+  - id: cloud:delete_app
+    severity: High
+    description: Deletes a hosted app, service or data store, and whatever it holds.
+    program: [firebase, firebase-tools, dokku, platform, upsun, terminus, eas]
+    command: "*:delete|*:destroy|*:bulkdelete|*:wipe"
+    or:
+      - {program: [firebase, firebase-tools], command: database:remove|ext:uninstall}
+      - {program: [firebase, firebase-tools], command: database:set /}
+      - {program: [dokku], command: config:clear}
+      - {program: [cf, cf7, cf8], command: delete|d|ds|delete-*|purge-service-*}
+      - {program: [twilio], command: api:*:remove}
+      - {program: [sf], command: org|data delete}
+      - {program: [sfdx], command: force:*:delete}
+      - {program: [scalingo], command: destroy|addons-remove}
+      - {program: [surge], command: teardown}
+    match: [firebase firestore:delete --all-collections, dokku postgres:destroy shop, cf delete-service orders-db -f]
+    no_match: [firebase functions:log, dokku apps:create delete, cf push delete-old-logs]
+
+  - id: cloud:stop_app
+    severity: Medium
+    description: Takes the app or the site offline.
+    program: [firebase, firebase-tools]
+    command: hosting:disable
+    or:
+      - {program: [dokku], command: ps:stop}
+      - {program: [cf, cf7, cf8], command: stop}
+    match: [firebase hosting:disable, cf stop shop]
+    no_match: [cf start shop]
