@@ -33,7 +33,7 @@ func Probe(name string) (blast.Probe, bool) {
 }
 
 func probe(scope func(blast.Job) blast.Scope, report func(*damage) blast.Radius) blast.Probe {
-	return blast.Probe{Scope: scope, Measure: func(ctx context.Context, job blast.Job) (blast.Radius, error) {
+	return blast.Probe{Scope: scope, WholeLine: true, Measure: func(ctx context.Context, job blast.Job) (blast.Radius, error) {
 		done, err := rehearse(ctx, job)
 		if err != nil {
 			return blast.Radius{}, err

@@ -16,9 +16,9 @@ const resources blast.Unit = "resources"
 func Probe(name string) (blast.Probe, bool) {
 	switch name {
 	case "kube-delete-namespace":
-		return blast.Probe{Scope: blast.Always(blast.Namespace), Measure: measureNamespaces}, true
+		return blast.Probe{Scope: blast.Always(blast.Namespace), WholeLine: true, Measure: measureNamespaces}, true
 	case "kube-delete-selection":
-		return blast.Probe{Scope: selectionScope, Measure: measureSelection}, true
+		return blast.Probe{Scope: selectionScope, WholeLine: true, Measure: measureSelection}, true
 	}
 	return blast.Probe{}, false
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
@@ -47,7 +46,7 @@ func Finding(ctx context.Context, t *testing.T, box *sandbox.Sandbox, line strin
 	return assessment.Findings[0]
 }
 
-// Expect compares the detail and the probe's notes with want, a line
+// Expect compares the detail and notes with want, a line
 // each. An empty want stands for no radius.
 func Expect(t *testing.T, box *sandbox.Sandbox, line, want string) {
 	t.Helper()
@@ -60,6 +59,5 @@ func text(radius *blast.Radius) string {
 	if radius == nil {
 		return ""
 	}
-	fromGuard := func(note string) bool { return strings.HasPrefix(note, "Measured before") }
-	return strings.Join(append([]string{radius.Detail}, slices.DeleteFunc(radius.Notes, fromGuard)...), "\n")
+	return strings.Join(append([]string{radius.Detail}, radius.Notes...), "\n")
 }
