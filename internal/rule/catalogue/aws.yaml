@@ -185,6 +185,7 @@ rules:
     description: Stops or restarts a server, and what it serves is down meanwhile.
     command: "* reboot-*|stop-instance|stop-instances|stop-db-*|stop-relational-database|stop-workspaces|pause-cluster|pause-service"
     or:
+      - command: ecs stop-task
       - {command: ecs update-service, flags: {any: [--desired-count=0]}}
       - {command: autoscaling set-desired-capacity|update-auto-scaling-group, flags: {any: [--desired-capacity=0]}}
     match: [aws ec2 stop-instances --instance-ids i-0abc, aws ecs update-service --service web --desired-count 0]
@@ -199,10 +200,10 @@ rules:
       - command: ec2 deregister-image|release-address
       - command: elasticbeanstalk rebuild-environment
       - command: workspaces rebuild-workspaces
-      - command: emr terminate-clusters
+      - {command: route53 change-resource-record-sets, flags: {any: [--change-batch=*"DELETE"*]}}
     except:
-      # Labels, drafts and acknowledgements are not data.
-      - command: "* delete-tags|delete-*-tagging|delete-change-set|delete-message|delete-message-batch"
+      # Labels and drafts are not data.
+      - command: "* delete-tags|delete-*-tagging|delete-change-set"
       - command: ssm terminate-session
     match:
       - aws ec2 delete-volume --volume-id vol-0abc

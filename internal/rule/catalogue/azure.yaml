@@ -94,6 +94,16 @@ rules:
     match: [az deployment group create -g shop --template-file main.bicep --mode Complete]
     no_match: [az deployment group create -g shop --template-file main.bicep]
 
+  - id: azure:sync_delete
+    severity: High
+    description: Deletes the blobs that the source lacks, which this command does unless told not to.
+    alternative: az storage blob sync --delete-destination false --container <name> --source <folder>
+    alternative_info: Uploads the changes, and deletes nothing.
+    command: storage blob sync
+    flags: {none: [--delete-destination=false]}
+    match: [az storage blob sync -c site -s dist]
+    no_match: [az storage blob sync -c site -s dist --delete-destination false]
+
   - id: azure:reimage_vm
     severity: High
     description: Replaces the system disk with a fresh image.

@@ -10,7 +10,7 @@ except:
   - {program: [civo], command: apikey}
   - command: ... tag|tags|label|metadata|kubeconfig|cdn delete|rm|remove|purge
   # A resource that is only named like a verb.
-  - command: ... list|ls|get|show|view|describe|create|update|ssh|help ... delete|destroy|terminate|purge|rm|del|stop|reboot|rebuild
+  - command: ... list|ls|get|show|describe|create|update|ssh|help ... delete|destroy|terminate|purge|rm|del|stop|reboot|rebuild
 rules:
   - id: cloud:delete_resource
     severity: High
@@ -19,6 +19,8 @@ rules:
     or:
       - {program: [civo, exo], command: ... remove}
       - {program: [linode-cli, linode, lin, ibmcloud], command: "* *-delete|*-delete-*|*-rm|delete-*"}
+      - {program: [doctl], command: serverless|sls undeploy}
+      - {program: [doctl], command: "* * d"}
       - {program: [doctl], command: registry * delete-tag|delete-manifest}
       - {program: [ibmcloud], command: sl vs|hardware cancel}
       - {program: [nova, cinder, glance, neutron], command: "*-delete"}

@@ -97,6 +97,7 @@ rules:
     command: ... instances|versions stop|reset|suspend|restart
     or:
       - command: ... services disable
+      - {command: ... clusters resize, flags: {any: [--num-nodes=0]}}
       - command: ... billing projects unlink
     match: [gcloud compute instances stop web, gcloud services disable run.googleapis.com]
     no_match: [gcloud compute instances start web]

@@ -76,7 +76,9 @@ rules:
     flags: {any: [-X|--method=delete]}
     except:
       - command: api
-        operands: {any: ["*/actions/caches*", "*/reactions/*", "*user/starred/*", "*user/following/*", "*/issues/*/labels*", "*/subscription", "*/requested_reviewers", "*/assignees"]}
+        operands:
+          any: ["*/actions/caches*", "*/reactions/*", "*user/starred/*", "*user/following/*", "*/issues/*/labels*",
+            "*/subscription", "*/requested_reviewers", "*/assignees"]
     match: [gh api -X DELETE repos/acme/shop/git/refs/heads/main]
     no_match: [gh api repos/acme/shop, gh api --method DELETE repos/acme/shop/issues/1/labels/bug]
 

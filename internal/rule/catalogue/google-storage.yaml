@@ -1,6 +1,6 @@
 programs: [gsutil, gcloud, bq]
 grammar:
-  valued: [-o, -u, -i, -x, --project, --project_id, --location]
+  valued: [-o, -x, --project, --project_id, --location]
 except:
   - flags: {any: [--dry-run]}
   - {program: [gcloud], flags: {any: [-h]}}
@@ -49,7 +49,7 @@ rules:
     flags: {any: [-d], none: [-n]}
     or:
       - {program: [gcloud], command: ... storage rsync, flags: {any: [--delete-unmatched-destination-objects]}}
-    match: [gsutil -m rsync -dr dist gs://site]
+    match: [gsutil -m rsync -dr dist gs://site, gsutil rsync -u -d dist gs://site]
     no_match: [gsutil rsync -n -d -r dist gs://site, gcloud storage rsync dist gs://site]
 
   - id: gcp:bigquery_remove

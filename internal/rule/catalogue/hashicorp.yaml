@@ -21,11 +21,12 @@ rules:
 
   - id: cloud:vault_delete
     severity: Medium
-    description: Deletes a secret or a policy that something may depend on.
+    description: Deletes a secret, a policy or a token that something may depend on.
     program: [vault, bao]
     command: delete
     or:
       - {program: [vault, bao], command: kv|policy delete}
+      - {program: [vault, bao], command: token revoke, flags: {none: [-self]}}
     match: [vault kv delete secret/db]
     no_match: [vault kv undelete -versions=2 secret/db]
 

@@ -7,8 +7,8 @@ rules:
   - id: heroku:destroy_app
     severity: Critical
     description: Destroys the app with its add-ons, databases included.
-    alternative: heroku maintenance:on
-    alternative_info: Takes the app off the web and keeps its data.
+    alternative: heroku pg:backups:download
+    alternative_info: Saves the latest database backup, which would go with the app.
     command: apps:destroy|apps:delete|destroy
     match: [heroku apps:destroy --app shop --confirm shop]
     no_match: [heroku apps:info --app shop]
@@ -16,8 +16,8 @@ rules:
   - id: heroku:destroy_addons
     severity: High
     description: Destroys the add-on and the data that it holds.
-    alternative: heroku addons:detach <attachment>
-    alternative_info: Disconnects an add-on that another app owns, and keeps its data.
+    alternative: heroku addons:info <add-on>
+    alternative_info: Shows which apps use it, and changes nothing.
     command: addons:destroy|addons:remove
     match: [heroku addons:destroy heroku-postgresql]
     no_match: [heroku addons:create heroku-postgresql]
@@ -39,6 +39,13 @@ rules:
       - command: pg:backups restore
     match: [heroku pg:reset DATABASE --confirm shop, heroku pg:backups:restore b101 DATABASE_URL]
     no_match: [heroku pg:backups:capture]
+
+  - id: heroku:kill_connections
+    severity: Medium
+    description: Cuts every connection to the database, and rolls back the open transactions.
+    command: pg:killall
+    match: [heroku pg:killall -a shop]
+    no_match: [heroku pg:ps -a shop]
 
   - id: heroku:restart_app_dynos
     severity: Medium

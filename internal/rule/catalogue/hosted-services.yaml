@@ -11,7 +11,7 @@ except:
   - command: config|context|profile|auth|plugin|plugins|alias|completion|cache|connection|tags|mcp
   - command: ... tag|tags|label|labels|cache|local delete|rm|remove|purge
   # A resource that is only named like a verb.
-  - command: ... list|ls|get|show|describe|create|new|init|update|put|set|cp|ssh|shell|exec|execute|help ... delete|destroy|terminate|purge|rm
+  - command: ... list|ls|get|show|describe|create|new|init|update|put|set|cp|ssh|shell|exec|execute|download|upload|tail|help ... delete|destroy|terminate|purge|rm
   - {program: [railway, modal], command: run}
 rules:
   - id: cloud:delete_hosted
@@ -36,6 +36,9 @@ rules:
       # Here "delete" only stops a cluster, which can start again.
       - {program: [databricks], command: clusters delete}
       - {program: [temporal], command: env}
+      - {program: [fastly], command: purge}
+      # Another tool of the same name, which manages migration files.
+      - {program: [atlas], command: migrate}
     match: [wrangler r2 bucket delete assets, supabase projects delete abcd, turso db destroy shop]
     no_match: [wrangler kv key get delete, stripe config --unset color, atlas config delete old]
 

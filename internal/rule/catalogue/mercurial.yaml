@@ -3,7 +3,8 @@ programs: [hg, chg, sl]
 grammar:
   valued: [-R, --repository, --cwd, --config, -r, --rev, -m, --message, -I, --include, -X, --exclude]
 except:
-  - flags: {any: [-h, -n, --dry-run]}
+  - flags: {any: [-h, --dry-run]}
+  - {command: revert|remove|rm|rollback, flags: {any: [-n]}}
 rules:
   - id: vcs:hg_discard_changes
     severity: High

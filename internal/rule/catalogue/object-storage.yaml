@@ -21,6 +21,14 @@ rules:
     match: [s3cmd del --recursive s3://assets/, mc rb --force minio/assets, azcopy rm "$CONTAINER" --recursive]
     no_match: [mc alias rm minio, azcopy jobs rm 1a2b, s3cmd del -n s3://assets/a.png]
 
+  - id: cloud:minio_remove_identity
+    severity: Medium
+    description: Deletes a user, a group or a policy, and whatever relies on it loses access.
+    program: [mc, mcli]
+    command: admin user|group|policy|accesskey rm|remove
+    match: [mc admin user rm minio ci]
+    no_match: [mc admin user list minio]
+
   - id: cloud:sync_delete
     severity: High
     description: Deletes whatever the destination has and the source lacks.

@@ -1,4 +1,5 @@
-programs: [terraform, tofu, opentofu, terragrunt, tf, tflocal]
+# Terragrunt and Terramate pass on the words after "--", so flags there are matched as operands.
+programs: [terraform, tofu, opentofu, terragrunt, terramate, tf, tflocal]
 grammar:
   valued: [-var, -var-file, -target, -state, -lock-timeout, -parallelism, -out, --working-dir, --terragrunt-working-dir]
   single_dash: true
@@ -12,17 +13,18 @@ rules:
     alternative_info: Lists what would be destroyed, and changes nothing.
     supersedes: [terraform:destroy, terraform:apply_with_auto_approve]
     command: destroy
-    flags: {any: [-auto-approve, -force]}
+    flags: {any: [-auto-approve, -force, --non-interactive]}
     or:
       - {command: apply, flags: {all: [-destroy, -auto-approve]}}
       - program: [terragrunt]
         command: run|run-all|stack|graph
         flags: {any: [-auto-approve, --non-interactive, --terragrunt-non-interactive]}
         operands: {any: [destroy]}
+      - {program: [terragrunt, terramate], command: run, operands: {all: [destroy|-destroy, -auto-approve|--auto-approve]}}
     match:
       - terraform destroy -auto-approve
       - tofu -chdir=infra apply -destroy --auto-approve
-      - terragrunt run-all destroy --terragrunt-non-interactive
+      - terragrunt run -- destroy -auto-approve
     no_match: [terraform plan -destroy, terraform destroy -auto-approve=false]
 
   - id: terraform:destroy
@@ -33,7 +35,8 @@ rules:
     command: destroy|destroy-all
     or:
       - {command: apply, flags: {any: [-destroy]}}
-      - {program: [terragrunt], command: run|run-all|stack|graph, operands: {any: [destroy]}}
+      - {program: [terragrunt, terramate], command: run|run-all|stack|graph, operands: {any: [destroy]}}
+      - {program: [terragrunt, terramate], command: run, operands: {all: [apply, -destroy]}}
       - {program: [terragrunt], command: run|run-all|stack|graph, flags: {any: [-destroy]}, operands: {any: [apply]}}
     match: [terraform destroy, terraform apply -destroy, terragrunt run --all -- destroy]
     no_match: [terraform plan -destroy -out destroy, terraform destroy -help]
@@ -50,7 +53,8 @@ rules:
         command: run|run-all|stack|graph
         flags: {any: [-auto-approve, --non-interactive, --terragrunt-non-interactive]}
         operands: {any: [apply]}
-      - {program: [terragrunt], command: run, operands: {any: [-auto-approve, --auto-approve]}}
+      - {program: [terragrunt, terramate], command: run, operands: {all: [apply, -auto-approve|--auto-approve]}}
+      - {program: [terragrunt], command: apply, flags: {all: [--all, --non-interactive]}}
     match: [terraform apply -auto-approve, terragrunt run --all -- apply -auto-approve]
     no_match: [terraform apply, terraform apply -refresh-only -auto-approve]
 

@@ -7,8 +7,8 @@ rules:
   - id: vercel:remove
     severity: Critical
     description: Takes deployments offline for good. Given a project's name, removes all of them.
-    alternative: vercel remove <name> --safe
-    alternative_info: Spares the deployments that a domain points to.
+    alternative: vercel list <name>
+    alternative_info: Shows the deployments that would go.
     command: remove|rm
     match: [vercel remove shop --yes, npx vercel rm shop]
     no_match: [vercel list shop]
