@@ -22,7 +22,7 @@ type Find struct {
 type span struct{ from, to int }
 
 // maxFindActions bounds the work, since each action gets a copy of the command.
-const maxFindActions = 64
+const maxFindActions = 16
 
 // ReadFind reads cmd if it is a find command.
 func ReadFind(cmd *shell.Command) (Find, bool) {

@@ -35,7 +35,10 @@ func Valued(flags string) Grammar { return Grammar{Valued: strings.Fields(flags)
 
 // Parse sorts the words after the program into flags and operands.
 func (g Grammar) Parse(words []shell.Word) Args {
-	args := Args{Dashes: -1, grammar: g, Operands: make([]shell.Word, 0, len(words))}
+	args := Args{Dashes: -1, grammar: g}
+	if !g.InOrder {
+		args.Operands = make([]shell.Word, 0, len(words))
+	}
 	for len(words) > 0 {
 		word := words[0]
 		switch {

@@ -35,9 +35,12 @@ func withPlaceholder(template []shell.Word, placeholder string) []shell.Word {
 	return append(slices.Clip(template), shell.Literal(placeholder))
 }
 
-func capped(items []shell.Word, source string) []shell.Word {
-	if len(items) > maxItems {
-		return []shell.Word{shell.Unknown(shell.Gap{Source: source, Split: shell.AtLines})}
+// capped returns items, unless a copy of the template for each would be too much.
+func capped(items, template []shell.Word, placeholder string) []shell.Word {
+	text := shell.Join(template, " ").Text
+	size := len(items)*len(text) + strings.Count(text, placeholder)*len(shell.Join(items, "").Text)
+	if len(items) > maxItems || len(items) > 0 && items[0].Known() && size > shell.MaxLineBytes {
+		return []shell.Word{shell.Unknown(shell.Gap{Source: placeholder, Split: shell.AtLines})}
 	}
 	return items
 }
@@ -71,7 +74,7 @@ func xargsPayloads(cmd *shell.Command) []Payload {
 		return repeated(cmd, slices.Concat(args.Operands, items))
 	}
 	var payloads []Payload
-	for _, item := range capped(items, placeholder) {
+	for _, item := range capped(items, args.Operands, placeholder) {
 		payloads = append(payloads, repeated(cmd, substitute(args.Operands, placeholder, item))...)
 	}
 	return payloads
@@ -106,7 +109,7 @@ func parallelPayloads(cmd *shell.Command) []Payload {
 		text = text.Replace(derived, shell.Unknown(shell.Gap{Source: derived, Split: shell.AtLines}))
 	}
 	var payloads []Payload
-	for _, item := range capped(items, "{}") {
+	for _, item := range capped(items, template, "{}") {
 		item.Listed = true
 		script := Script(&carrier, text)
 		script.Args = []shell.Word{item}

@@ -28,6 +28,9 @@ func Main() int {
 	return a.exitCode(a.rootCommand().ExecuteContext(context.Background()))
 }
 
+// Commands returns the command tree, from which a release makes its manual and completions.
+func Commands() *cobra.Command { return new(app).rootCommand() }
+
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "shellfirm",
@@ -51,8 +54,14 @@ func (a *app) rootCommand() *cobra.Command {
 	return root
 }
 
-// version is the module version that the Go toolchain stamped from the git tag.
+// release is set by the linker in a release build.
+var release string
+
+// version falls back on what the Go toolchain stamped from the git history.
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

@@ -45,7 +45,7 @@ func readTransfer(cmd *shell.Command, program string) transfer {
 
 // landing returns where a source ends up.
 func (t transfer) landing(source shell.Word) shell.Word {
-	if !t.intoFolder {
+	if !t.intoFolder || len(t.destination.Text) > shell.MaxPath {
 		return t.destination
 	}
 	name := source

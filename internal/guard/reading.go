@@ -13,12 +13,8 @@ import (
 	"shellfirm/internal/shell"
 )
 
-const (
-	// readingSeconds catches whatever the limits on size and depth let through.
-	readingSeconds = 3
-	// maxSteps bounds the commands that carriers such as xargs add to a line's own.
-	maxSteps = 100_000
-)
+// readingSeconds catches whatever the limits on size and depth let through.
+const readingSeconds = 3
 
 // assumption is how a reading treats what it cannot know.
 type assumption bool
@@ -38,7 +34,6 @@ type reading struct {
 	matches []rule.Match
 	// deferred are the steps that can be judged only when the whole line is known.
 	deferred []int
-	err      error
 }
 
 func (g Guard) read(ctx context.Context, request Request, catalogue *rule.Catalogue, assume assumption) (*reading, error) {
@@ -64,19 +59,13 @@ func (g Guard) read(ctx context.Context, request Request, catalogue *rule.Catalo
 	for _, step := range r.deferred {
 		r.judge(step)
 	}
-	return r, r.err
+	return r, r.shell.Err()
 }
 
 // visit takes in one command and all that it carries, and returns what it prints.
 func (r *reading) visit(written *shell.Command) (shell.Word, bool) {
 	cmd := argv.Peel(written)
-	switch {
-	case len(cmd.Via) > shell.MaxDepth:
-		r.err = &shell.LimitError{What: "levels of wrappers", Max: shell.MaxDepth}
-	case len(r.steps) >= maxSteps:
-		r.err = &shell.LimitError{What: "commands", Max: maxSteps}
-	}
-	if r.err != nil {
+	if !r.shell.Admit(cmd) {
 		return shell.Word{}, false
 	}
 

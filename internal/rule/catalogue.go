@@ -54,11 +54,11 @@ func (c *Catalogue) MatchCommand(cmd *shell.Command, ops []fileop.Op) Outcome {
 			out.Excuses = []string{"it only asks for help"}
 			continue
 		}
-		file.apply(candidate{cmd, words, ops, file.Grammar, args}, &out)
+		file.apply(candidate{cmd: cmd, words: words, parsed: args, ops: ops}, &out)
 	}
 	if len(ops) > 0 {
 		for _, file := range c.filesFor(filesSubject, nil) {
-			file.apply(candidate{cmd, words, ops, file.Grammar, file.Grammar.Parse(words)}, &out)
+			file.apply(candidate{cmd: cmd, words: words, parsed: file.Grammar.Parse(words), ops: ops}, &out)
 		}
 	}
 	return out
@@ -71,7 +71,7 @@ func (c *Catalogue) MatchStatement(client *shell.Command, language inline.Langua
 	for _, file := range c.filesFor(languageSubject(language), words) {
 		args := file.Grammar.Parse(nil)
 		args.Operands = words
-		file.apply(candidate{client, words, nil, file.Grammar, args}, &out)
+		file.apply(candidate{cmd: client, words: words, parsed: args}, &out)
 	}
 	return out
 }

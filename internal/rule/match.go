@@ -29,10 +29,13 @@ type candidate struct {
 	ops     []fileop.Op
 	grammar argv.Grammar
 	parsed  argv.Args
+	// excusing is set while a flag that is present would cancel a match.
+	excusing bool
 }
 
 // apply adds the file's matches to out.
 func (f *File) apply(c candidate, out *Outcome) {
+	c.grammar = f.Grammar
 	for _, rule := range f.Rules {
 		match, excuse, ok := c.fitsAny(append([]Pattern{rule.Pattern}, rule.Or...))
 		if ok {
@@ -49,6 +52,7 @@ func (f *File) apply(c candidate, out *Outcome) {
 }
 
 func (c candidate) exception(lists ...[]Pattern) string {
+	c.excusing = true
 	for _, pattern := range slices.Concat(lists...) {
 		match, _, ok := c.fits(pattern)
 		if !ok {
@@ -103,14 +107,15 @@ func (c candidate) fits(p Pattern) (match Match, excuse string, ok bool) {
 			return Match{}, "", false
 		}
 	}
-	hasFlag, hasOperand := c.hasFlag(match.Args), c.hasOperand(match.Args)
-	if !p.Flags.present(hasFlag) || !p.Operands.present(hasOperand) {
+	hasOperand := c.hasOperand(match.Args)
+	if !p.Flags.present(c.hasFlag(match.Args)) || !p.Operands.present(hasOperand) {
 		return Match{}, "", false
 	}
 	if p.Predicate != "" && !predicateNamed(p.Predicate)(match) {
 		return Match{}, "", false
 	}
-	if term := max(firstTerm(p.Flags.None, hasFlag), firstTerm(p.Operands.None, hasOperand)); term != "" {
+	c.excusing = !c.excusing
+	if term := max(firstTerm(p.Flags.None, c.hasFlag(match.Args)), firstTerm(p.Operands.None, hasOperand)); term != "" {
 		return Match{}, "with " + term, false
 	}
 	return match, "", true
@@ -155,7 +160,9 @@ func (c candidate) hasFlag(args argv.Args) func(string) bool {
 		names, values, valued := strings.Cut(term, "=")
 		spellings := strings.Split(names, "|")
 		if !valued && !strings.Contains(names, "*") {
-			return args.Has(spellings...)
+			// --dry-run=$MODE may be --dry-run=none, so it excuses nothing.
+			value, _ := args.Value(spellings...)
+			return args.Has(spellings...) && (value.Known() || !c.excusing || !strings.Contains(names, "dry"))
 		}
 		return slices.ContainsFunc(args.Flags, func(flag argv.Flag) bool {
 			if !args.Named(flag, spellings...) && !matchesWord(names, flag.Name, c.grammar.IgnoreCase) {

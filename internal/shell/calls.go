@@ -85,7 +85,9 @@ func (r *Reader) run(cmd *Command, f frame) result {
 	if f.stdout != nil && !known {
 		text, known = r.builtinOutput(cmd)
 	}
-	f.print(cmd, text, known)
+	if f.stdout != nil && r.spend(0, len(text.Text)) {
+		f.print(cmd, text, known)
+	}
 	if slices.Contains([]string{"echo", "printf", "pwd"}, cmd.Program()) {
 		return result{status: succeeds}
 	}

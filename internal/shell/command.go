@@ -14,6 +14,9 @@ const (
 	ForkBomb = "(fork-bomb)"
 )
 
+// MaxPath is the length of the longest path that a system call accepts.
+const MaxPath = 4096
+
 // Command is one simple command that the line may run.
 type Command struct {
 	// Words starts with the program. It is empty for a bare redirection.
@@ -74,11 +77,11 @@ func (c *Command) Args() []Word {
 // something else to the kernel than they do as text.
 func (c *Command) Path(word Word) string {
 	switch {
-	case c.Elsewhere != "" || !word.Known() || word.Text == "":
+	case c.Elsewhere != "" || !word.Known() || word.Text == "" || len(word.Text) > MaxPath:
 		return ""
 	case path.IsAbs(word.Text):
 		return word.Text
-	case c.Dir == "":
+	case c.Dir == "" || len(c.Dir) > MaxPath:
 		return ""
 	}
 	return strings.TrimSuffix(c.Dir, "/") + "/" + word.Text

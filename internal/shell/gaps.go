@@ -41,7 +41,7 @@ func (t *gapTable) variable(name string) string {
 		t.unset = map[string]string{}
 	}
 	if _, ok := t.unset[name]; !ok {
-		t.unset[name] = t.marker(&Gap{Source: "$" + name})
+		t.unset[name] = t.marker(&Gap{Source: "$" + name[:min(len(name), maxSpelling)]})
 	}
 	return t.unset[name]
 }
@@ -52,6 +52,16 @@ func (t *gapTable) isMarker(r rune) bool {
 
 func (t *gapTable) within(text string) bool {
 	return len(t.gaps) > 0 && strings.ContainsFunc(text, t.isMarker)
+}
+
+func (t *gapTable) count(text string) int {
+	count := 0
+	for _, r := range text {
+		if t.isMarker(r) {
+			count++
+		}
+	}
+	return count
 }
 
 func (t *gapTable) encode(word Word) string {

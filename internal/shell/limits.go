@@ -13,7 +13,7 @@ const (
 	MaxDepth = 200
 
 	maxStatements    = 100_000
-	maxExpandedWords = 500_000
+	maxExpandedWords = 1_000_000
 	maxExpandedBytes = 32 << 20
 )
 
@@ -61,6 +61,23 @@ func (r *Reader) spend(words, bytes int) bool {
 		r.err = context.Cause(r.ctx)
 	}
 	return r.err == nil
+}
+
+// Admit counts a command that was found inside another against the limits of the
+// line, and reports whether it is within them.
+func (r *Reader) Admit(cmd *Command) bool {
+	if len(cmd.Via) > MaxDepth && r.err == nil {
+		r.err = &LimitError{"levels of wrappers", MaxDepth}
+	}
+	if len(cmd.Via) == len(r.via) {
+		return r.err == nil // It is the shell's own command, and counted already.
+	}
+	r.work.statements++
+	bytes := 0
+	for _, word := range cmd.Words {
+		bytes += len(word.Text)
+	}
+	return r.spend(len(cmd.Words), bytes)
 }
 
 // mayUnroll reports whether a loop may take one more turn. Unrolling stops

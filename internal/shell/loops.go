@@ -127,7 +127,8 @@ func readOperands(args []Word) (names []string, split Split) {
 // Items returns the words that the input is cut into. Unless the line spells
 // them out, that is one unknown word, shown as source, that stands for them all.
 func (in Input) Items(split Split, source string) []Word {
-	if in.Text == nil || !in.Text.Known() || split == AtBlanks && strings.ContainsAny(in.Text.Text, `'"\`) {
+	spelled := in.Text != nil && in.Text.Known() && len(in.Text.Text) <= MaxLineBytes
+	if !spelled || split == AtBlanks && strings.ContainsAny(in.Text.Text, `'"\`) { // xargs has quotes of its own.
 		return []Word{Unknown(Gap{Source: source, From: in.From, Split: split})}
 	}
 	separators := map[Split]string{AtBlanks: " \t\n", AtLines: "\n", AtNUL: "\x00"}[split]

@@ -24,7 +24,7 @@ func (r *Reader) builtinOutput(cmd *Command) (Word, bool) {
 	default:
 		return Word{}, false
 	}
-	return r.gaps.decode(text), err == nil && r.spend(0, len(text))
+	return r.gaps.decode(text), err == nil
 }
 
 func echo(args []string) (string, error) {

@@ -69,6 +69,9 @@ func (r *Reader) Read(line string) error {
 	return r.err
 }
 
+// Err returns what [Reader.Read] did, or what a later script has run into.
+func (r *Reader) Err() error { return r.err }
+
 // ParseError says why some text had to be split into words instead of being
 // parsed, or returns nil.
 func (r *Reader) ParseError() error { return r.parseErr }

@@ -167,7 +167,7 @@ func TestLimitsRefuse(t *testing.T) {
 		"bytes":             strings.Repeat("y ", MaxLineBytes),
 		"levels of nesting": strings.Repeat("y $(", 50_000) + strings.Repeat(")", 50_000),
 		"expanded bytes":    "a=xx" + strings.Repeat("; a=$a$a", 60),
-		"expanded words":    strings.Repeat("y {1..9999}; ", 60),
+		"expanded words":    strings.Repeat("y {1..9999}; ", 110),
 		"commands":          doubling + "; f40",
 	} {
 		_, _, err := readAll(t, tree(t), line, Options{})

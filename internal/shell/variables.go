@@ -203,10 +203,11 @@ func (e *environ) Get(name string) expand.Variable {
 	}
 	e.glob, e.listed = max(e.glob, b.glob), e.listed || b.listed
 	for _, value := range append(slices.Clip(b.List), b.Str) {
-		if !r.spend(0, len(value)+1) {
+		gaps := r.gaps.count(value) // Each costs as much memory as a word.
+		if !r.spend(gaps, len(value)+1) {
 			return expand.Variable{}
 		}
-		e.unknown = e.unknown || r.gaps.within(value)
+		e.unknown = e.unknown || gaps > 0
 	}
 	return b.Variable
 }
