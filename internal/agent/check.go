@@ -27,7 +27,12 @@ type Checked struct {
 }
 
 // Check assesses a call in its directory, under the files in force at this moment.
+// A panic or a hang is an error.
 func Check(ctx context.Context, h host.Host, call Call) (Checked, error) {
+	return contain(ctx, deadline, func(ctx context.Context) (Checked, error) { return check(ctx, h, call) })
+}
+
+func check(ctx context.Context, h host.Host, call Call) (Checked, error) {
 	h = call.Host(h)
 	cfg, err := config.Load(h)
 	checked := Checked{Call: call, Assessment: guard.Assessment{Line: call.Command}, audited: cfg.Settings.AuditEnabled}
@@ -72,7 +77,7 @@ func (hook Hook) Serve(ctx context.Context, h host.Host, stdin io.Reader, stdout
 		if err != nil {
 			return Checked{Call: call}, err
 		}
-		return Check(ctx, h, call)
+		return check(ctx, h, call)
 	})
 	// A log that fails changes no verdict. Nor can it be reported: Gemini would
 	// take the warning for the answer.

@@ -1,16 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
 	"shellfirm/internal/agent"
-	"shellfirm/internal/audit"
 	"shellfirm/internal/blast"
-	"shellfirm/internal/config"
 	"shellfirm/internal/guard"
-	"shellfirm/internal/policy"
 )
 
 // checkForAgent is "check" as upstream spells it: with the agent settings, no
@@ -21,7 +19,14 @@ func (a *app) checkForAgent(ctx context.Context, o checkOptions, call agent.Call
 	}
 	var assessment guard.Assessment
 	if failure == nil {
-		assessment, failure = a.assessForAgent(ctx, call, o.stdin)
+		// Upstream installs this form as the hook of Claude Code alone, but any program may call it.
+		call.Agent = cmp.Or(call.Agent, "stdin")
+		var checked agent.Checked
+		checked, failure = agent.Check(ctx, a.host, call)
+		assessment = checked.Assessment
+		if o.stdin {
+			a.warnUnrecorded(checked.Record(a.host, failure))
+		}
 	}
 	switch {
 	case o.format == "json" && o.exitCode:
@@ -44,25 +49,4 @@ func (a *app) checkForAgent(ctx context.Context, o checkOptions, call agent.Call
 		return exit(exitUsage)
 	}
 	return nil
-}
-
-func (a *app) assessForAgent(ctx context.Context, call agent.Call, audited bool) (guard.Assessment, error) {
-	h := call.Host(a.host)
-	cfg, err := config.Load(h)
-	if err != nil {
-		return guard.Assessment{}, err
-	}
-	assessment, err := guard.Guard{Host: h, Config: cfg}.Check(ctx, guard.Request{Line: call.Command, Caller: policy.Agent})
-	if err == nil && audited && assessment.Verdict.Action != policy.Pass {
-		outcome := audit.Allowed
-		if !assessment.Verdict.AgentAllowed {
-			outcome = audit.Denied
-		} else if assessment.Verdict.Action == policy.Skip {
-			outcome = audit.Skipped
-		}
-		event := audit.NewEvent(h.Now(), assessment, outcome)
-		event.AgentName, event.AgentSessionID = "claude-code", call.Session
-		a.record(cfg, event)
-	}
-	return assessment, err
 }

@@ -27,7 +27,7 @@ func Of(cmd *shell.Command) []Op {
 func on(cmd *shell.Command, act Act, targets ...shell.Word) []Op {
 	ops := make([]Op, 0, len(targets))
 	for _, target := range targets {
-		if !target.Is("") {
+		if impossible := target.Is("") || target.Known() && len(target.Text) > shell.MaxPath; !impossible {
 			ops = append(ops, Op{Act: act, Target: target, Path: cmd.Path(target), Command: cmd})
 		}
 	}

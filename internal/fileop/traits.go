@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"shellfirm/internal/argv"
+	"shellfirm/internal/shell"
 )
 
 // Trait returns the test for a property of an operation's target, by the name
@@ -39,7 +40,8 @@ func Trait(name string) func(Op) bool {
 // named tests the target's path and, since a write follows links, where it leads.
 func (op Op) named(test func(string) bool) bool {
 	if op.Path == "" {
-		return test(path.Clean(op.Target.Text))
+		text := op.Target.Text
+		return test(path.Clean(text[max(0, len(text)-shell.MaxPath):]))
 	}
 	if test(filepath.Clean(op.Path)) {
 		return true

@@ -185,7 +185,7 @@ func (r *Reader) makeLocal(name string) {
 	for i, a := range slices.Backward(r.active) {
 		if a.key.function {
 			before, bound := r.lookup(name)
-			r.active[i].locals = append(a.locals, change{key{name: name}, before, bound})
+			r.active[i].locals = append(r.active[i].locals, change{key{name: name}, before, bound})
 			return
 		}
 	}

@@ -23,7 +23,12 @@ var errGlobTooWide = errors.New("the glob reads too much")
 // It returns the matches, and the pattern if the word turns out to be one.
 func (e *expansion) glob(word *syntax.Word, plain []string) (matches []string, pattern string) {
 	joined := strings.Join(plain, " ")
-	if e.noGlob || !strings.ContainsAny(joined, "*?[") {
+	switch {
+	case e.noGlob:
+		return plain, ""
+	case slices.ContainsFunc(word.Parts, isExtended): // The expander matches only some of these.
+		return e.unknownMatches(joined)
+	case !strings.ContainsAny(joined, "*?["):
 		return plain, ""
 	}
 	relative := slices.ContainsFunc(plain, func(text string) bool { return !filepath.IsAbs(text) })
@@ -47,14 +52,23 @@ func (e *expansion) glob(word *syntax.Word, plain []string) (matches []string, p
 	if !isPattern {
 		return plain, ""
 	}
-	pattern = e.gaps.decode(joined).Text
 	switch {
 	case visible && e.folders.exhausted:
-		return []string{e.gaps.marker(&Gap{Source: pattern, Split: AtNUL})}, pattern
+		return e.unknownMatches(joined)
 	case err != nil:
-		return plain, pattern
+		matches = plain
 	}
-	return matches, pattern
+	return matches, e.gaps.decode(joined).Text
+}
+
+func isExtended(part syntax.WordPart) bool {
+	_, ok := part.(*syntax.ExtGlob)
+	return ok
+}
+
+func (e *expansion) unknownMatches(text string) (matches []string, pattern string) {
+	pattern = e.gaps.decode(text).Text
+	return []string{e.gaps.marker(&Gap{Source: pattern, Split: AtNUL})}, pattern
 }
 
 // folderCache lists each folder once, until the line has read too much.

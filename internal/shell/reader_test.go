@@ -21,7 +21,7 @@ func tree(t sandbox.T) *sandbox.Sandbox {
 }
 
 // readAll returns the commands of a line.
-func readAll(t testing.TB, box *sandbox.Sandbox, line string, options Options) ([]*Command, *Reader, error) {
+func readAll(t *testing.T, box *sandbox.Sandbox, line string, options Options) ([]*Command, *Reader, error) {
 	t.Helper()
 	var commands []*Command
 	options.Dir, options.LookupEnv = box.Host.Dir, box.Host.LookupEnv
@@ -167,7 +167,7 @@ func TestLimitsRefuse(t *testing.T) {
 		"bytes":             strings.Repeat("y ", MaxLineBytes),
 		"levels of nesting": strings.Repeat("y $(", 50_000) + strings.Repeat(")", 50_000),
 		"expanded bytes":    "a=xx" + strings.Repeat("; a=$a$a", 60),
-		"expanded words":    strings.Repeat("y {1..9999}; ", 110),
+		"expanded words":    "a=$(echo {1..9999})" + strings.Repeat("; y $a", 110),
 		"commands":          doubling + "; f40",
 	} {
 		_, _, err := readAll(t, tree(t), line, Options{})
