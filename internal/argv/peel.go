@@ -51,6 +51,8 @@ func peelOne(cmd *shell.Command) *shell.Command {
 	switch strings.TrimRight(program, "0123456789.") {
 	case "git":
 		return peelGit(cmd)
+	case "k3s", "k0s", "microk8s", "minikube":
+		return peelBundled(cmd)
 	case "env":
 		return peelEnv(cmd)
 	case "sudo", "doas":
@@ -184,6 +186,18 @@ func peelSudo(cmd *shell.Command) *shell.Command {
 	if login {
 		inner.Dir = ""
 	}
+	return inner
+}
+
+// peelBundled reads "k3s kubectl …". The tool then talks to the distribution's
+// own cluster, not to the one in the user's configuration.
+func peelBundled(cmd *shell.Command) *shell.Command {
+	words := inOrder("-p --profile").Parse(cmd.Args()).Operands
+	if len(words) == 0 || !slices.Contains([]string{"kubectl", "helm", "helm3", "ctr", "crictl"}, words[0].Text) {
+		return nil
+	}
+	inner := within(cmd, slices.Concat(shell.Literals(strings.TrimSuffix(words[0].Text, "3")), withoutDashes(words[1:])))
+	inner.Env = inner.Env.With("KUBECONFIG", shell.Unknown(shell.Gap{Source: cmd.Program()}))
 	return inner
 }
 

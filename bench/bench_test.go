@@ -1,0 +1,154 @@
+// Package bench compares the built program with its peers. Each figure is a
+// ratio between programs that take turns in one run, so it holds on a busy machine.
+//
+// It needs upstream-shellfirm, dust and GNU time on PATH, and has no tests.
+package bench
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"shellfirm/internal/guard"
+	"shellfirm/internal/sandbox"
+)
+
+// contender is a program with its arguments.
+type contender struct {
+	name string
+	argv []string
+}
+
+func build(b *testing.B, pkg string) string {
+	b.Helper()
+	binary := filepath.Join(b.TempDir(), filepath.Base(pkg))
+	cmd := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, pkg)
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := cmd.CombinedOutput(); err != nil {
+		b.Fatalf("%v\n%s", err, out)
+	}
+	return binary
+}
+
+// race runs the contenders in turn, and reports each one's median time and
+// how many times longer than the first it takes.
+func race(b *testing.B, box *sandbox.Sandbox, contenders ...contender) {
+	b.Helper()
+	times := make([][]time.Duration, len(contenders))
+	for b.Loop() {
+		for i, c := range contenders {
+			cmd := box.Command(c.argv[0], c.argv[1:]...)
+			start := time.Now()
+			if err := cmd.Run(); err != nil {
+				b.Fatalf("%s: %v", c.name, err)
+			}
+			times[i] = append(times[i], time.Since(start))
+		}
+	}
+	median := func(i int) float64 { return slices.Sorted(slices.Values(times[i]))[len(times[i])/2].Seconds() }
+	b.ReportMetric(0, "ns/op")
+	for i, c := range contenders {
+		b.ReportMetric(1000*median(i), c.name+"-ms")
+		if i > 0 {
+			b.ReportMetric(median(i)/median(0), c.name+"/ours")
+		}
+	}
+}
+
+// peakMemory asks GNU time, since a child of this process would inherit its peak.
+func peakMemory(b *testing.B, box *sandbox.Sandbox, c contender) (megabytes float64, stdout []byte) {
+	b.Helper()
+	report := filepath.Join(b.TempDir(), "peak")
+	stdout, err := box.Command("time", slices.Concat([]string{"-f", "%M", "-o", report}, c.argv)...).Output()
+	if err != nil {
+		b.Fatalf("time %s: %v", c.name, err)
+	}
+	text, _ := os.ReadFile(report)
+	kibibytes, err := strconv.ParseFloat(strings.TrimSpace(string(text)), 64)
+	if err != nil {
+		b.Fatal(err)
+	}
+	return kibibytes * 1024 / 1e6, stdout
+}
+
+func BenchmarkSafeLine(b *testing.B) {
+	box := sandbox.New(b)
+	box.Git("init")
+	ours := contender{"ours", []string{build(b, "../cmd/shellfirm"), "pre-command", "-c", "git status"}}
+	race(b, box, ours,
+		contender{"empty", []string{build(b, "./testdata/empty")}},
+		contender{"upstream", []string{"upstream-shellfirm", "pre-command", "-c", "git status"}})
+	megabytes, _ := peakMemory(b, box, ours)
+	b.ReportMetric(megabytes, "ours-MB")
+}
+
+// plant adds the files numbered from first up to last to "tree", a hundred to a folder.
+func plant(box *sandbox.Sandbox, first, last int) {
+	for i := first; i < last; i++ {
+		content := ""
+		if i%1000 == 0 { // Most are empty, to spare the disk.
+			content = "x"
+		}
+		box.Write(fmt.Sprintf("tree/%d/%d/file-%d", i/10_000, i/100, i), content)
+	}
+}
+
+// exactMemory measures a check of the tree, which must get its count and size right.
+func exactMemory(b *testing.B, box *sandbox.Sandbox, ours contender, files int) (megabytes float64, finished bool) {
+	b.Helper()
+	megabytes, stdout := peakMemory(b, box, ours)
+	var report guard.Report
+	if err := json.Unmarshal(stdout, &report); err != nil || report.Impact == nil {
+		b.Fatalf("no measurement (%v): %s", err, stdout)
+	}
+	impact := report.Impact
+	if !impact.AtLeast && (impact.Count != files || *impact.Bytes != int64(files/1000)) {
+		b.Fatalf("wrong about %d files: %s", files, report.Detail)
+	}
+	return megabytes, !impact.AtLeast
+}
+
+const (
+	treeFiles = 200_000
+	removal   = "rm -rf ./tree"
+)
+
+func checkRemoval(name, binary string) contender {
+	return contender{name, []string{binary, "check", "--command", removal, "--format", "json"}}
+}
+
+func BenchmarkLargeTree(b *testing.B) {
+	box := sandbox.New(b)
+	plant(box, 0, treeFiles)
+	ours := checkRemoval("ours", build(b, "../cmd/shellfirm"))
+	race(b, box, ours, contender{"dust", []string{"dust", "tree"}}, checkRemoval("upstream", "upstream-shellfirm"))
+	megabytes, finished := exactMemory(b, box, ours, treeFiles)
+	if !finished {
+		b.Fatal("the count was only a lower bound")
+	}
+	b.ReportMetric(megabytes, "ours-MB")
+}
+
+// BenchmarkTenfoldTree reports the memory for ten times the files as a multiple of that for the large tree.
+func BenchmarkTenfoldTree(b *testing.B) {
+	box := sandbox.New(b)
+	ours := checkRemoval("ours", build(b, "../cmd/shellfirm"))
+	plant(box, 0, treeFiles)
+	small, _ := exactMemory(b, box, ours, treeFiles)
+	plant(box, treeFiles, 10*treeFiles)
+	var large float64
+	var finished bool
+	for b.Loop() {
+		large, finished = exactMemory(b, box, ours, 10*treeFiles)
+	}
+	b.ReportMetric(large/small, "x-memory/10x-files")
+	b.ReportMetric(large, "ours-MB")
+	b.Logf("counted to the end within the deadline: %v", finished)
+}
