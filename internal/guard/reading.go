@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
 	"shellfirm/internal/argv"
 	"shellfirm/internal/fileop"
@@ -12,9 +11,6 @@ import (
 	"shellfirm/internal/rule"
 	"shellfirm/internal/shell"
 )
-
-// readingSeconds catches whatever the limits on size and depth let through.
-const readingSeconds = 3
 
 // assumption is how a reading treats what it cannot know.
 type assumption bool
@@ -37,8 +33,6 @@ type reading struct {
 }
 
 func (g Guard) read(ctx context.Context, request Request, catalogue *rule.Catalogue, assume assumption) (*reading, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, readingSeconds*time.Second, &shell.LimitError{What: "seconds to read it", Max: readingSeconds})
-	defer cancel()
 	r := &reading{catalogue: catalogue, scratch: fileop.NewScratch(g.Host)}
 	r.shell = shell.NewReader(ctx, shell.Options{
 		Dialect:     request.Dialect,

@@ -3,6 +3,7 @@ package shell
 import (
 	"context"
 	"fmt"
+	"time"
 )
 
 // Past one of these limits a line is refused with a [*LimitError].
@@ -15,6 +16,8 @@ const (
 	maxStatements    = 100_000
 	maxExpandedWords = 1_000_000
 	maxExpandedBytes = 32 << 20
+	// maxSeconds catches whatever the others let through.
+	maxSeconds = 3
 )
 
 // Past one of these the words concerned become unknown, and the line is still judged.
@@ -40,6 +43,8 @@ func tooDeep() error { return &LimitError{"levels of nesting", MaxDepth} }
 
 // work counts what reading a line has cost so far.
 type work struct {
+	start time.Time
+
 	depth, statements, words, bytes, iterations int
 }
 
@@ -57,6 +62,8 @@ func (r *Reader) spend(words, bytes int) bool {
 		r.err = &LimitError{"expanded words", maxExpandedWords}
 	case r.work.bytes > maxExpandedBytes:
 		r.err = &LimitError{"expanded bytes", maxExpandedBytes}
+	case time.Since(r.work.start) > maxSeconds*time.Second: // A timer would cost every line a thread.
+		r.err = &LimitError{"seconds to read it", maxSeconds}
 	case r.ctx.Err() != nil:
 		r.err = context.Cause(r.ctx)
 	}

@@ -12,6 +12,7 @@ package shell
 import (
 	"context"
 	"slices"
+	"time"
 )
 
 // Options describes the shell that would run a line.
@@ -54,7 +55,7 @@ func NewReader(ctx context.Context, options Options) *Reader {
 		return Literal(value), ok
 	}
 	shell.aliases = options.Aliases
-	return &Reader{options: options, ctx: ctx, process: shell}
+	return &Reader{options: options, ctx: ctx, process: shell, work: work{start: time.Now()}}
 }
 
 // Read visits the commands of line. An error means that some were not visited.
