@@ -99,7 +99,7 @@ func permissionArgs(command *shell.Command) (args argv.Args, setting string) {
 
 // looksLikeMode tells the mode "-w" from the flag "-R".
 func looksLikeMode(word shell.Word) bool {
-	return len(word.Text) > 1 && word.Text[0] == '-' && strings.Contains("rwxXst", word.Text[1:2])
+	return strings.HasPrefix(word.Text, "-") && strings.IndexAny(word.Text, "rwxXst") == 1
 }
 
 // traversal returns the last of -H, -L and -P.

@@ -59,8 +59,8 @@ func (p *plan) addSearch(o operands, from *shell.Command, split shell.Split) boo
 			p.addUnreachable(file, spelled, at.err)
 			continue
 		}
-		p.starts = append(p.starts, start{at.real, o.act, s, spelled})
-		p.places.addSearch(at.real, spelled)
+		p.starts = append(p.starts, start{at.resolved, o.act, s, spelled})
+		p.places.addSearch(at.resolved, spelled)
 	}
 	return true
 }

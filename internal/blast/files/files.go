@@ -143,7 +143,7 @@ func permissionChange(ctx context.Context, p *plan) (blast.Radius, error) {
 func (p *plan) aimedAt(ctx context.Context, verb string) (blast.Radius, error) {
 	var folders []string
 	for _, at := range p.places.list {
-		folders = append(folders, at.real)
+		folders = append(folders, at.resolved)
 	}
 	t, err := countInside(ctx, folders)
 	t.atLeast = t.atLeast || p.partial

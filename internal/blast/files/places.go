@@ -27,8 +27,8 @@ type places struct {
 }
 
 type place struct {
-	name, real string
-	kind       placeKind
+	name, resolved string
+	kind           placeKind
 }
 
 type placeKind int
@@ -41,9 +41,9 @@ const (
 	selection
 )
 
-func (p *places) add(command *shell.Command, word shell.Word, real string) {
+func (p *places) add(command *shell.Command, word shell.Word, resolved string) {
 	if word.Glob == "" || word.Glob == word.Text {
-		p.put(place{p.here.name(real, word.Text), real, kindAt(real)})
+		p.put(place{p.here.name(resolved, word.Text), resolved, kindAt(resolved)})
 	} else if glob := command.Dir + "\x00" + word.Glob; glob != p.lastGlob {
 		p.lastGlob = glob
 		pattern := path.Clean(command.Path(shell.Literal(word.Glob)))
@@ -51,26 +51,26 @@ func (p *places) add(command *shell.Command, word shell.Word, real string) {
 	}
 }
 
-func (p *places) addSearch(real, spelled string) {
+func (p *places) addSearch(resolved, spelled string) {
 	kind := selection
-	if kindAt(real) == absent {
+	if kindAt(resolved) == absent {
 		kind = absent
 	}
-	p.put(place{p.here.name(real, spelled), real, kind})
+	p.put(place{p.here.name(resolved, spelled), resolved, kind})
 }
 
 func (p *places) put(at place) {
 	if p.known == nil {
 		p.known = map[string]bool{}
 	}
-	if !p.known[at.real] {
-		p.known[at.real] = true
+	if !p.known[at.resolved] {
+		p.known[at.resolved] = true
 		p.list = append(p.list, at)
 	}
 }
 
-func kindAt(real string) placeKind {
-	switch stat, err := walk.Lstat(real); {
+func kindAt(resolved string) placeKind {
+	switch stat, err := walk.Lstat(resolved); {
 	case walk.Absent(err):
 		return absent
 	case stat.Type.IsDir():
@@ -94,7 +94,7 @@ func (p *places) all(kind placeKind) bool {
 func (p *places) foreign() bool {
 	checked := ""
 	for _, at := range p.list {
-		if dir := path.Dir(at.real); at.kind == absent && dir != checked {
+		if dir := path.Dir(at.resolved); at.kind == absent && dir != checked {
 			checked = dir
 			for kindAt(dir) == absent {
 				dir = path.Dir(dir)
@@ -133,7 +133,7 @@ func newOrigin(h host.Host, r resolver) origin {
 			return nil
 		}
 		if at := r.folder(dir); at.err == nil {
-			return []string{path.Clean(dir), at.real}
+			return []string{path.Clean(dir), at.resolved}
 		}
 		return []string{path.Clean(dir)}
 	}

@@ -95,17 +95,17 @@ func (p *plan) addOperand(o operands, word shell.Word, file string) {
 		p.addUnreachable(file, word.Text, at.err)
 		return
 	case o.act.refusesDots && endsInDots(word.Text):
-		if !slices.Contains(p.refused, at.real) {
-			p.refused = append(p.refused, at.real)
+		if !slices.Contains(p.refused, at.resolved) {
+			p.refused = append(p.refused, at.resolved)
 		}
 		return
-	case o.removed[at.real] || slices.ContainsFunc(at.via, func(dir string) bool { return o.removed[dir] }):
+	case o.removed[at.resolved] || slices.ContainsFunc(at.via, func(dir string) bool { return o.removed[dir] }):
 		return
 	case o.kind == fileop.RemoveTree && !o.act.oneFileSystem && file[len(file)-1] != '/':
-		o.removed[at.real] = true
+		o.removed[at.resolved] = true
 	}
-	p.starts = append(p.starts, start{path: at.real, act: o.act})
-	p.places.add(o.command, word, at.real)
+	p.starts = append(p.starts, start{path: at.resolved, act: o.act})
+	p.places.add(o.command, word, at.resolved)
 }
 
 // addUnreachable records a path that leads nowhere, or where we may not look.

@@ -17,8 +17,8 @@ type resolver map[string]location
 
 // location is where a path leads.
 type location struct {
-	// real is clean, and holds no link but perhaps its last name.
-	real string
+	// resolved is clean, and holds no link but perhaps its last name.
+	resolved string
 	// via lists the folders and links on the way, each as a real path.
 	via []string
 	err error
@@ -31,10 +31,10 @@ func (r resolver) locate(file string) location {
 		return r.folder(file)
 	}
 	at := r.folder(dir)
-	if at.real+"/" == dir {
-		at.real = file
+	if at.resolved+"/" == dir {
+		at.resolved = file
 	} else {
-		at.real = path.Join(at.real, name)
+		at.resolved = path.Join(at.resolved, name)
 	}
 	return at
 }
@@ -42,7 +42,7 @@ func (r resolver) locate(file string) location {
 func (r resolver) folder(dir string) location {
 	dir = strings.TrimRight(dir, "/")
 	if dir == "" {
-		return location{real: "/"}
+		return location{resolved: "/"}
 	}
 	if len(dir) > maxPath {
 		return location{err: syscall.ENAMETOOLONG}
@@ -63,12 +63,12 @@ func (l location) step(name string) location {
 	if l.err != nil {
 		return l
 	}
-	next := location{real: path.Join(l.real, name)}
-	next.via = append(slices.Clip(l.via), next.real)
-	info, err := os.Lstat(next.real)
+	next := location{resolved: path.Join(l.resolved, name)}
+	next.via = append(slices.Clip(l.via), next.resolved)
+	info, err := os.Lstat(next.resolved)
 	if err == nil && info.Mode().Type() == fs.ModeSymlink {
-		if next.real, err = filepath.EvalSymlinks(next.real); err == nil {
-			info, err = os.Lstat(next.real)
+		if next.resolved, err = filepath.EvalSymlinks(next.resolved); err == nil {
+			info, err = os.Lstat(next.resolved)
 		}
 	}
 	if err == nil && !info.IsDir() {

@@ -88,7 +88,7 @@ func (j judge) vital(command *shell.Command, word shell.Word) bool {
 		return vitalFolder(path.Clean(word.Text))
 	}
 	at := j.resolver.locate(spelled)
-	for _, candidate := range []string{path.Clean(spelled), at.real} {
+	for _, candidate := range []string{path.Clean(spelled), at.resolved} {
 		holdsHome := func(home string) bool { _, ok := below(home, []string{candidate}); return ok }
 		if (vitalFolder(candidate) || slices.ContainsFunc(j.homes, holdsHome)) && kindAt(spelled) != file {
 			return true

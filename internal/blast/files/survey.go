@@ -60,10 +60,10 @@ func (p *plan) survey(ctx context.Context, w witness) (complete bool, err error)
 	return complete && !s.partial.Load(), nil
 }
 
-func (s *survey) later(real string, v walk.Visitor) {
+func (s *survey) later(resolved string, v walk.Visitor) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.next = append(s.next, walk.Root{Path: real, Visitor: v})
+	s.next = append(s.next, walk.Root{Path: resolved, Visitor: v})
 }
 
 // behind visits the target of a link in the next round.
@@ -167,7 +167,7 @@ func (v *visitor) receives(printed string) bool {
 		at := v.resolver.locate(file)
 		v.mu.Unlock()
 		if at.err == nil && (!v.act.refusesDots || !endsInDots(word)) {
-			v.later(at.real, &visitor{survey: v.survey, act: v.act, named: true})
+			v.later(at.resolved, &visitor{survey: v.survey, act: v.act, named: true})
 		}
 	}
 	return false

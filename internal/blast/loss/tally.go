@@ -46,10 +46,11 @@ type Tally struct {
 // New starts a tally, which [Tally.Fill] ends.
 func New(ctx context.Context, job blast.Job) *Tally {
 	t := &Tally{job: job, gitContext: ctx, rebuildable: newRebuildable(job.Rebuildable), repositories: map[git.Location]*repository{}}
+	folders := map[string]string{}
 	for _, op := range job.Removals {
 		switch {
 		case op.Path != "":
-			t.removed = append(t.removed, realPath(op.Path))
+			t.removed = append(t.removed, realPath(op.Path, folders))
 		case op.Command.Elsewhere == "" && !measures(job, op):
 			t.unproven.Store(true) // It may take the repository that the claim rests on.
 		}
@@ -63,12 +64,16 @@ func measures(job blast.Job, op fileop.Op) bool {
 }
 
 // realPath resolves the links in a path, apart from a last one that no slash follows.
-func realPath(path string) string {
+// It remembers folders, since the operands of a glob share theirs.
+func realPath(path string, folders map[string]string) string {
 	dir, name := filepath.Split(path)
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
+	if _, known := folders[dir]; !known {
+		folders[dir] = dir
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+			folders[dir] = resolved
+		}
 	}
-	return filepath.Join(dir, name)
+	return filepath.Join(folders[dir], name)
 }
 
 // Lose counts a file, by its absolute path, whatever git holds.

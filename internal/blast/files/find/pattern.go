@@ -159,7 +159,7 @@ func (s syntax) token(text string) (part, rest string) {
 		return `[^\pL0-9_]`, rest
 	case strings.Contains(escaped, char):
 		return char, rest
-	case strings.Contains(`.*+?^$()|{}[]\/-_ `, char):
+	case strings.ContainsAny(char, `.*+?^$()|{}[]\/-_ `):
 		return regexp.QuoteMeta(char), rest
 	}
 	return "", ""

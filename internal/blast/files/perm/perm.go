@@ -61,7 +61,7 @@ func parseClause(clause string, umask uint32) ([]change, bool) {
 		c = change{clears: allSet, grants: allSet &^ umask}
 	}
 	var changes []change
-	for rest != "" && strings.Contains("+-=", rest[:1]) {
+	for strings.IndexAny(rest, "+-=") == 0 {
 		after := strings.TrimLeft(rest[1:], "rwxXst")
 		if len(after) == len(rest)-1 && strings.IndexAny(after, "ugo") == 0 {
 			after = after[1:]
