@@ -6,12 +6,20 @@
 // "allow" where that would skip the agent's own permission prompt.
 package agent
 
-import "io"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
 
-// The agents that also run hooks written for Claude Code.
+	"shellfirm/internal/host"
+)
+
+// Claude Code, and the agents that also run the hooks written for it.
 const (
-	cursor  = "cursor"
-	copilot = "copilot"
+	claudeCode = "claude-code"
+	cursor     = "cursor"
+	copilot    = "copilot"
 )
 
 // Hook is one agent's wire format.
@@ -25,11 +33,48 @@ type Hook struct {
 // Hooks returns every agent's hook.
 func Hooks() []Hook {
 	return []Hook{
-		{"claude-code", readClaude, writeClaude},
+		{claudeCode, readClaude, writeClaude},
 		{"codex", readCodex, writeClaude},
 		{"gemini", readGemini, writeDecision},
 		{cursor, readCursor, writeCursor},
 		{copilot, readCopilot, writeCopilot},
 		{"opencode", readOpenCode, writeDecision},
 	}
+}
+
+// Serve answers the one payload on stdin. Its error is an [Objection], or a
+// failure to write; the process must exit with 2 for either.
+func (hook Hook) Serve(ctx context.Context, h host.Host, stdin io.Reader, stdout io.Writer) error {
+	checked := hook.check(ctx, h, stdin)
+	if errors.Is(checked.Err, errOtherTool) {
+		return hook.write(stdout, checked.Call, answer{decision: noOpinion})
+	}
+	// A log that fails changes no verdict. Nor can it be reported: Gemini would
+	// take the warning for the answer.
+	_ = checked.Record(ctx, h)
+	return hook.write(stdout, checked.Call, checked.answer())
+}
+
+// check puts the wait for the payload under the same deadline as the verdict.
+func (hook Hook) check(ctx context.Context, h host.Host, stdin io.Reader) Checked {
+	ctx, cancel := withDeadline(ctx, verdictDeadline)
+	defer cancel()
+	call, err := contain(ctx, func() (Call, error) { return hook.readCall(stdin) })
+	call.Agent = cmp.Or(call.Agent, hook.Name)
+	if err != nil {
+		return Checked{Call: call, Err: err}
+	}
+	return Check(ctx, h, call)
+}
+
+func (hook Hook) readCall(stdin io.Reader) (Call, error) {
+	input, err := readInput(stdin)
+	if err != nil {
+		return Call{}, err
+	}
+	payload, err := parseObject(input)
+	if err != nil {
+		return Call{}, err
+	}
+	return hook.read(payload)
 }

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -9,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"shellfirm/internal/audit"
+	"shellfirm/internal/config"
 	"shellfirm/internal/host"
 	"shellfirm/internal/sandbox"
 	"shellfirm/internal/shell"
@@ -60,15 +61,28 @@ func TestWhatCannotBeCheckedIsRefusedWithItsCause(t *testing.T) {
 	}
 }
 
-func TestAHangBecomesAnError(t *testing.T) {
-	release := make(chan struct{})
-	defer close(release)
-	_, err := contain(t.Context(), time.Millisecond, func(context.Context) (Checked, error) {
-		<-release
-		return Checked{}, nil
-	})
-	if err == nil || !strings.Contains(err.Error(), "no verdict within 1ms") {
-		t.Errorf("got %v", err)
+func TestAPayloadThatNeverComesIsRefusedAndAudited(t *testing.T) {
+	h := sandbox.New(t).Host
+	stdin, silent := io.Pipe()
+	defer silent.Close()
+	ctx, cancel := withDeadline(t.Context(), time.Millisecond)
+	defer cancel()
+
+	checked := Hooks()[0].check(ctx, h, stdin)
+	if got := checked.answer(); got.decision != deny || !strings.Contains(got.reason, "gave up after 1ms") {
+		t.Errorf("got %+v", got)
+	}
+	if got := checked.event(h.Now()); got.Outcome != audit.Denied || got.AgentName != claudeCode || got.Reason != "gave up after 1ms" {
+		t.Errorf("audited as %+v", got)
+	}
+}
+
+func TestAMissingDirectoryProvesNothingRecoverable(t *testing.T) {
+	box := sandbox.New(t)
+	box.Write(config.SettingsPath(box.Host), "agent: {allow_recoverable: true}\n")
+	got := Check(t.Context(), box.Host, Call{Command: "rm -rf src", Dir: "elsewhere"}).answer()
+	if got.decision != deny || !strings.Contains(got.reason, "There is no directory "+box.Path("elsewhere")) {
+		t.Errorf("got %+v", got)
 	}
 }
 
@@ -94,11 +108,17 @@ func TestReadStdin(t *testing.T) {
 		err          error
 	}{
 		`{"cwd":"/p","tool_input":{"command":"ls"},"command":"no"}`: {command: "ls", dir: "/p"},
-		`{"command":"ls"}`:             {command: "ls"},
-		"ls -l\n":                      {command: "ls -l"},
-		"true":                         {command: "true"},
-		"{ ls; }":                      {command: "{ ls; }"},
-		`{"command": ls}`:              {command: `{"command": ls}`},
+		`{"command":"ls"}`:                  {command: "ls"},
+		"ls -l\n":                           {command: "ls -l"},
+		"true":                              {command: "true"},
+		"{ ls; }":                           {command: "{ ls; }"},
+		`{ "$EDITOR" a; }`:                  {command: `{ "$EDITOR" a; }`},
+		`{"a","b"}`:                         {command: `{"a","b"}`},
+		`{"command": ls}`:                   {err: errNotObject},
+		`{ "command" : "ls",}`:              {err: errNotObject},
+		`{"command":"ls"} {"command":"rm"}`: {err: errNotObject},
+		`{"tool_in`:                         {err: errCutOff},
+		`{"cursor_version":"2","tool_name":"Shell","tool_input":{"command":"ls","working_directory":"/p"}}`: {command: "ls", dir: "/p"},
 		`"unclosed`:                    {command: `"unclosed`},
 		" \n":                          {err: ErrNoCommand},
 		`{"tool_input":{"path":"a"}}`:  {err: ErrNoCommand},
@@ -109,4 +129,28 @@ func TestReadStdin(t *testing.T) {
 			t.Errorf("%q gives %+v, %v; want %+v", input, call, err, want)
 		}
 	}
+}
+
+// FuzzPayload checks that only whole JSON is accepted, and that a command comes through unchanged.
+func FuzzPayload(f *testing.F) {
+	f.Add(payloadFor(`"ls"`))
+	f.Add(`{"toolName":"bash","toolArgs":"{\"command\":\"ls\"}","cwd":"/p"}`)
+	f.Add(`{"cursor_version":"2","workspace_roots":["/p"],"tool_name":"Shell","tool_input":{"command":"ls"}}`)
+	f.Add("{ ls; }")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, hook := range Hooks() {
+			if _, err := hook.readCall(strings.NewReader(text)); err == nil && !json.Valid([]byte(strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")))) {
+				t.Errorf("%s accepts %q", hook.Name, text)
+			}
+		}
+		quoted, _ := json.Marshal(text)
+		payload := payloadFor(string(quoted))
+		if call, err := ReadStdin(strings.NewReader(payload)); err != nil || call.Command != string([]rune(text)) {
+			t.Errorf("%s gives %q, %v", payload, call.Command, err)
+		}
+		cut := payload[:1+len(text)%(len(payload)-1)]
+		if call, err := ReadStdin(strings.NewReader(cut)); err == nil {
+			t.Errorf("%s, which is cut off, gives %q", cut, call.Command)
+		}
+	})
 }

@@ -34,21 +34,21 @@ type Objection string
 
 func (o Objection) Error() string { return string(o) }
 
-// answerTo decides on a call, given its assessment or the failure to make one.
-func answerTo(call Call, a guard.Assessment, err error) answer {
+func (c Checked) answer() answer {
 	const (
 		refused  = "shellfirm refused this command. "
 		noDetour = "Do not reach the same result another way. "
 	)
+	a := c.Assessment
 	switch {
-	case errors.Is(err, errOtherTool), err == nil && a.Verdict.AgentAllowed:
-		return answer{decision: noOpinion}
-	case err != nil:
-		return answer{deny, "shellfirm could not check this command, so it is refused: " + Cause(err) +
+	case c.Err != nil:
+		return answer{deny, "shellfirm could not check this command, so it is refused: " + Cause(c.Err) +
 			"\nTell your user, who has to put this right."}
+	case a.Verdict.AgentAllowed:
+		return answer{decision: noOpinion}
 	case !a.Verdict.NeedsHuman:
 		return answer{deny, refused + Explain(a) + "\n" + noDetour + "Use a safer command, or leave this one to your user."}
-	case call.canAsk:
+	case c.Call.canAsk:
 		return answer{ask, "shellfirm asks for your approval. " + Explain(a)}
 	}
 	return answer{deny, refused + Explain(a) + "\nThis needs a person's approval. " + noDetour +

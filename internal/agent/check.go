@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"os"
 	"time"
 
 	"shellfirm/internal/audit"
@@ -14,100 +14,95 @@ import (
 	"shellfirm/internal/policy"
 )
 
-// deadline is well inside the 10 seconds that "shellfirm connect" allows a
+// Together these are inside the 10 seconds that "shellfirm connect" allows a
 // hook. Most agents run the command when a hook times out.
-const deadline = 7 * time.Second
+const (
+	verdictDeadline = 7 * time.Second
+	auditDeadline   = 2 * time.Second
+)
 
-// Checked is what is known of a call, even if checking it failed.
+// Checked is a call and what came of checking it.
 type Checked struct {
 	Call       Call
 	Assessment guard.Assessment
-	// audited is set when the settings ask for a record.
-	audited bool
+	// Err is why there is no assessment. It stands for a refusal.
+	Err error
 }
 
 // Check assesses a call in its directory, under the files in force at this moment.
 // A panic or a hang is an error.
-func Check(ctx context.Context, h host.Host, call Call) (Checked, error) {
-	return contain(ctx, deadline, func(ctx context.Context) (Checked, error) { return check(ctx, h, call) })
+func Check(ctx context.Context, h host.Host, call Call) Checked {
+	ctx, cancel := withDeadline(ctx, verdictDeadline)
+	defer cancel()
+	assessment, err := contain(ctx, func() (guard.Assessment, error) { return assess(ctx, call.Host(h), call.Command) })
+	return Checked{call, assessment, err}
 }
 
-func check(ctx context.Context, h host.Host, call Call) (Checked, error) {
-	h = call.Host(h)
+func assess(ctx context.Context, h host.Host, command string) (guard.Assessment, error) {
 	cfg, err := config.Load(h)
-	checked := Checked{Call: call, Assessment: guard.Assessment{Line: call.Command}, audited: cfg.Settings.AuditEnabled}
 	if err != nil {
-		return checked, err
+		return guard.Assessment{}, err
 	}
-	assessment, err := guard.Guard{Host: h, Config: cfg}.Check(ctx, guard.Request{Line: call.Command, Caller: policy.Agent})
-	if err == nil {
-		checked.Assessment = assessment
+	// An agent in a container names a directory that is not here. Finding
+	// nothing in it is no proof that nothing is lost.
+	info, err := os.Stat(h.Dir)
+	missing := err != nil || !info.IsDir()
+	if missing {
+		cfg.Settings.Agent.AllowRecoverable = false
 	}
-	return checked, err
+	a, err := guard.Guard{Host: h, Config: cfg}.Check(ctx, guard.Request{Line: command, Caller: policy.Agent})
+	if missing {
+		a.Notes = append(a.Notes, "There is no directory "+h.Dir+" here, so nothing in it could be measured.")
+	}
+	return a, err
 }
 
-// Record audits a match, or a command that was refused because of failure.
-func (c Checked) Record(h host.Host, failure error) error {
-	a := c.Assessment
-	if !c.audited || failure == nil && len(a.Findings)+len(a.Minor) == 0 {
+// Record audits a match or a failure, if the settings ask for a log.
+func (c Checked) Record(ctx context.Context, h host.Host) error {
+	if c.Err == nil && len(c.Assessment.Findings)+len(c.Assessment.Minor) == 0 {
 		return nil
 	}
+	ctx, cancel := withDeadline(ctx, auditDeadline)
+	defer cancel()
+	_, err := contain(ctx, func() (struct{}, error) {
+		// A check that failed may not have got as far as the settings.
+		if !config.LoadPersonal(h).Settings.AuditEnabled {
+			return struct{}{}, nil
+		}
+		return struct{}{}, audit.Open(h).Append(c.event(h.Now()))
+	})
+	return err
+}
+
+func (c Checked) event(now time.Time) audit.Event {
+	verdict := c.Assessment.Verdict
 	outcome, reason := audit.Allowed, ""
 	switch {
-	case failure != nil:
-		outcome, reason = audit.Denied, failure.Error()
-	case a.Verdict.NeedsHuman:
+	case c.Err != nil:
+		outcome, reason = audit.Denied, c.Err.Error()
+	case verdict.NeedsHuman:
 		// A hook is never told what the user answers.
-		outcome, reason = audit.Denied, a.Verdict.DenialReason+"; left to the user's approval"
-	case !a.Verdict.AgentAllowed:
-		outcome, reason = audit.Denied, a.Verdict.DenialReason
-	case a.Verdict.Action == policy.Skip:
-		outcome, reason = audit.Skipped, a.Verdict.SkipReason
+		outcome, reason = audit.Denied, verdict.DenialReason+"; left to the user's approval"
+	case !verdict.AgentAllowed:
+		outcome, reason = audit.Denied, verdict.DenialReason
+	case verdict.Action == policy.Skip:
+		outcome, reason = audit.Skipped, verdict.SkipReason
 	}
-	event := audit.NewEvent(h.Now(), a, outcome)
-	event.AgentName, event.AgentSessionID, event.Reason = c.Call.Agent, c.Call.Session, reason
-	return audit.Open(h).Append(event)
+	event := audit.NewEvent(now, c.Assessment, outcome)
+	event.Command, event.Reason = c.Call.Command, reason
+	event.AgentName, event.AgentSessionID = c.Call.Agent, c.Call.Session
+	return event
 }
 
-// Serve answers the one payload on stdin. Its error is an [Objection], or a
-// failure to write; the process must exit with 2 for either.
-func (hook Hook) Serve(ctx context.Context, h host.Host, stdin io.Reader, stdout io.Writer) error {
-	checked, err := contain(ctx, deadline, func(ctx context.Context) (Checked, error) {
-		call, err := hook.readCall(stdin)
-		if err != nil {
-			return Checked{Call: call}, err
-		}
-		return check(ctx, h, call)
-	})
-	// A log that fails changes no verdict. Nor can it be reported: Gemini would
-	// take the warning for the answer.
-	_, _ = contain(ctx, time.Second, func(context.Context) (Checked, error) { return checked, checked.Record(h, err) })
-	return hook.write(stdout, checked.Call, answerTo(checked.Call, checked.Assessment, err))
+func withDeadline(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
+	return context.WithTimeoutCause(ctx, limit, errors.New("gave up after "+limit.String()))
 }
 
-func (hook Hook) readCall(stdin io.Reader) (Call, error) {
-	input, err := readInput(stdin)
-	if err != nil {
-		return Call{}, err
-	}
-	payload, err := parseObject(input)
-	if err != nil {
-		return Call{}, err
-	}
-	call, err := hook.read(payload)
-	if call.Agent == "" {
-		call.Agent = hook.Name
-	}
-	return call, err
-}
-
-// contain turns a panic or a hang in work into an error.
-func contain(ctx context.Context, limit time.Duration, work func(context.Context) (Checked, error)) (Checked, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, errors.New("there was no verdict within "+limit.String()))
-	defer cancel()
+// contain turns a panic in work into an error, and stops waiting when ctx ends.
+func contain[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	type result struct {
-		checked Checked
-		err     error
+		value T
+		err   error
 	}
 	done := make(chan result, 1)
 	go func() {
@@ -118,12 +113,13 @@ func contain(ctx context.Context, limit time.Duration, work func(context.Context
 			}
 			done <- r
 		}()
-		r.checked, r.err = work(ctx)
+		r.value, r.err = work()
 	}()
 	select {
 	case r := <-done:
-		return r.checked, r.err
+		return r.value, r.err
 	case <-ctx.Done():
-		return Checked{}, context.Cause(ctx)
+		var none T
+		return none, context.Cause(ctx)
 	}
 }

@@ -20,7 +20,8 @@ const maxPayloadBytes = 8 * shell.MaxLineBytes
 var ErrNoCommand = errors.New("the input holds no command")
 
 var (
-	errCutOff = errors.New("the input is cut off: its JSON does not end")
+	errCutOff    = errors.New("the input is cut off: its JSON does not end")
+	errNotObject = errors.New("the input is not one JSON object")
 	// errOtherTool ends the reading of a call that runs no shell command.
 	errOtherTool = errors.New("the call is for another tool")
 )
@@ -80,7 +81,7 @@ func parseObject(input []byte) (object, error) {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return nil, errCutOff
 	case err != nil, o == nil, decoder.InputOffset() < int64(len(input)):
-		return nil, errors.New("the input is not one JSON object")
+		return nil, errNotObject
 	}
 	return o, nil
 }

@@ -1,11 +1,10 @@
 package agent
 
 import (
-	"bytes"
-	"errors"
+	"cmp"
 	"io"
-
-	"shellfirm/internal/guard"
+	"regexp"
+	"sync"
 )
 
 // ReadStdin reads the input of "check --stdin": a hook's payload,
@@ -18,27 +17,31 @@ func ReadStdin(r io.Reader) (Call, error) {
 	}
 	payload, err := parseObject(input)
 	switch {
-	case errors.Is(err, errCutOff) && bytes.HasPrefix(input, []byte("{")):
-		// As plain text, half a payload would be one quoted word, and pass.
+	case err != nil && objectStart().Match(input):
+		// As plain text, the command in a damaged payload would be a quoted word, and pass.
 		return Call{}, err
 	case err != nil:
 		return Call{Command: string(input)}, nil
+	}
+	// Upstream installs this form as Claude Code's hook.
+	if call, err := readClaude(payload); err == nil {
+		call.Agent = cmp.Or(call.Agent, claudeCode)
+		return call, nil
 	}
 	holder := payload
 	if input := payload.object("tool_input"); input.has("command") {
 		holder = input
 	}
 	command, err := holder.command()
-	call := Call{Command: command, Dir: payload.text("cwd"), Session: payload.text("session_id")}
-	if asClaude, notClaude := readClaude(payload); notClaude == nil {
-		call.canAsk = asClaude.canAsk
-	}
-	return call, err
+	return Call{Command: command, Dir: payload.text("cwd"), Session: payload.text("session_id")}, err
 }
 
+// objectStart tells JSON from a shell's "{ ls; }": its brace is followed by a
+// quoted name and a colon, unless the input ends first.
+var objectStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\{\s*(?:"\w*(?:"\s*(?::|$)|$)|$)`)
+})
+
 // WriteHookAnswer writes the answer of "check --format json --exit-code", in
-// Claude Code's form: nothing for an allowed command, and a refusal for any
-// other, or when failure says why there is no assessment.
-func WriteHookAnswer(w io.Writer, call Call, a guard.Assessment, failure error) error {
-	return writeClaude(w, call, answerTo(call, a, failure))
-}
+// Claude Code's form: nothing for an allowed command, and a refusal for any other.
+func (c Checked) WriteHookAnswer(w io.Writer) error { return writeClaude(w, c.Call, c.answer()) }

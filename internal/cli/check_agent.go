@@ -8,7 +8,6 @@ import (
 
 	"shellfirm/internal/agent"
 	"shellfirm/internal/blast"
-	"shellfirm/internal/guard"
 )
 
 // checkForAgent is "check" as upstream spells it: with the agent settings, no
@@ -17,22 +16,20 @@ func (a *app) checkForAgent(ctx context.Context, o checkOptions, call agent.Call
 	if errors.Is(failure, agent.ErrNoCommand) {
 		return fail(exitMisuse, withHint(failure, `send the command itself, or {"command": "..."}`))
 	}
-	var assessment guard.Assessment
+	call.Agent = cmp.Or(call.Agent, "stdin")
+	checked := agent.Checked{Call: call, Err: failure}
 	if failure == nil {
-		// Upstream installs this form as the hook of Claude Code alone, but any program may call it.
-		call.Agent = cmp.Or(call.Agent, "stdin")
-		var checked agent.Checked
-		checked, failure = agent.Check(ctx, a.host, call)
-		assessment = checked.Assessment
-		if o.stdin {
-			a.warnUnrecorded(checked.Record(a.host, failure))
-		}
+		checked = agent.Check(ctx, a.host, call)
 	}
+	if o.stdin {
+		a.warnUnrecorded(checked.Record(ctx, a.host))
+	}
+	assessment := checked.Assessment
 	switch {
 	case o.format == "json" && o.exitCode:
-		return agent.WriteHookAnswer(a.stdout, call, assessment, failure)
-	case failure != nil:
-		return failure // Agents take exit code 2 for a refusal.
+		return checked.WriteHookAnswer(a.stdout)
+	case checked.Err != nil:
+		return checked.Err // Agents take exit code 2 for a refusal.
 	case o.format == "json":
 		return a.printReport(assessment)
 	case len(assessment.Findings) == 0:

@@ -7,7 +7,6 @@ package mcp
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"io"
 
@@ -34,10 +33,7 @@ type Server struct {
 // Serve speaks the protocol until in ends and every request has its answer.
 func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	s.session = rand.Text()
-	server := sdk.NewServer(&sdk.Implementation{Name: "shellfirm", Version: s.Version}, &sdk.ServerOptions{
-		Instructions: instructions,
-		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
-	})
+	server := newServer(s.Version)
 	addTool(server, "check_command", "Check a command",
 		"Judge a shell command without running it: whether an agent may run it, the rules that it matches, "+
 			"what it would destroy in measured numbers, and safer alternatives.", s.checkCommand)
@@ -50,8 +46,16 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	return server.Run(ctx, newLineTransport(in, out))
 }
 
-// addTool registers a read-only tool. The SDK derives both schemas from the
-// handler's types, but would let a panic end the process.
+func newServer(version string) *sdk.Server {
+	server := sdk.NewServer(&sdk.Implementation{Name: "shellfirm", Version: version}, &sdk.ServerOptions{
+		Instructions: instructions,
+		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
+	})
+	server.AddReceivingMiddleware(wordErrors)
+	return server
+}
+
+// addTool registers a read-only tool. The SDK derives both schemas from the handler's types.
 func addTool[In, Out any](server *sdk.Server, name, title, description string,
 	handle func(context.Context, *sdk.CallToolRequest, In) (Out, error),
 ) {
@@ -60,14 +64,23 @@ func addTool[In, Out any](server *sdk.Server, name, title, description string,
 	}}
 	sdk.AddTool(server, tool, func(ctx context.Context, request *sdk.CallToolRequest, in In) (_ *sdk.CallToolResult, out Out, err error) {
 		defer func() {
-			if cause := recover(); cause != nil {
+			if cause := recover(); cause != nil { // The SDK would let it end the process.
 				err = fmt.Errorf("internal error: %v", cause)
-			}
-			if err != nil {
-				err = errors.New("Error: " + agent.Cause(err)) // Upstream's clients look for this prefix.
 			}
 		}()
 		out, err = handle(ctx, request, in)
 		return nil, out, err
 	})
+}
+
+// wordErrors gives every failed call, the SDK's own about arguments included,
+// its hint and the prefix that upstream's clients look for.
+func wordErrors(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		result, err := next(ctx, method, request)
+		if call, ok := result.(*sdk.CallToolResult); ok && call != nil && call.GetError() != nil {
+			call.Content = []sdk.Content{&sdk.TextContent{Text: "Error: " + agent.Cause(call.GetError())}}
+		}
+		return result, err
+	}
 }

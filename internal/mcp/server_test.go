@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -34,11 +33,16 @@ func testServer(t *testing.T, h host.Host) Server {
 
 func dial(t *testing.T, h host.Host, version string) *sdk.ClientSession {
 	t.Helper()
+	return connect(t, version, testServer(t, h).Serve)
+}
+
+func connect(t *testing.T, version string, serve func(context.Context, io.Reader, io.Writer) error) *sdk.ClientSession {
+	t.Helper()
 	requests, toServer := io.Pipe()
 	fromServer, responses := io.Pipe()
 	ended := make(chan error)
 	// The test's own context ends before its cleanup, and the server should end with its input.
-	go func() { ended <- testServer(t, h).Serve(context.Background(), requests, responses) }()
+	go func() { ended <- serve(context.Background(), requests, responses) }()
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "test-client"}, nil).Connect(t.Context(),
 		&sdk.IOTransport{Reader: fromServer, Writer: toServer}, &sdk.ClientSessionOptions{ProtocolVersion: version})
 	if err != nil {
@@ -72,7 +76,7 @@ func call[Out any](t *testing.T, session *sdk.ClientSession, tool string, args a
 
 func expectError(t *testing.T, session *sdk.ClientSession, tool string, args arguments, want string) {
 	t.Helper()
-	if result, text := callTool(t, session, tool, args); !result.IsError || !strings.Contains(text, want) {
+	if result, text := callTool(t, session, tool, args); !result.IsError || !strings.HasPrefix(text, "Error: ") || !strings.Contains(text, want) {
 		t.Errorf("%s gives %s, want an error with %q", tool, text, want)
 	}
 }
@@ -169,15 +173,23 @@ func TestSettingsApplyWithoutARestart(t *testing.T) {
 }
 
 func TestAFailedCallLeavesTheServerRunning(t *testing.T) {
-	h := sandbox.New(t).Host
-	h.Now = func() time.Time { panic("a bug") } // Recording a match asks for the time.
-	session := dial(t, h, withHandshake)
+	session := dial(t, sandbox.New(t).Host, withHandshake)
 
-	expectError(t, session, "check_command", arguments{"command": "rm -rf src"}, "Error: internal error: a bug")
 	expectError(t, session, "check_command", arguments{}, "command")
 	expectError(t, session, "check_command", arguments{"command": "ls", "cwd": "missing"}, "missing is not a directory")
 	if !call[guard.Report](t, session, "check_command", arguments{"command": "ls"}).Allowed {
 		t.Error("ls is refused")
+	}
+}
+
+func TestAPanicIsTheErrorOfOneCall(t *testing.T) {
+	server := newServer("test")
+	addTool(server, "broken", "", "", func(context.Context, *sdk.CallToolRequest, placeInput) (suggestion, error) { panic("a bug") })
+	session := connect(t, withHandshake, func(ctx context.Context, in io.Reader, out io.Writer) error {
+		return server.Run(ctx, newLineTransport(in, out))
+	})
+	for range 2 {
+		expectError(t, session, "broken", arguments{}, "internal error: a bug")
 	}
 }
 
@@ -188,6 +200,7 @@ func TestAPipeGetsEveryAnswer(t *testing.T) {
 		`{"cut off`,
 		``,
 		`[1]`,
+		strings.Repeat("x", maxLineBytes+1<<16),
 		`{"jsonrpc":"2.0","id":2,"method":"nonsense"}`,
 		`{"jsonrpc":"2.0","id":3,"method":"tools/call","params":{"name":"check_command","arguments":{"command":"rm -rf src"}}}`,
 	}, "\r\n")
@@ -195,7 +208,7 @@ func TestAPipeGetsEveryAnswer(t *testing.T) {
 	if err := testServer(t, sandbox.New(t).Host).Serve(t.Context(), strings.NewReader(requests), &out); err != nil {
 		t.Fatal(err)
 	}
-	wanted := []string{`"name":"shellfirm"`, `"code":-32700`, `"code":-32600`, `"code":-32601`, `"allowed":false`}
+	wanted := []string{`"name":"shellfirm"`, `"code":-32700`, `"code":-32600`, `"code":-32601`, "past the limit", `"allowed":false`}
 	for _, want := range wanted {
 		if !strings.Contains(out.String(), want) || strings.Count(out.String(), "\n") != len(wanted) {
 			t.Fatalf("want %d lines, one with %s:\n%s", len(wanted), want, &out)

@@ -38,24 +38,27 @@ func (s Server) place(in placeInput) (host.Host, error) {
 	return h, nil
 }
 
-func (s Server) check(ctx context.Context, request *sdk.CallToolRequest, in commandInput) (agent.Checked, error) {
-	h, err := s.place(in.placeInput)
-	if err != nil {
-		return agent.Checked{}, err
-	}
+func (s Server) check(ctx context.Context, request *sdk.CallToolRequest, in commandInput) agent.Checked {
 	call := agent.Call{Command: in.Command, Agent: "mcp", Session: s.session}
 	if client := request.ClientInfo(); client != nil && client.Name != "" {
 		call.Agent = client.Name
+	}
+	h, err := s.place(in.placeInput)
+	if err != nil {
+		return agent.Checked{Call: call, Err: err}
 	}
 	return agent.Check(ctx, h, call)
 }
 
 func (s Server) checkCommand(ctx context.Context, request *sdk.CallToolRequest, in commandInput) (guard.Report, error) {
-	checked, err := s.check(ctx, request, in)
-	if err := checked.Record(s.Host, err); err != nil {
+	checked := s.check(ctx, request, in)
+	if ctx.Err() != nil {
+		return guard.Report{}, ctx.Err() // The client withdrew the call, so nothing was decided.
+	}
+	if err := checked.Record(ctx, s.Host); err != nil {
 		s.Warn(err)
 	}
-	return checked.Assessment.Report(), err
+	return checked.Assessment.Report(), checked.Err
 }
 
 type suggestion struct {
@@ -65,7 +68,7 @@ type suggestion struct {
 }
 
 func (s Server) suggestAlternative(ctx context.Context, request *sdk.CallToolRequest, in alternativeInput) (suggestion, error) {
-	checked, err := s.check(ctx, request, in.commandInput)
+	checked := s.check(ctx, request, in.commandInput)
 	out := suggestion{Command: in.Command, Alternatives: checked.Assessment.Report().Alternatives}
 	switch {
 	case len(checked.Assessment.Findings) == 0:
@@ -73,7 +76,7 @@ func (s Server) suggestAlternative(ctx context.Context, request *sdk.CallToolReq
 	case len(out.Alternatives) == 0:
 		out.Message = "This command is risky, and no safer form of it is known."
 	}
-	return out, err
+	return out, checked.Err
 }
 
 type explanation struct {
@@ -84,13 +87,13 @@ type explanation struct {
 }
 
 func (s Server) explainRisk(ctx context.Context, request *sdk.CallToolRequest, in commandInput) (explanation, error) {
-	checked, err := s.check(ctx, request, in)
+	checked := s.check(ctx, request, in)
 	a := checked.Assessment
 	out := explanation{in.Command, len(a.Findings) > 0, "No rule matches this command.", a.Report()}
 	if out.Risky {
 		out.Explanation = agent.Explain(a)
 	}
-	return out, err
+	return out, checked.Err
 }
 
 type policyReport struct {

@@ -3,7 +3,6 @@ package mcp
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -14,11 +13,13 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
+const maxLineBytes = sdk.DefaultMaxLineLength
+
 // lineTransport is stdio with two promises that the SDK's own does not make:
 // a line that is no message is answered and passed over, and requests that
 // arrived before the input ended are answered, as a pipe into the server expects.
 type lineTransport struct {
-	in       io.Reader
+	in       *bufio.Reader
 	messages chan jsonrpc.Message
 	// failure is why the input ended, and is set before messages is closed.
 	failure error
@@ -34,7 +35,7 @@ type lineTransport struct {
 func newLineTransport(in io.Reader, out io.Writer) *lineTransport {
 	closed := make(chan struct{})
 	return &lineTransport{
-		in: in, messages: make(chan jsonrpc.Message), closed: closed, close: sync.OnceFunc(func() { close(closed) }),
+		in: bufio.NewReader(in), messages: make(chan jsonrpc.Message), closed: closed, close: sync.OnceFunc(func() { close(closed) }),
 		answered: sync.NewCond(new(sync.Mutex)), out: out, pending: map[jsonrpc.ID]bool{},
 	}
 }
@@ -46,10 +47,10 @@ func (t *lineTransport) Connect(context.Context) (sdk.Connection, error) {
 
 func (t *lineTransport) receive() {
 	defer close(t.messages)
-	lines := bufio.NewScanner(t.in)
-	lines.Buffer(nil, sdk.DefaultMaxLineLength)
-	for lines.Scan() {
-		message, ok := t.decode(bytes.TrimSpace(lines.Bytes()))
+	for t.failure == nil {
+		var line []byte
+		line, t.failure = readLine(t.in)
+		message, ok := t.decode(line)
 		if !ok {
 			continue
 		}
@@ -59,7 +60,6 @@ func (t *lineTransport) receive() {
 			return
 		}
 	}
-	t.failure = lines.Err()
 
 	t.answered.L.Lock()
 	defer t.answered.L.Unlock()
@@ -68,16 +68,30 @@ func (t *lineTransport) receive() {
 	}
 }
 
+// readLine passes over the rest of a line once it is past the limit.
+func readLine(in *bufio.Reader) (line []byte, err error) {
+	for more := true; more; {
+		var piece []byte
+		if piece, more, err = in.ReadLine(); len(line) <= maxLineBytes {
+			line = append(line, piece...)
+		}
+	}
+	return line, err
+}
+
+// decode answers a line that is no message, and notes a request as pending.
 func (t *lineTransport) decode(line []byte) (jsonrpc.Message, bool) {
-	if len(line) == 0 {
+	if len(bytes.TrimSpace(line)) == 0 {
 		return nil, false
 	}
 	message, err := jsonrpc.DecodeMessage(line)
 	t.answered.L.Lock()
 	defer t.answered.L.Unlock()
-	if err != nil {
+	if tooLong := len(line) > maxLineBytes; tooLong || err != nil {
 		code, text := jsonrpc.CodeInvalidRequest, "not a JSON-RPC 2.0 message"
-		if !json.Valid(line) {
+		if tooLong {
+			text = fmt.Sprintf("the message is past the limit of %d bytes", maxLineBytes)
+		} else if !json.Valid(line) {
 			code, text = jsonrpc.CodeParseError, "not valid JSON"
 		}
 		fmt.Fprintf(t.out, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`+"\n", code, text)
@@ -94,7 +108,7 @@ func (t *lineTransport) Read(ctx context.Context) (jsonrpc.Message, error) {
 	select {
 	case message, ok := <-t.messages:
 		if !ok {
-			return nil, cmp.Or(t.failure, io.EOF)
+			return nil, t.failure
 		}
 		return message, nil
 	case <-t.closed:
