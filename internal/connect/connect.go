@@ -50,7 +50,7 @@ type entry struct {
 	step string
 	// strict is set when the agent rejects comments and trailing commas.
 	strict bool
-	// own is set when the whole file is ours.
+	// own is set when the file was made for this entry, and goes with it.
 	own bool
 	// upstream marks a place that only the Rust shellfirm writes to. It is
 	// cleared on uninstalling, and otherwise left alone.
@@ -119,7 +119,7 @@ func (a Agent) Install(binary string, parts ...Part) (Plan, error) {
 func (a Agent) Uninstall(binary string, parts ...Part) (Plan, error) {
 	var plan Plan
 	for _, e := range a.entries {
-		if !slices.Contains(parts, e.part) {
+		if !slices.Contains(parts, e.part) || e.upstream && !e.mentionsUs() {
 			continue
 		}
 		if _, err := plan.edit(e, func(text []byte) ([]byte, error) { return e.remove(text, binary) }); err != nil {
@@ -129,11 +129,26 @@ func (a Agent) Uninstall(binary string, parts ...Part) (Plan, error) {
 	return plan, nil
 }
 
+// remove returns nil for a file of our own that holds nothing else.
 func (e entry) remove(text []byte, binary string) ([]byte, error) {
-	if e.own || len(text) == 0 {
+	if len(text) == 0 {
 		return nil, nil
 	}
-	return e.editor.remove(text, binary)
+	rest, err := e.editor.remove(text, binary)
+	if e.own && holdsOnlyVersion(rest) {
+		return nil, err
+	}
+	return rest, err
+}
+
+func holdsOnlyVersion(text []byte) bool {
+	return string(bytes.Join(bytes.Fields(text), nil)) == `{"version":1}`
+}
+
+// mentionsUs keeps a fault in a file that was never ours from stopping an uninstall.
+func (e entry) mentionsUs() bool {
+	text, _ := userfile.Read(e.path)
+	return bytes.Contains(text, []byte(serverName))
 }
 
 // edit records a change to an entry's file, on top of any that is planned

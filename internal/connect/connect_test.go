@@ -135,3 +135,33 @@ func TestVariablesMoveTheFiles(t *testing.T) {
 		}
 	}
 }
+
+// checkEdits holds an editor to its promises on any file that it accepts.
+func checkEdits(t *testing.T, e editor, text string) {
+	t.Helper()
+	with, err := e.install([]byte(text), binary)
+	if err != nil {
+		return
+	}
+	if again, err := e.install(with, binary); err != nil || string(again) != string(with) || !strings.Contains(string(with), binary) {
+		t.Fatalf("%q became %q, then %q (%v)", text, with, again, err)
+	}
+	without, err := e.remove(with, binary)
+	if _, unreadable := e.install(without, binary); err != nil || unreadable != nil {
+		t.Fatalf("%q came back as %q (%v, %v)", text, without, err, unreadable)
+	}
+}
+
+func TestUninstallKeepsWhatTheUserAddedToOurFile(t *testing.T) {
+	box := sandbox.New(t)
+	agent := copilot(box.Host)
+	const theirs = `{"version":1,"hooks":{"preToolUse":[{"bash":"lint"}]}}`
+	box.Write(agent.entries[0].path, theirs)
+	plan, err := agent.Install(binary, Hook)
+	apply(t, plan, err)
+	plan, err = agent.Uninstall(binary, Hook)
+	apply(t, plan, err)
+	if text, err := os.ReadFile(agent.entries[0].path); string(text) != theirs {
+		t.Errorf("left %s (%v)", text, err)
+	}
+}

@@ -109,3 +109,13 @@ func TestRemovingAnEntryKeepsTheCommentsAroundIt(t *testing.T) {
 		}
 	}
 }
+
+func FuzzJSON(f *testing.F) {
+	f.Add("// a\n{\"mcpServers\": {/* b */ \"shellfirm\": {\"args\": []}, // c\n},}")
+	f.Add(`{"hooks":{"BeforeTool":[{"hooks":[{"command":"shellfirm hook gemini"}, 1]}, null]}}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, e := range gemini(host.Host{}).entries {
+			checkEdits(t, e.editor, text)
+		}
+	})
+}

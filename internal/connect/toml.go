@@ -75,6 +75,8 @@ func serverStatements(text []byte) ([]statement, error) {
 	var table []string
 	for _, s := range statements {
 		switch {
+		case s.makesTableOf("command"), s.makesTableOf("args"):
+			return nil, errors.New("the command and args of mcp_servers." + serverName + " cannot be tables")
 		case s.header && !s.repeats:
 			table = s.path
 		case s.path != nil && hasPrefix(serverTable(), s.path),
@@ -85,6 +87,12 @@ func serverStatements(text []byte) ([]statement, error) {
 		}
 	}
 	return statements, nil
+}
+
+// makesTableOf reports whether a statement takes a key of our server for a table.
+func (s statement) makesTableOf(key string) bool {
+	path := append(serverTable(), key)
+	return hasPrefix(s.path, path) && (s.header || len(s.path) > len(path))
 }
 
 func hasPrefix(path, prefix []string) bool {

@@ -50,6 +50,7 @@ func TestTOMLThatCannotTakeATableIsRefused(t *testing.T) {
 		"\nnot toml at all\n":                   "line 2",
 		"a = bare\n":                            "line 1",
 		"mcp_servers = {}\n":                    "its own [mcp_servers.NAME] header",
+		"[mcp_servers.shellfirm.args]\n":        "cannot be tables",
 		"[[mcp_servers]]\n":                     "its own [mcp_servers.NAME] header",
 		"[mcp_servers]\nshellfirm = {}\n":       "its own [mcp_servers.NAME] header",
 		"mcp_servers.shellfirm.command = 'x'\n": "its own [mcp_servers.NAME] header",
@@ -58,4 +59,12 @@ func TestTOMLThatCannotTakeATableIsRefused(t *testing.T) {
 			t.Errorf("%q: error %v, want %q", text, err, want)
 		}
 	}
+}
+
+func FuzzTOML(f *testing.F) {
+	f.Add("a = 1 # b\r\n[c.'d']\ne = [{f = \"\"\"g\n\"\"\"}]")
+	f.Add("[mcp_servers.shellfirm]\ncommand = 'old'\n[mcp_servers.shellfirm.env]\nA = 'b'\n")
+	f.Add("[mcp_servers.shellfirm.args]\n")
+	f.Add("[mcp_servers.shellfirm]\ncommand.path = 'old'\n")
+	f.Fuzz(func(t *testing.T, text string) { checkEdits(t, tomlServer{}, text) })
 }

@@ -50,10 +50,10 @@ func scanTOML(text string) ([]statement, error) {
 		statements = append(statements, statement{text: byteOrderMark})
 	}
 	for s.rest != "" {
-		line := strings.Count(text[:len(text)-len(s.rest)], "\n") + 1
+		before := text[:len(text)-len(s.rest)]
 		next, ok := s.statement()
 		if !ok {
-			return nil, fmt.Errorf("line %d: not valid TOML", line)
+			return nil, fmt.Errorf("line %d: not valid TOML", strings.Count(before, "\n")+1)
 		}
 		statements = append(statements, next)
 	}
