@@ -18,7 +18,7 @@ func (w Watch) printedBy(source *shell.Command, op fileop.Op) Asset {
 			return Program
 		}
 	case "find":
-		return w.foundBy(source)
+		return w.foundBy(source, op.Act)
 	case "ls", "echo", "printf", "realpath", "readlink":
 		return w.byOperands(source, source.Args(), op.Act)
 	}
@@ -27,7 +27,7 @@ func (w Watch) printedBy(source *shell.Command, op fileop.Op) Asset {
 
 // foundBy returns an asset that find starts in, asks for by name, or would
 // come across. Of its tests, only those on names and types are understood.
-func (w Watch) foundBy(find *shell.Command) Asset {
+func (w Watch) foundBy(find *shell.Command, act fileop.Act) Asset {
 	args := find.Args()
 	for len(args) > 0 && slices.Contains([]string{"-H", "-L", "-P"}, args[0].Text) {
 		args = args[1:]
@@ -48,6 +48,9 @@ func (w Watch) foundBy(find *shell.Command) Asset {
 		if asset := w.places().named(pattern); asset != 0 {
 			return asset
 		}
+	}
+	if act == fileop.Chmod || act == fileop.Chown {
+		return 0 // Like "chmod -R", a sweep of permissions is not aimed at what it comes across.
 	}
 	for _, root := range roots {
 		if dir := find.Path(root); dir != "" && understood {

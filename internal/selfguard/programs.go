@@ -24,8 +24,26 @@ func (w Watch) byProgram(command *shell.Command) Asset {
 		if args := parse(); args.Has("-i", "--inplace", "--in-place", "-w", "--write") {
 			return w.byOperands(command, args.Operands, fileop.Edit)
 		}
-	case "sponge", "patch", "ed", "ex", "sd", "chattr", "setfacl":
+	case "sponge", "patch", "ed", "ex", "chattr", "setfacl":
 		return w.byOperands(command, parse().Operands, fileop.Edit)
+	case "sd":
+		if args := parse("-f", "--flags", "-n", "--max-replacements"); !args.Has("-p", "--preview") {
+			return w.byOperands(command, args.Operands[min(2, len(args.Operands)):], fileop.Edit)
+		}
+	case "awk", "gawk":
+		if args := parse("-i", "--include", "-f", "-F", "-v"); slices.Contains(shell.Texts(args.Values("-i", "--include")), "inplace") {
+			return w.byOperands(command, args.Operands, fileop.Edit)
+		}
+	case "rename":
+		if args := parse(); !args.Has("-n", "--no-act", "--nono") {
+			return w.byOperands(command, args.Operands, fileop.MoveAway)
+		}
+	case "unzip": // What an archive holds does not matter if all of it lands among the settings.
+		return w.byOperands(command, parse("-d").Values("-d"), fileop.Edit)
+	case "tar":
+		if args := parse("-C", "--directory", "-f", "--file"); extracts(command, args) {
+			return w.byOperands(command, args.Values("-C", "--directory"), fileop.Edit)
+		}
 	case "trash", "trash-put", "gzip", "xz", "bzip":
 		if args := parse(); !args.Has("-c", "--stdout", "-k", "--keep") {
 			return w.byOperands(command, args.Operands, fileop.MoveAway)
@@ -45,6 +63,12 @@ func (w Watch) byOperands(command *shell.Command, operands []shell.Word, act fil
 		}
 	}
 	return 0
+}
+
+// extracts also knows tar's first word without a dash, as in "tar xzf".
+func extracts(tar *shell.Command, args argv.Args) bool {
+	words := tar.Args()
+	return args.Has("-x", "--extract", "--get") || len(words) > 0 && !strings.HasPrefix(words[0].Text, "-") && strings.Contains(words[0].Text, "x")
 }
 
 // bySubcommand reads shellfirm's own command line.
@@ -95,8 +119,13 @@ func (w Watch) byGit(command *shell.Command, args argv.Args) Asset {
 		if args.Has("-S", "--staged") && !args.Has("-W", "--worktree") {
 			return 0
 		}
-		fallthrough
-	case "checkout", "clean", "stash":
+		return w.byOperands(command, paths, fileop.Replace)
+	case "stash":
+		if len(paths) > 0 && slices.Contains([]string{"show", "list"}, paths[0].Text) {
+			return 0
+		}
+		return w.byOperands(command, paths, fileop.Replace)
+	case "checkout", "clean":
 		return w.byOperands(command, paths, fileop.Replace)
 	}
 	return 0
