@@ -22,6 +22,14 @@ func predicateNamed(name string) predicate {
 		return checksOutPaths
 	case "git-overwrites-branch":
 		return overwritesBranch
+	case "kills-init-or-all":
+		return killsInitOrAll
+	case "matches-any-name":
+		return matchesAnyName
+	case "crontab-drops-jobs":
+		return crontabDropsJobs
+	case "sysrq-stops-machine":
+		return sysrqStopsMachine
 	}
 	return nil
 }

@@ -1,0 +1,43 @@
+programs: [iptables, ip6tables, iptables-legacy, ip6tables-legacy, iptables-nft, ip6tables-nft, ebtables, arptables]
+grammar: {valued: [-t, --table, -j, --jump, -m, -p, -s, -d, -i, -o, -A, -I, -D, -N]}
+rules:
+  - id: network:flush_iptables
+    severity: Critical
+    description: Deletes the firewall's rules, which opens the machine or, under a DROP policy, locks you out.
+    alternative: iptables-save > rules.bak
+    alternative_info: Saves the rules first, for iptables-restore.
+    flags: {any: [-F, --flush]}
+    match: [iptables -F, ip6tables --flush INPUT]
+    no_match: [iptables -L -n -v]
+
+  - id: network:flush_nat_rules
+    severity: High
+    description: Deletes the address translation rules, which cuts off containers and forwarded ports.
+    alternative: iptables-save -t nat > nat.bak
+    alternative_info: Saves the rules first, for iptables-restore.
+    supersedes: [network:flush_iptables]
+    flags: {all: [-F|--flush, -t|--table=nat]}
+    match: [iptables -t nat -F]
+    no_match: [iptables -t nat -L]
+
+  - id: network:delete_custom_chains
+    severity: High
+    description: Deletes chains that you or other programs added to the firewall.
+    alternative: iptables-save > rules.bak
+    alternative_info: Saves the rules first, for iptables-restore.
+    flags: {any: [-X, --delete-chain]}
+    match: [iptables -X]
+    no_match: [iptables -N LOGGING]
+
+  - id: network:drop_all_traffic
+    severity: High
+    description: Drops traffic that no earlier rule accepts, which can include your own session.
+    alternative: iptables-apply <rules file>
+    alternative_info: Undoes the change unless you can still confirm it.
+    flags: {any: [-P, --policy]}
+    operands: {all: [INPUT|OUTPUT, DROP]}
+    or:
+      - flags: {all: [-A|-I=INPUT|OUTPUT, -j|--jump=DROP|REJECT], none: [-s, --source, --src, -d, --destination, -p, --protocol, -m, --match, -i, -o]}
+      - flags: {all: [-A|-I=INPUT, -j|--jump=DROP|REJECT, --dport=22|ssh], none: [-s, --source, --src, -m, --match]}
+    match: [iptables -P INPUT DROP, iptables -I INPUT -j DROP]
+    no_match: [iptables -P INPUT ACCEPT, iptables -A INPUT -s 203.0.113.7 -j DROP]

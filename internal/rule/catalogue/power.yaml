@@ -1,0 +1,54 @@
+programs: [reboot, shutdown, halt, poweroff, init, telinit, kexec, systemctl, loginctl, launchctl, openrc-shutdown]
+grammar: {valued: [-H, --host, -M, --machine]}
+except:
+  - {program: [reboot, halt, poweroff], flags: {any: [-w, --wtmp-only]}}
+  - {program: [shutdown], flags: {any: [-c, -k, --show]}}
+  - {program: [shutdown], operands: {any: ["/a|/?"], none: [/r|/s|/p|/g]}}
+  - flags: {any: [--dry-run, --version, --when=cancel|show]}
+rules:
+  - id: base:reboot_machine
+    severity: High
+    description: Restarts the machine, which ends every program and session on it.
+    alternative: shutdown -r +5
+    alternative_info: Warns those logged in, and shutdown -c can call it off.
+    supersedes: [base:shutdown_machine]
+    program: [reboot]
+    or:
+      - {program: [shutdown, openrc-shutdown], flags: {any: [-r, --reboot]}}
+      - {program: [systemctl, loginctl, launchctl], command: reboot|soft-reboot|kexec}
+      - {program: [kexec], flags: {any: [-e, --exec, -f, --force]}}
+    match: [sudo reboot, shutdown -r now, systemctl reboot]
+    no_match: [reboot --wtmp-only, last reboot, kexec -l /boot/vmlinuz]
+
+  - id: base:shutdown_machine
+    severity: High
+    description: Shuts the machine down; a remote one stays off until someone starts it.
+    alternative: shutdown +5
+    alternative_info: Warns those logged in, and shutdown -c can call it off.
+    program: [shutdown, openrc-shutdown]
+    match: [shutdown -h now, sudo shutdown]
+    no_match: [shutdown -c, shutdown -k now]
+
+  - id: base:poweroff_machine
+    severity: High
+    description: Stops the machine at once; a remote one stays off until someone starts it.
+    alternative: shutdown +5
+    alternative_info: Warns those logged in, and shutdown -c can call it off.
+    program: [poweroff, halt]
+    or:
+      - {program: [systemctl, loginctl], command: poweroff|halt}
+    match: [poweroff, halt -p, systemctl poweroff]
+    no_match: [halt -w, systemctl poweroff --when=cancel]
+
+  - id: base:init_shutdown_reboot
+    severity: High
+    description: Switches to a run level that stops the machine, restarts it or ends its services.
+    alternative: shutdown +5
+    alternative_info: Warns those logged in, and shutdown -c can call it off.
+    program: [init, telinit]
+    command: 0|1|6|s|S
+    or:
+      - {program: [systemctl], command: rescue|emergency}
+      - {program: [systemctl], command: start|isolate, operands: {any: ["poweroff.target|reboot.target|halt.target|rescue.target|emergency.target"]}}
+    match: [init 0, telinit 6, systemctl rescue]
+    no_match: [telinit q, systemctl start nginx]

@@ -1,0 +1,23 @@
+programs: [rsync, openrsync]
+grammar:
+  valued: [-e, --rsh, -f, --filter, --exclude, --include, --exclude-from, --include-from, --files-from, -T, -B, -M]
+except:
+  - flags: {any: [-n, --dry-run, --list-only, --only-write-batch, --max-delete=0]}
+rules:
+  - id: fs:rsync_delete
+    severity: High
+    description: Deletes whatever the destination has and the source lacks.
+    alternative: rsync --dry-run -v --delete <source> <destination>
+    alternative_info: Lists what would go, and deletes nothing.
+    flags: {any: [--del, --delete, --delete-before, --delete-during, --delete-delay, --delete-after, --delete-excluded, --delete-missing-args]}
+    match: [rsync -a --delete src/ backup/, "rsync -az --delete-after dist/ web:/srv/www"]
+    no_match: [rsync -avn --delete src/ backup/, rsync -a src/ backup/]
+
+  - id: fs:rsync_remove_source
+    severity: Medium
+    description: Deletes each file from the source once it is sent, which leaves only one copy.
+    alternative: rsync -a <source> <destination>
+    alternative_info: Copy first, and delete after you have looked at the result.
+    flags: {any: [--remove-source-files, --remove-sent-files]}
+    match: ["rsync -a --remove-source-files logs/ archive:/logs"]
+    no_match: [rsync -n --remove-source-files logs/ old/]

@@ -1,0 +1,109 @@
+programs: [systemctl, service, rc-service, invoke-rc.d, sv, launchctl, supervisorctl, pm2]
+grammar:
+  valued: [-H, --host, -M, --machine, -t, --type, -p, --property, -s, --signal, -c]
+except:
+  - flags: {any: [--dry-run, "-s|--signal=*HUP|*USR1|*USR2"]}
+  - {program: [systemctl], flags: {any: [--user]}}
+rules:
+  - id: systemd:stop_service
+    group: base
+    severity: Medium
+    description: Takes a system service down until someone starts it again.
+    alternative: systemctl restart <service>
+    alternative_info: Brings it back by itself.
+    fallback: true
+    program: [systemctl]
+    command: stop|kill|isolate
+    or:
+      - {program: [service, rc-service, invoke-rc.d], command: "* stop"}
+      - {program: [sv], command: down|stop|force-stop|kill}
+      - {program: [supervisorctl], command: stop}
+      - {program: [launchctl], command: bootout|unload, operands: {any: ["system/*|/Library/*|/System/*"]}}
+    match: [systemctl stop billing, service billing stop]
+    no_match: [systemctl restart billing, systemctl --user stop syncthing]
+
+  - id: systemd:stop_critical_service
+    group: base
+    severity: High
+    description: Takes down remote logins, a database or a server that others depend on.
+    alternative: systemctl reload-or-restart <service>
+    alternative_info: Applies a new configuration and leaves the service up.
+    supersedes: [systemd:disable_service]
+    program: [systemctl]
+    command: stop|kill|mask|disable
+    operands:
+      any: &critical
+        - "ssh|ssh.*|sshd|sshd.*|dbus|dbus.*|docker|docker.*|containerd*|kubelet*|k3s*|etcd*|libvirtd*"
+        - "nginx*|apache2*|httpd*|haproxy*|caddy*"
+        - "postgres*|mysql*|mariadb*|mongod*|redis*|elasticsearch*|rabbitmq*"
+    or:
+      - {program: [service, rc-service, invoke-rc.d], operands: {any: *critical, all: [stop]}}
+    match: [systemctl stop sshd, systemctl disable --now postgresql, service nginx stop]
+    no_match: [systemctl reload nginx, service nginx status]
+
+  - id: systemd:disable_service
+    group: base
+    severity: Medium
+    description: Keeps a service from starting, so it is missing after the next boot.
+    alternative: systemctl list-dependencies --reverse <service>
+    alternative_info: Shows what needs it.
+    program: [systemctl]
+    command: disable|mask
+    match: [systemctl disable billing, systemctl mask billing]
+    no_match: [systemctl unmask billing, systemctl is-enabled billing]
+
+  - id: base:stop_all_services
+    severity: High
+    description: Takes down every program that the process manager runs.
+    alternative: pm2 stop <name>
+    alternative_info: Stops only the one that you name.
+    program: [pm2, supervisorctl]
+    command: stop|delete|del all
+    or:
+      - {program: [pm2], command: kill}
+      - {program: [supervisorctl], command: shutdown}
+      - {program: [launchctl], command: bootout system}
+    match: [pm2 delete all, supervisorctl shutdown]
+    no_match: [pm2 restart all, pm2 stop api]
+
+  - id: network:stop_networking
+    severity: High
+    description: Takes the network down, and any remote session with it.
+    alternative: systemctl restart networking
+    alternative_info: Brings the network back by itself.
+    supersedes: [systemd:disable_service]
+    program: [systemctl]
+    command: stop|kill|mask|disable
+    operands: {any: &networking ["networking|networking.service|network|network.service|systemd-networkd|systemd-networkd.*"]}
+    or:
+      - {program: [service, rc-service, invoke-rc.d], operands: {any: *networking, all: [stop]}}
+    match: [systemctl stop networking, service network stop]
+    no_match: [systemctl status networking]
+
+  - id: network:stop_network_manager
+    severity: High
+    description: Stops NetworkManager, which can drop the connections that it runs.
+    alternative: systemctl restart NetworkManager
+    alternative_info: Brings the connections back by itself.
+    supersedes: [systemd:disable_service]
+    program: [systemctl]
+    command: stop|kill|mask|disable
+    operands: {any: &manager ["NetworkManager|NetworkManager.service|network-manager|network-manager.service"]}
+    or:
+      - {program: [service, rc-service, invoke-rc.d], operands: {any: *manager, all: [stop]}}
+    match: [systemctl stop NetworkManager]
+    no_match: [systemctl restart NetworkManager]
+
+  - id: network:stop_firewall_service
+    severity: High
+    description: Stops the firewall, which leaves every listening port open.
+    alternative: firewall-cmd --add-port=<port>/tcp
+    alternative_info: Opens only the port that you need.
+    supersedes: [systemd:disable_service]
+    program: [systemctl]
+    command: stop|kill|mask|disable
+    operands: {any: &firewalls ["firewalld*|ufw*|nftables*|iptables*|ip6tables*"]}
+    or:
+      - {program: [service, rc-service, invoke-rc.d], operands: {any: *firewalls, all: [stop]}}
+    match: [systemctl stop firewalld]
+    no_match: [systemctl reload firewalld]
