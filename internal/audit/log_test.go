@@ -50,7 +50,7 @@ func denied(command string) Event { return NewEvent(noon, guard.Assessment{Line:
 
 func (l Log) commands(t *testing.T, query Query) (commands []string, damaged int) {
 	t.Helper()
-	damaged, err := l.Read(query, func(event Event, _ []byte) error {
+	damaged, err := l.Events(query, func(event Event) error {
 		commands = append(commands, event.Command)
 		return nil
 	})
@@ -176,6 +176,28 @@ func TestQueriesReachAcrossPieces(t *testing.T) {
 	}
 }
 
+// A limit is filled from ever longer ends of the file, which start in the middle of a line.
+func TestLimitOnALongFile(t *testing.T) {
+	log := newLog(t)
+	var text strings.Builder
+	var all, allowed []string
+	for i := range 3000 {
+		command, outcome := fmt.Sprint(i, ` "outcome":"Allowed" `, strings.Repeat("x", i%200)), Denied
+		if all = append(all, command); i%500 == 0 {
+			allowed, outcome = append(allowed, command), Allowed
+		}
+		fmt.Fprintf(&text, `{"command": %q, "outcome": %q}`+"\n", command, outcome)
+	}
+	log.seed(t, text.String())
+	for query, want := range map[Query][]string{
+		{Limit: 2}: all[2998:], {Limit: 1000}: all[2000:], {Limit: 3001}: all, {Limit: 3, Outcome: Allowed}: allowed[3:],
+	} {
+		if got, damaged := log.commands(t, query); !slices.Equal(got, want) || damaged > 0 {
+			t.Errorf("%+v picks %d events and finds %d damaged, want %d and 0", query, len(got), damaged, len(want))
+		}
+	}
+}
+
 func TestRotationDropsOnlyTheOldest(t *testing.T) {
 	log := newLog(t)
 	log.PieceBytes = 1
@@ -272,7 +294,7 @@ func BenchmarkRead(b *testing.B) {
 				must(b, err)
 			}
 			for b.Loop() {
-				_, err := log.Read(Query{}, func(Event, []byte) error { return nil })
+				_, err := log.Lines(Query{}, func([]byte) error { return nil })
 				must(b, err)
 			}
 			var memory runtime.MemStats

@@ -6,91 +6,86 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"iter"
 	"math"
 	"os"
 	"slices"
-	"strings"
-	"time"
 )
 
-// Query picks events. The zero value picks all.
-type Query struct {
-	Since   time.Time
-	Outcome Outcome
-	// Agent is an agent's name, in any letter case.
-	Agent string
-	// Limit keeps only that many of the newest.
-	Limit int
-}
+// firstTailBytes is how much of the end of a piece is searched first for the newest events.
+const firstTailBytes = 64 << 10
 
-func (q Query) picks(event Event) bool {
-	return !event.Time.Before(q.Since) &&
-		(q.Outcome == "" || q.Outcome == event.Outcome) &&
-		(q.Agent == "" || strings.EqualFold(q.Agent, event.AgentName))
-}
-
-// Read hands the events that a query picks to visit, the oldest first, each with
-// its line, which is only valid during the call. It holds one line in memory
-// at a time, and returns how many were no event, such as one torn by a crash.
-func (l Log) Read(query Query, visit func(event Event, line []byte) error) (damaged int, err error) {
-	pieces, err := l.snapshot()
+// Lines hands the lines of the events that a query picks to visit, the oldest
+// first. A line is only valid during the call, since just one is held in memory.
+// It returns how many of those that it read were no event, such as one torn by a crash.
+func (l Log) Lines(query Query, visit func(line []byte) error) (damaged int, err error) {
+	opened, err := l.snapshot()
 	defer func() {
-		for _, piece := range pieces {
+		for _, piece := range opened {
 			piece.file.Close()
 		}
 	}()
 	if err != nil {
 		return 0, err
 	}
-	skip := 0
+	pieces, skip := opened, 0
 	if query.Limit > 0 {
-		if pieces, skip, err = newest(pieces, query); err != nil {
-			return 0, err
-		}
+		pieces, skip = newest(opened, query)
 	}
 	for _, piece := range slices.Backward(pieces) {
-		reader := piece.reader()
-		for event := range reader.events(query) {
-			if skip > 0 {
-				skip--
-			} else if err := visit(event, reader.line); err != nil {
-				return damaged, err
+		found, err := piece.scan(query, func(line []byte) error {
+			if skip--; skip >= 0 {
+				return nil
 			}
-		}
-		damaged += reader.damaged
-		if err := reader.lines.Err(); err != nil {
+			return visit(line)
+		})
+		if damaged += found; err != nil {
 			return damaged, err
 		}
 	}
 	return damaged, nil
 }
 
-// newest closes the pieces that are too old for a query's limit, and returns the
-// others with the number of events in them that are too old as well.
-func newest(pieces []piece, query Query) (needed []piece, surplus int, err error) {
-	surplus = -query.Limit
-	for i, piece := range pieces {
-		if surplus >= 0 {
-			piece.file.Close()
-			continue
+// Events is [Log.Lines] with each line decoded.
+func (l Log) Events(query Query, visit func(Event) error) (damaged int, err error) {
+	undecoded := 0
+	damaged, err = l.Lines(query, func(line []byte) error {
+		var event Event
+		if json.Unmarshal(line, &event) == nil {
+			return visit(event)
 		}
-		needed = pieces[:i+1]
-		reader := piece.reader()
-		for range reader.events(query) {
-			surplus++
+		undecoded++
+		return nil
+	})
+	return damaged + undecoded, err
+}
+
+// newest returns just enough of the end of the log to fill a query's limit, and
+// the number of events at its start that are over the limit.
+func newest(pieces []piece, query Query) (needed []piece, surplus int) {
+	wanted := query.Limit
+	for _, piece := range pieces {
+		found := 0
+		for tail := int64(firstTailBytes); ; tail *= 4 {
+			piece.start, found = max(0, piece.info.Size()-tail), 0
+			_, _ = piece.scan(query, func([]byte) error { found++; return nil }) // The real reading reports errors.
+			if found >= wanted || piece.start == 0 {
+				break
+			}
 		}
-		if err := reader.lines.Err(); err != nil {
-			return pieces, 0, err
+		needed = append(needed, piece)
+		if wanted -= found; wanted <= 0 {
+			break
 		}
 	}
-	return needed, surplus, nil
+	return needed, -wanted
 }
 
 // piece is one file of the log, as far as it went when it was opened.
 type piece struct {
 	file *os.File
 	info os.FileInfo
+	// start, unless zero, is an offset in the last line that is not to be read.
+	start int64
 }
 
 // snapshot opens the pieces, the newest first. Rotation moves files the same
@@ -113,39 +108,32 @@ func (l Log) snapshot() ([]piece, error) {
 			file.Close()
 			continue
 		}
-		pieces = append(pieces, piece{file, info})
+		pieces = append(pieces, piece{file: file, info: info})
 	}
 	return pieces, nil
 }
 
-// pieceReader is one pass over a piece.
-type pieceReader struct {
-	lines *bufio.Scanner
-	// line is the text of the latest event.
-	line    []byte
-	damaged int
-}
-
-func (p piece) reader() *pieceReader {
-	lines := bufio.NewScanner(io.NewSectionReader(p.file, 0, p.info.Size()))
+// scan visits the lines that a query picks, whatever its limit.
+func (p piece) scan(query Query, visit func(line []byte) error) (damaged int, err error) {
+	lines := bufio.NewScanner(io.NewSectionReader(p.file, p.start, p.info.Size()-p.start))
 	lines.Buffer(make([]byte, 64<<10), math.MaxInt)
-	return &pieceReader{lines: lines}
-}
-
-func (r *pieceReader) events(query Query) iter.Seq[Event] {
-	return func(yield func(Event) bool) {
-		for r.lines.Scan() {
-			// An editor leaves byte-order marks, and a power cut leaves zeros.
-			r.line = bytes.Trim(r.lines.Bytes(), "\ufeff\x00 \t\r")
-			if len(r.line) == 0 {
-				continue
-			}
-			var event Event
-			if err := json.Unmarshal(r.line, &event); err != nil || event.Outcome == "" {
-				r.damaged++
-			} else if query.picks(event) && !yield(event) {
-				return
+	if p.start > 0 {
+		lines.Scan()
+	}
+	for lines.Scan() {
+		// An editor leaves byte-order marks, and a power cut leaves zeros.
+		switch line := bytes.Trim(lines.Bytes(), "\ufeff\x00 \t\r"); {
+		case len(line) == 0:
+		case len(textOf(line, outcomeKey)) == 0:
+			damaged++
+		case !query.picks(line):
+		case !json.Valid(line):
+			damaged++
+		default:
+			if err := visit(line); err != nil {
+				return damaged, err
 			}
 		}
 	}
+	return damaged, lines.Err()
 }

@@ -58,16 +58,19 @@ func (a *app) auditShowCommand() *cobra.Command {
 }
 
 func (a *app) showAudit(query audit.Query, raw bool) error {
-	out := bufio.NewWriter(a.stdout)
+	out := bufio.NewWriterSize(a.stdout, 64<<10)
 	table := &audit.Table{Out: out, Zone: a.host.Now().Location()}
 	log := audit.Open(a.host)
-	damaged, err := log.Read(query, func(event audit.Event, line []byte) error {
-		if !raw {
-			return table.Add(event)
-		}
-		_, err := out.Write(append(printable.JSON(line), '\n'))
-		return err
-	})
+	var damaged int
+	var err error
+	if raw {
+		damaged, err = log.Lines(query, func(line []byte) error {
+			_, err := out.Write(printable.JSON(line))
+			return errors.Join(err, out.WriteByte('\n'))
+		})
+	} else {
+		damaged, err = log.Events(query, table.Add)
+	}
 	if err := errors.Join(err, out.Flush()); err != nil {
 		return fail(exitRisky, err)
 	}

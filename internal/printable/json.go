@@ -2,6 +2,7 @@ package printable
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -10,6 +11,9 @@ import (
 // JSON returns valid JSON with \u escapes in place of the control and
 // invisible characters that encoders leave as they are. The value is the same.
 func JSON(encoded []byte) []byte {
+	if !slices.ContainsFunc(encoded, func(c byte) bool { return c >= '\x7f' }) {
+		return encoded
+	}
 	safe := make([]byte, 0, len(encoded))
 	for _, r := range string(encoded) {
 		// Below DEL, valid JSON holds a control character only as white space.
