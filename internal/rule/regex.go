@@ -71,11 +71,11 @@ func (r *Regex) matches(ctx context.Context, h host.Host, subjects []subject) ([
 		if err != nil {
 			return nil, err
 		}
-		if at != nil && at[0] <= s.latestStart && r.filtersHold(h, s, at) {
+		if at != nil && s.counts(at[0], at[1]) && r.filtersHold(h, s, at) {
 			matches = append(matches, Match{Rule: r.Rule, Command: s.command})
 		}
 	}
-	return matches, nil
+	return slices.CompactFunc(matches, func(a, b Match) bool { return a.Command == b.Command }), nil
 }
 
 func (r *Regex) filtersHold(h host.Host, s subject, at []int) bool {

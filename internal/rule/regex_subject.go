@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"shellfirm/internal/argv"
 	"shellfirm/internal/shell"
 )
 
@@ -15,8 +16,10 @@ import (
 type subject struct {
 	text, folded string
 	command      *shell.Command
-	// latestStart is the last offset at which a match may begin.
+	// latestStart is the last offset at which any match may begin.
 	latestStart int
+	// acts lets a match of several words begin later too, as in "python manage.py wipe".
+	acts bool
 	// phrases are the words that text hides, in order.
 	phrases []string
 }
@@ -25,26 +28,38 @@ type subject struct {
 // must not read as several.
 const hidden = "\uFFFC"
 
-// commandSubjects spells each command with its words expanded and unquoted. As
-// any of them may have been in quotes, a match must begin in the program's name.
+// commandSubjects spells each command with its words expanded and unquoted, and
+// its program with and without the folder.
 func commandSubjects(commands []*shell.Command) []subject {
 	var subjects []subject
 	for _, command := range commands {
 		if len(command.Words) == 0 {
 			continue
 		}
-		s := subject{command: command, latestStart: len(command.Program())}
-		words := append([]string{command.Program()}, shell.Texts(command.Args())...)
-		for i, word := range words {
-			if strings.ContainsFunc(word, unicode.IsSpace) || strings.Contains(word, hidden) {
-				s.phrases, words[i] = append(s.phrases, word), hidden
-			}
+		for _, program := range slices.Compact([]string{command.Program(), command.Words[0].Text}) {
+			subjects = append(subjects, commandSubject(command, program))
 		}
-		s.text = strings.Join(words, " ")
-		s.folded = fold(s.text)
-		subjects = append(subjects, s)
 	}
 	return subjects
+}
+
+func commandSubject(command *shell.Command, program string) subject {
+	s := subject{command: command, acts: !argv.OnlyReads(command)}
+	words := append([]string{program}, shell.Texts(command.Args())...)
+	for i, word := range words {
+		if strings.ContainsFunc(word, unicode.IsSpace) || strings.Contains(word, hidden) {
+			s.phrases, words[i] = append(s.phrases, word), hidden
+		}
+	}
+	s.text, s.latestStart = strings.Join(words, " "), len(words[0])
+	s.folded = fold(s.text)
+	return s
+}
+
+// counts reports whether text[start:end] is more than a mention. One argument
+// alone may have been in quotes, as a pattern for sed or a commit message is.
+func (s subject) counts(start, end int) bool {
+	return start <= s.latestStart || s.acts && strings.Contains(strings.TrimSpace(s.text[start:end]), " ")
 }
 
 // original returns text[start:end] with its hidden words put back.
