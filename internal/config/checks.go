@@ -1,7 +1,6 @@
 package config
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -31,38 +30,29 @@ func checkPaths(dir string) []string {
 	return paths
 }
 
-// checks reads a file in either form: a list is the regex form, a mapping the structured one.
-func (r *reader) checks(root *yaml.Node, text []byte) {
-	if root.Kind != yaml.MappingNode {
-		r.list(r.check)(root)
-		return
-	}
-	if valueOf(root, "test") != nil {
-		r.failf(root, `a check with a test belongs in a list: start it with "- "`)
-		return
-	}
-	file, err := rule.ParseFile(r.Path, text)
-	if bad, ok := errors.AsType[*rule.FileError](err); ok {
-		r.fail(&Problem{Line: bad.Line, Message: bad.Message})
-		return
-	}
-	r.Custom = append(r.Custom, file)
-	for i, custom := range file.Rules {
-		place := root
-		if rules := valueOf(root, "rules"); rules != nil {
-			place = rules.Content[i]
-		}
-		r.adopt(custom, place)
+// checks reads custom checks. A mapping is the structured form, and a list may hold both.
+func (r *reader) checks(node *yaml.Node) {
+	switch {
+	case node.Kind != yaml.MappingNode:
+		r.list(func(item *yaml.Node) {
+			if valueOf(item, "rules") != nil {
+				r.structured(item)
+			} else {
+				r.regex(item)
+			}
+		})(node)
+	case valueOf(node, "test") != nil:
+		r.failf(node, `a check with a test belongs in a list: start it with "- "`)
+	case valueOf(node, "checks") != nil:
+		r.failf(node, `only a team policy has a "checks" key: keep just the list under it`)
+	default:
+		r.structured(node)
 	}
 }
 
-// check reads one check in the regex form. One with a mistake is left out whole,
+// regex reads one check in the regex form. One with a mistake is left out whole,
 // since without a filter it would match more than its author meant.
-func (r *reader) check(node *yaml.Node) {
-	if valueOf(node, "rules") != nil {
-		r.failf(node, "the structured form needs a file of its own in the checks folder")
-		return
-	}
+func (r *reader) regex(node *yaml.Node) {
 	check := &rule.Regex{Rule: &rule.Rule{Severity: rule.Medium}}
 	about := check.Rule
 	mistakes := len(r.Errors)

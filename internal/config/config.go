@@ -109,10 +109,7 @@ func SettingsPath(h host.Host) string {
 // Load reads the files that apply on a host. The Config is usable even beside
 // an error, which is a [*Problem].
 func Load(h host.Host) (Config, error) {
-	c := LoadPersonal(h)
-	for _, path := range policyPaths(h.Dir) {
-		c.load(File{PolicyFile, path})
-	}
+	c := LoadPersonal(h).Reaching(h.Dir)
 	if len(c.Errors) > 0 {
 		return c, c.Errors[0]
 	}
@@ -172,7 +169,7 @@ func (c *Config) load(file File) {
 	case file.Kind == SettingsFile:
 		r.settings(root)
 	case file.Kind == ChecksFile:
-		r.checks(root, text)
+		r.checks(root)
 	default:
 		r.policy(root)
 	}

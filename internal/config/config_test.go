@@ -27,7 +27,7 @@ const (
 	checksFolder = "../.config/shellfirm/checks/"
 )
 
-func stored(t *testing.T, name string) string {
+func stored(t testing.TB, name string) string {
 	t.Helper()
 	text, err := os.ReadFile(filepath.Join("testdata", "stored", name))
 	if err != nil {
@@ -132,6 +132,39 @@ func TestStoredStructuredChecks(t *testing.T) {
 	expectEqual(t, slices.Contains(c.Groups(), Group{"ops", 1, 1}), true)
 }
 
+// The reader of custom rules follows the same yaml tags as the library, and must agree with it.
+func TestBuiltInFilesReadAsCustomOnes(t *testing.T) {
+	paths, _ := filepath.Glob("../rule/catalogue/*.yaml")
+	if len(paths) == 0 {
+		t.Fatal("there is no catalogue")
+	}
+	var c Config
+	for _, path := range paths {
+		c.load(File{ChecksFile, path})
+	}
+	rules := c.Rules()
+	builtin, custom := rules[:len(rule.Builtin())], rules[len(rule.Builtin()):]
+	slices.SortFunc(custom, func(a, b *rule.Rule) int { return strings.Compare(a.ID, b.ID) })
+	if len(c.Errors) > 0 || len(c.mentions) > 0 || len(custom) != len(builtin) {
+		t.Fatalf("%d of %d rules, errors %v, unknown keys %v", len(custom), len(builtin), c.Errors, c.mentions)
+	}
+	for i := range builtin {
+		expectEqual(t, fmt.Sprintf("%+v", custom[i]), fmt.Sprintf("%+v", builtin[i]))
+	}
+}
+
+func TestReachingLeavesTheOriginal(t *testing.T) {
+	box := sandbox.New(t)
+	box.Write(PolicyName, "deny: [a:a, a:b, a:c]\nchecks: [{id: a:a, test: a}]")
+	box.Write("b/"+PolicyName, "deny: [b:b]\nchecks: [{id: b:b, test: b}]")
+	box.Write("c/"+PolicyName, "deny: [c:c]")
+	c := mustLoad(t, box)
+	inB, inC := c.Reaching(box.Path("b/not/made/yet"), box.Path("b")), c.Reaching(box.Path("c"))
+	expectEqual(t, inB.Settings.Team.Denied[3:], []string{"b:b"})
+	expectEqual(t, inC.Settings.Team.Denied[3:], []string{"c:c"})
+	expectEqual(t, len(c.Settings.Origins), 1)
+}
+
 func TestEmptySettingsAreTheDefaults(t *testing.T) {
 	uncommented := strings.NewReplacer("\n#  ", "\n  ", "\n# ", "\n# ", "\n#", "\n").Replace(starterSettings)
 	for _, text := range []string{"", "\r\n", byteOrderMark, "---\n", "{}", "challenge:\ncontext:\n", starterSettings, uncommented} {
@@ -145,6 +178,7 @@ func TestEmptySettingsAreTheDefaults(t *testing.T) {
 
 func TestMistakesNameTheirPlace(t *testing.T) {
 	const check = "- id: a:b\n  test: a\n"
+	const rules = "programs: [a]\nrules:\n- id: a:b\n  description: c\n"
 	tests := []struct{ file, text, want string }{
 		{settingsFile, "\nchallenge: Hard", `:2: unknown challenge "Hard": use Math, Enter or Yes`},
 		{settingsFile, "min_severity: 3", `:1: unknown severity "3": use all, Info, Low, Medium, High or Critical`},
@@ -167,8 +201,12 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 		{checksFolder + "a.yaml", check + "  filters: [{type: Has, value: x}]", `:3: unknown filter type "Has": use PathExists, Contains or NotContains`},
 		{checksFolder + "a.yaml", check + "  filters: [{type: NotContains}]", ":3: the NotContains filter has no value"},
 		{checksFolder + "a.yaml", "id: a:b\ntest: a", `:1: a check with a test belongs in a list: start it with "- "`},
-		{checksFolder + "a.yaml", "programs: [a]\nrulez: []", `:2: unknown key "rulez"`},
-		{PolicyName, "checks:\n- {programs: [a], rules: []}", ":2: the structured form needs a file of its own in the checks folder"},
+		{checksFolder + "a.yaml", "checks:\n" + check, `:1: only a team policy has a "checks" key: keep just the list under it`},
+		{checksFolder + "a.yaml", "programs: a\nrules: []", ":1: expected a list such as [a, b], but found a single value"},
+		{checksFolder + "a.yaml", "language: go\nrules: []", `:1: unknown language "go": use sql, redis or mongo`},
+		{checksFolder + "a.yaml", rules + "  severity: Bad", `:5: unknown severity "Bad": use Info, Low, Medium, High or Critical`},
+		{checksFolder + "a.yaml", rules, ":3: rule a:b: it needs a severity: Info, Low, Medium, High or Critical"},
+		{PolicyName, "checks:\n- {programs: [a], rules: [{id: a:b, probe: delete}]}", ":2: rule a:b: a team policy runs nothing, so its rules have no probe"},
 		{PolicyName, "overrides:\n- challenge: Yes", ":2: the override has no id"},
 		{PolicyName, "overrides:\n- id: a:b\n  challenge: Deny", `:3: unknown challenge "Deny": use Math, Enter or Yes, or list the id under "deny"`},
 	}
@@ -299,7 +337,10 @@ func TestNearest(t *testing.T) {
 }
 
 func FuzzLoad(f *testing.F) {
-	for _, text := range []string{starterPolicy, starterSettings, aliasBomb(), "checks: [{id: a, test: '(a)', filters: [{type: PathExists, value: 1}]}]"} {
+	for _, text := range []string{
+		starterPolicy, starterSettings, aliasBomb(),
+		stored(f, "settings.yaml"), stored(f, "policy.yaml"), stored(f, "checks/regex.yaml"), stored(f, "checks/structured.yaml"),
+	} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

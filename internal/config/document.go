@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// maxFileBytes bounds one file, and all the team policies of a directory together.
+	// maxFileBytes bounds one file, and all the team policies of a line together.
 	maxFileBytes = 256 << 10
 	// maxAliasGrowth bounds what aliases add to a file, in bytes of text or in values.
 	maxAliasGrowth = 64 << 10
@@ -172,7 +172,7 @@ func valueOf(node *yaml.Node, key string) *yaml.Node {
 		return nil
 	}
 	for pair := range slices.Chunk(node.Content, 2) {
-		if pair[0].Value == key {
+		if strings.EqualFold(pair[0].Value, key) {
 			return resolve(pair[1])
 		}
 	}

@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,21 +35,68 @@ func (u *usage) addBytes(n int) error {
 	return nil
 }
 
+// Reaching returns the configuration with the policies of some more directories added.
+func (c Config) Reaching(dirs ...string) Config {
+	known, shared := map[string]bool{}, true
+	for _, file := range c.Files {
+		known[file.Path] = true
+	}
+	for _, dir := range dirs {
+		for _, path := range policyPaths(dir) {
+			if known[path] {
+				continue
+			}
+			if shared {
+				c, shared = c.clone(), false
+			}
+			known[path] = true
+			c.load(File{PolicyFile, path})
+		}
+	}
+	return c
+}
+
+// clone returns a copy to which a policy can be added without changing the original.
+func (c Config) clone() Config {
+	c.Custom, c.Regexes, c.Checks = slices.Clip(c.Custom), slices.Clip(c.Regexes), slices.Clip(c.Checks)
+	c.Files, c.Errors, c.Lapses = slices.Clip(c.Files), slices.Clip(c.Errors), slices.Clip(c.Lapses)
+	c.sources, c.mentions = slices.Clip(c.sources), slices.Clip(c.mentions)
+	team := &c.Settings.Team
+	team.Denied, team.Overrides = slices.Clip(team.Denied), slices.Clip(team.Overrides)
+	c.Settings.Origins = maps.Clone(c.Settings.Origins)
+	return c
+}
+
 // policyPaths lists the policies from the root down to dir. Outer files come
 // first, so that a nested one cannot use up the limits that they share.
 func policyPaths(dir string) []string {
-	if dir == "" {
+	if !filepath.IsAbs(dir) {
 		return nil
 	}
 	var paths []string
 	// A link into a repository must not lead around that repository's policy.
-	for child, dir := "", physical(dir); dir != child; child, dir = dir, filepath.Dir(dir) {
+	for child, dir := "", physical(existingPart(dir)); dir != child; child, dir = dir, filepath.Dir(dir) {
 		if path := filepath.Join(dir, PolicyName); exists(path) {
 			paths = append(paths, path)
 		}
 	}
 	slices.Reverse(paths)
 	return paths
+}
+
+// existingPart cuts off the folders that a line has yet to make.
+func existingPart(dir string) string {
+	if exists(dir) {
+		return dir
+	}
+	part := "/"
+	for name := range strings.SplitSeq(filepath.Clean(dir), "/") {
+		if !exists(filepath.Join(part, name)) {
+			break
+		}
+		part = filepath.Join(part, name)
+	}
+	return part
 }
 
 func physical(dir string) string {
@@ -64,7 +112,7 @@ func (r *reader) policy(root *yaml.Node) {
 		field{"version", func(node *yaml.Node) { version = node }},
 		field{"deny", r.names(checkName, &r.Settings.Team.Denied)},
 		field{"overrides", r.list(r.override)},
-		field{"checks", r.list(r.check)},
+		field{"checks", r.checks},
 		field{"context", r.teamContext},
 	)(root)
 	switch version.Value {
@@ -116,15 +164,15 @@ func (r *reader) teamContext(node *yaml.Node) {
 	}
 
 	c := &r.Settings.Context
-	c.ProtectedBranches = append(c.ProtectedBranches, added.ProtectedBranches...)
-	c.ProductionClusters = append(c.ProductionClusters, added.ProductionClusters...)
-	c.ProductionVariables = append(c.ProductionVariables, added.ProductionVariables...)
-	for _, path := range added.SensitivePaths {
+	c.ProtectedBranches = slices.Concat(c.ProtectedBranches, added.ProtectedBranches)
+	c.ProductionClusters = slices.Concat(c.ProductionClusters, added.ProductionClusters)
+	c.ProductionVariables = slices.Concat(c.ProductionVariables, added.ProductionVariables)
+	for i, path := range added.SensitivePaths {
 		if !filepath.IsAbs(path) && !strings.HasPrefix(path, "~") {
-			path = filepath.Join(filepath.Dir(r.Path), path)
+			added.SensitivePaths[i] = filepath.Join(filepath.Dir(r.Path), path)
 		}
-		c.SensitivePaths = append(c.SensitivePaths, path)
 	}
+	c.SensitivePaths = slices.Concat(c.SensitivePaths, added.SensitivePaths)
 	for level, floor := range added.Floors {
 		c.Floors[level] = max(c.Floors[level], floor)
 	}

@@ -23,12 +23,19 @@ type Guard struct {
 	Config config.Config
 }
 
-// Check assesses a line. Input past a limit gives a [*shell.LimitError].
+// Check assesses a line, under the team policies of every directory that it
+// works in as well. Input past a limit gives a [*shell.LimitError].
 func (g Guard) Check(ctx context.Context, request Request) (Assessment, error) {
-	catalogue := rule.NewCatalogue(g.Config.Custom)
-	line, err := g.read(ctx, request, catalogue, asWritten)
+	line, err := g.read(ctx, request, rule.NewCatalogue(g.Config.Custom), asWritten)
 	if err != nil {
 		return Assessment{}, err
+	}
+	typed := g.Config
+	g.Config = typed.Reaching(line.dirsBeside(g.Host.Dir)...)
+	if len(g.Config.Custom) > len(typed.Custom) {
+		if line, err = g.read(ctx, request, rule.NewCatalogue(g.Config.Custom), asWritten); err != nil {
+			return Assessment{}, err
+		}
 	}
 	custom, unfinished := rule.MatchRegexes(ctx, g.Config.Regexes, g.Host, request.Line, line.commands())
 
@@ -42,9 +49,14 @@ func (g Guard) Check(ctx context.Context, request Request) (Assessment, error) {
 	if err := line.shell.ParseError(); err != nil {
 		a.Notes = append(a.Notes, fmt.Sprintf("The line does not parse (%v), so it was checked as well as it could be.", err))
 	}
+	if mistakes := g.Config.Errors[len(typed.Errors):]; len(mistakes) > 0 {
+		a.Notes = append(a.Notes, fmt.Sprintf("Only the sound parts of a team policy were applied (%v).", mistakes[0]))
+	}
 	if len(a.Findings) > 0 && (!request.VerdictOnly || settings.AllowsRecoverable()) {
 		g.measure(ctx, request, line, a.Findings)
 		a.Context = surroundings.Detect(ctx, g.Host, settings, a.Findings, line.commands())
+	} else if !request.VerdictOnly { // The audit log has the context of a skipped line too.
+		a.Context = surroundings.Detect(ctx, g.Host, settings, a.Minor, line.commands())
 	}
 	a.Verdict = settings.Decide(a.Selection, a.Context, request.Caller)
 	if request.Caller == policy.Agent {

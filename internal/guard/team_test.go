@@ -8,6 +8,7 @@ import (
 	"shellfirm/internal/config"
 	"shellfirm/internal/guard"
 	"shellfirm/internal/policy"
+	"shellfirm/internal/rule"
 	"shellfirm/internal/sandbox"
 	"shellfirm/internal/shell"
 )
@@ -35,6 +36,26 @@ func TestSlowTeamCheck(t *testing.T) {
 		t.Parallel()
 		a, err := g.Check(t.Context(), guard.Request{Line: "rm -r src; echo " + word, VerdictOnly: true})
 		if err != nil || a.Verdict.Action != policy.Deny {
+			t.Errorf("got %+v, %v; want a deny", a.Verdict, err)
+		}
+	})
+}
+
+// Whatever a nested policy's expression and the rest of the line are, a deny holds.
+func FuzzRegexCheck(f *testing.F) {
+	f.Add(`(?x) purge \s+ (\S+) # a path`, `purge "a b" | cat <<EOF`+"\nx\nEOF")
+	f.Add(`^(a)?\<b.*`, "sh -c './a/b \uFFFC' # c")
+	box := sandbox.New(f)
+	f.Fuzz(func(t *testing.T, source, line string) {
+		test, err := rule.ParseExpression(source, new(int))
+		if err != nil {
+			return
+		}
+		cfg := config.Config{Settings: policy.Defaults()}
+		cfg.Settings.Team.Denied = []string{"git:force_push"}
+		cfg.Regexes = []*rule.Regex{{Rule: &rule.Rule{ID: "a:b", Severity: rule.Low}, Test: test, PathExists: []int{test.Captures()}}}
+		a, err := guard.Guard{Host: box.Host, Config: cfg}.Check(t.Context(), guard.Request{Line: "git push -f\n" + line, VerdictOnly: true})
+		if _, limited := errors.AsType[*shell.LimitError](err); !limited && a.Verdict.Action != policy.Deny {
 			t.Errorf("got %+v, %v; want a deny", a.Verdict, err)
 		}
 	})

@@ -153,9 +153,9 @@ func mustLoad(name string) *File {
 	if err != nil {
 		panic(err)
 	}
-	file, err := ParseFile(name, text)
+	file, err := parseFile(text)
 	if err != nil {
-		panic(err)
+		panic(name + ": " + err.Error())
 	}
 	return file
 }

@@ -13,65 +13,37 @@ import (
 	"shellfirm/internal/inline"
 )
 
-// FileError is a mistake in a file of rules.
-type FileError struct {
-	Name string
-	// Line is zero when the mistake is in the file as a whole.
-	Line    int
-	Message string
-}
-
-func (e *FileError) Error() string { return fmt.Sprintf("%s:%d: %s", e.Name, e.Line, e.Message) }
-
-// ParseFile reads and validates a file of rules. Its error is a [*FileError].
-func ParseFile(name string, text []byte) (*File, error) {
+// parseFile reads a built-in file, in which even an unknown key is an error.
+func parseFile(text []byte) (*File, error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	decoder.KnownFields(true)
 	var file File
 	if err := decoder.Decode(&file); err != nil {
-		return nil, decodingError(name, err)
+		return nil, err
 	}
-	if err := file.validate(); err != nil {
-		return nil, &FileError{name, 1, err.Error()}
+	rules := file.Rules
+	file.Rules = nil
+	err := file.Validate()
+	for _, rule := range rules {
+		err = errors.Join(err, file.Add(rule))
 	}
-	for i, rule := range file.Rules {
-		if rule == nil {
-			return nil, &FileError{name, lineOfRule(text, i), "the rule is empty"}
-		}
-		if err := rule.validate(&file); err != nil {
-			return nil, &FileError{name, lineOfRule(text, i), fmt.Sprintf("rule %s: %v", rule.ID, err)}
-		}
-		if rule.Group == "" {
-			rule.Group, _, _ = strings.Cut(rule.ID, ":")
-		}
-	}
-	return &file, nil
+	return &file, err
 }
 
-// decodingError moves the line number out of the decoder's message.
-func decodingError(name string, err error) error {
-	failure := &FileError{Name: name, Message: strings.TrimPrefix(err.Error(), "yaml: ")}
-	if typed, ok := errors.AsType[*yaml.TypeError](err); ok {
-		failure.Message = typed.Errors[0]
+// Add puts a rule in the file, unless it is unsound.
+func (f *File) Add(rule *Rule) error {
+	if err := rule.validate(f); err != nil {
+		return fmt.Errorf("rule %s: %w", rule.ID, err)
 	}
-	if _, err := fmt.Sscanf(failure.Message, "line %d:", &failure.Line); err == nil {
-		_, failure.Message, _ = strings.Cut(failure.Message, ": ")
+	if rule.Group == "" {
+		rule.Group, _, _ = strings.Cut(rule.ID, ":")
 	}
-	if key, _, unknown := strings.Cut(failure.Message, " not found in type"); unknown {
-		failure.Message = fmt.Sprintf("unknown key %q", strings.TrimPrefix(key, "field "))
-	}
-	return failure
+	f.Rules = append(f.Rules, rule)
+	return nil
 }
 
-func lineOfRule(text []byte, index int) int {
-	var file struct{ Rules []yaml.Node }
-	if yaml.Unmarshal(text, &file) != nil || index >= len(file.Rules) {
-		return 0
-	}
-	return file.Rules[index].Line
-}
-
-func (f *File) validate() error {
+// Validate reports the first mistake outside the file's rules.
+func (f *File) Validate() error {
 	switch {
 	case len(f.Programs) > 0 && f.Language != "":
 		return errors.New("a file has programs or a language, not both")

@@ -3,8 +3,6 @@ package rule
 import (
 	"fmt"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 )
 
 // Severity says how bad a match is. The zero value is no severity at all.
@@ -28,14 +26,6 @@ func (s Severity) Upper() string { return strings.ToUpper(s.String()) }
 
 // MarshalText implements [encoding.TextMarshaler].
 func (s Severity) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
-
-// UnmarshalYAML is UnmarshalText with the line in its error.
-func (s *Severity) UnmarshalYAML(node *yaml.Node) error {
-	if err := s.UnmarshalText([]byte(node.Value)); err != nil {
-		return &yaml.TypeError{Errors: []string{fmt.Sprintf("line %d: %v", node.Line, err)}}
-	}
-	return nil
-}
 
 // UnmarshalText reads a name in any letter case.
 func (s *Severity) UnmarshalText(text []byte) error {

@@ -1,0 +1,82 @@
+package config
+
+import (
+	"encoding"
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"shellfirm/internal/rule"
+)
+
+// structured reads a set of checks in the form of the built-in rules. A mistake
+// in a rule leaves out that rule, and one outside the rules all of them.
+func (r *reader) structured(node *yaml.Node) {
+	file, rules, mistakes := new(rule.File), &yaml.Node{Kind: yaml.SequenceNode}, len(r.Errors)
+	fields := slices.DeleteFunc(r.fieldsOf(reflect.ValueOf(file).Elem()), func(f field) bool { return f.key == "rules" })
+	r.fields(append(fields, field{"rules", func(node *yaml.Node) { rules = node }})...)(node)
+	if len(r.Errors) > mistakes {
+		return
+	}
+	if err := file.Validate(); err != nil {
+		r.failf(node, "%v", err)
+		return
+	}
+	r.list(func(node *yaml.Node) { r.structuredRule(file, node) })(rules)
+	r.Custom = append(r.Custom, file)
+}
+
+func (r *reader) structuredRule(file *rule.File, node *yaml.Node) {
+	custom, mistakes := new(rule.Rule), len(r.Errors)
+	r.value(reflect.ValueOf(custom).Elem())(node)
+	if len(r.Errors) > mistakes {
+		return
+	}
+	if custom.Probe != "" && r.Kind == PolicyFile {
+		r.failf(node, "rule %s: a team policy runs nothing, so its rules have no probe", custom.ID)
+	} else if err := file.Add(custom); err != nil {
+		r.failf(node, "%v", err)
+	} else {
+		r.adopt(custom, node)
+	}
+}
+
+// value reads a part of a rule by its type. The YAML library could, but it would
+// stop at an unknown key, and word its errors in terms of Go.
+func (r *reader) value(into reflect.Value) read {
+	return func(node *yaml.Node) {
+		choice, isChoice := into.Addr().Interface().(encoding.TextUnmarshaler)
+		switch {
+		case isChoice:
+			r.choice(choice)(node)
+		case into.Kind() == reflect.Struct:
+			r.fields(r.fieldsOf(into)...)(node)
+		case into.Kind() == reflect.Slice:
+			r.list(func(item *yaml.Node) {
+				element := reflect.New(into.Type().Elem()).Elem()
+				r.value(element)(item)
+				into.Set(reflect.Append(into, element))
+			})(node)
+		case into.Kind() == reflect.Bool:
+			r.boolean(into.Addr().Interface().(*bool))(node)
+		case r.is(node, yaml.ScalarNode):
+			into.SetString(node.Value)
+		}
+	}
+}
+
+// fieldsOf takes the keys of a struct from its yaml tags.
+func (r *reader) fieldsOf(into reflect.Value) []field {
+	var fields []field
+	for about, value := range into.Fields() {
+		switch key, option, _ := strings.Cut(about.Tag.Get("yaml"), ","); {
+		case option == "inline":
+			fields = append(fields, r.fieldsOf(value)...)
+		case key != "":
+			fields = append(fields, field{key, r.value(value)})
+		}
+	}
+	return fields
+}
