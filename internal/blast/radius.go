@@ -69,8 +69,11 @@ func Count(n int, singular string) string {
 // Size words a number of bytes in decimal units: "12.4 MB", "247 MB".
 func Size(bytes int64) string {
 	value, prefix := humanize.ComputeSI(float64(bytes))
+	if value >= 999.5 { // It would round up to 1000.
+		value, prefix = humanize.ComputeSI(float64(bytes) * 1.001)
+	}
 	digits := 1
-	if prefix == "" || value >= 100 {
+	if prefix == "" || value >= 99.95 {
 		digits = 0
 	}
 	return fmt.Sprintf("%.*f %sB", digits, value, strings.ToUpper(prefix))

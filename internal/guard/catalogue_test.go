@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -57,6 +58,23 @@ func TestCatalogueIsConsistent(t *testing.T) {
 			if !slices.ContainsFunc(rules, func(other *rule.Rule) bool { return other.ID == id }) {
 				t.Errorf("%s supersedes %s, which does not exist", r.ID, id)
 			}
+		}
+	}
+}
+
+// Users' ignore and deny lists hold these ids, from the Rust shellfirm 0.3.10.
+func TestUpstreamIDsKeepTheirSeverity(t *testing.T) {
+	listed, err := os.ReadFile("testdata/upstream-ids.tsv")
+	if err != nil {
+		t.Fatal(err)
+	}
+	severities := map[string]string{}
+	for _, r := range rule.Builtin() {
+		severities[r.ID] = r.Severity.String()
+	}
+	for row := range strings.Lines(string(listed)) {
+		if id, want, _ := strings.Cut(strings.TrimSpace(row), "\t"); severities[id] != want {
+			t.Errorf("%s has severity %q, want %s", id, severities[id], want)
 		}
 	}
 }

@@ -1,0 +1,40 @@
+package blast
+
+import (
+	"context"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestAProbeCostsOnlyItsOwnLine(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		release := make(chan struct{})
+		defer close(release)
+		var jobs []Job
+		for _, measure := range []func(context.Context, Job) (Radius, error){
+			func(context.Context, Job) (Radius, error) { return Radius{}, ErrUnmeasurable },
+			func(context.Context, Job) (Radius, error) { panic("bug") },
+			func(context.Context, Job) (Radius, error) { <-release; return Radius{}, nil },
+			func(ctx context.Context, _ Job) (Radius, error) { <-ctx.Done(); return Radius{Detail: "at least"}, nil },
+		} {
+			jobs = append(jobs, Job{Probe: Probe{Measure: measure}})
+		}
+		start := time.Now() // The bubble's clock, which no load can slow.
+		radii := Measure(t.Context(), jobs)
+		if radii[0] != nil || radii[1] != nil || radii[2] != nil || radii[3] == nil || time.Since(start) != Deadline {
+			t.Errorf("got %v after %v", radii, time.Since(start))
+		}
+	})
+}
+
+func TestSize(t *testing.T) {
+	for bytes, want := range map[int64]string{
+		0: "0 B", 1: "1 B", 999: "999 B", 1000: "1.0 KB", 99_960: "100 KB", 999_999: "1.0 MB",
+		2_100_000: "2.1 MB", 12_400_000: "12.4 MB", 247_000_000: "247 MB", 3e12: "3.0 TB",
+	} {
+		if got := Size(bytes); got != want {
+			t.Errorf("Size(%d) = %s, want %s", bytes, got, want)
+		}
+	}
+}

@@ -1,0 +1,107 @@
+package guard
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"shellfirm/internal/blast"
+	"shellfirm/internal/policy"
+)
+
+func check(t *testing.T, g Guard, line string) Assessment {
+	t.Helper()
+	a, err := g.Check(t.Context(), Request{Line: line})
+	if err != nil || len(a.Findings) == 0 {
+		t.Fatalf("%s: no finding (%v)", line, err)
+	}
+	return a
+}
+
+func TestUnknownVariableIsMeasuredAsEmpty(t *testing.T) {
+	g, _ := project(t)
+	for line, assumed := range map[string]string{
+		`rm -rf "./$SUB"/logs`:                   "$SUB",
+		`echo $OTHER; rm -rf logs/$NAME`:         "$NAME",
+		`sub=$(cd gone && pwd); rm -rf logs$sub`: "$(cd gone && pwd)",
+		`cd "$APP" && rm -rf logs`:               "$APP",
+	} {
+		radius := check(t, g, line).Findings[0].Radius
+		if radius == nil || radius.Impact.Count != 2 || radius.Recoverable || !slices.Contains(radius.Notes, "Assumes that "+assumed+" is empty.") {
+			t.Errorf("%s: got %+v", line, radius)
+		}
+	}
+	for _, line := range []string{`rm -rf "$DIR"`, `rm -rf "${DIR:?}/logs"`, `rm -rf $DIR/absent-7731`} {
+		if radius := check(t, g, line).Findings[0].Radius; radius != nil {
+			t.Errorf("%s: got %+v, want no number", line, radius)
+		}
+	}
+}
+
+func TestScopeNeedsNoMeasurement(t *testing.T) {
+	g, _ := project(t)
+	g.Config.Settings.BlastRadius = false
+	for line, want := range map[string]blast.Scope{
+		"rm -rf /":               blast.Machine,
+		`rm -rf "$DIR/"*`:        blast.Machine,
+		"cd $DIR && rm -rf *":    blast.Machine,
+		"ssh host 'rm -rf ~'":    blast.Machine,
+		"rm -rf src":             blast.Project,
+		"rm -rf notes.txt":       blast.Resource,
+		"kubectl delete ns test": blast.Namespace,
+	} {
+		a := check(t, g, line)
+		if f := a.Findings[0]; f.Scope != want || f.Radius != nil || (a.Verdict.Challenge == policy.Yes) != (want >= blast.Namespace) {
+			t.Errorf("%s: scope %v, radius %v, challenge %v; want scope %v", line, f.Scope, f.Radius, a.Verdict.Challenge, want)
+		}
+	}
+}
+
+func TestRemoteCommandsAreNotMeasuredHere(t *testing.T) {
+	g, _ := project(t)
+	if radius := check(t, g, "ssh host rm -rf src").Findings[0].Radius; radius != nil {
+		t.Errorf("got %+v", radius)
+	}
+	radius := check(t, g, "rm -rf logs; ssh host rm -rf src").Findings[0].Radius
+	if radius == nil || radius.Impact.Count != 2 || !radius.Impact.AtLeast || radius.Recoverable {
+		t.Errorf("got %+v, want at least the 2 local files", radius)
+	}
+}
+
+func TestOnlyASettledLineIsLetThroughAsRecoverable(t *testing.T) {
+	g, _ := project(t)
+	g.Config.Settings.AllowRecoverable = true
+	for line, passes := range map[string]bool{
+		"rm -rf logs":                                    true,
+		"rm -rf logs 2>/dev/null && make":                true,
+		"cd src && ls && rm -rf util":                    true,
+		"rm -rf logs; rm -rf docs":                       true,
+		"for d in logs docs; do rm -rf $d; done":         true,
+		"sh -c 'rm -rf logs'":                            true,
+		"find logs -name '*.log' | xargs rm":             true,
+		"rm -rf logs data":                               false,
+		"rm -rf logs; rm -rf .git":                       false,
+		"rm -rf logs $MORE":                              false,
+		"rm -rf logs; chmod -R 700 docs":                 false,
+		"mv data logs; rm -rf logs":                      false,
+		"make && rm -rf logs":                            false,
+		"./ls; rm -rf logs":                              false,
+		"echo new > logs/c.log; rm -rf logs":             false,
+		"rm -rf logs & mv data logs":                     false,
+		"trap 'rm -rf logs' EXIT; mv data logs":          false,
+		"while true; do rm -rf logs; mv data logs; done": false,
+		"source env.sh; rm -rf logs":                     false,
+		"eval \"$SETUP\"; rm -rf logs":                   false,
+		"rm -rf logs; )":                                 false,
+		"docker exec app rm -rf logs":                    false,
+	} {
+		a := check(t, g, line)
+		if got := a.Verdict.Action == policy.Skip; got != passes {
+			t.Errorf("%s: let through = %v", line, got)
+		}
+		claims := func(f policy.Finding) bool { return f.Radius != nil && strings.HasPrefix(f.Radius.Loss, "Recoverable") }
+		if !passes && len(a.Findings) == 1 && claims(a.Findings[0]) {
+			t.Errorf("%s: still claims %q", line, a.Findings[0].Radius.Loss)
+		}
+	}
+}

@@ -1,0 +1,37 @@
+package rule
+
+import (
+	"strings"
+	"testing"
+
+	"shellfirm/internal/shell"
+)
+
+func TestASafeCommandReadsNoRules(t *testing.T) {
+	for line, want := range map[string]int{"git status": 0, "ls -la": 0, "docker ps": 0, "git push": 1} {
+		catalogue := NewCatalogue(nil)
+		catalogue.MatchCommand(&shell.Command{Words: shell.Literals(strings.Fields(line)...)}, nil)
+		if len(catalogue.loaded) != want {
+			t.Errorf("%s read %d files, want %d", line, len(catalogue.loaded), want)
+		}
+	}
+}
+
+func TestWildcards(t *testing.T) {
+	for _, c := range []struct {
+		pattern, text string
+		want          bool
+	}{
+		{"delete-*|rm", "delete-bucket", true},
+		{"delete-*|rm", "rmdir", false},
+		{"s3://*", "s3://a/b", true},
+		{"*a*b", "aab-ab", true},
+		{"*a*b", "aab-a", false},
+		{"[?]", "[a]", true},
+		{"*", "", true},
+	} {
+		if got := matchesWord(c.pattern, c.text, false); got != c.want {
+			t.Errorf("%q fits %q = %v", c.text, c.pattern, got)
+		}
+	}
+}
