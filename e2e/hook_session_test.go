@@ -76,6 +76,19 @@ func (s *session) refuse(key string) {
 	s.expect("ready ")
 }
 
+func (s *session) pressCtrlC() {
+	s.t.Helper()
+	s.settle()
+	s.send(interrupt)
+}
+
+// exit ends the shell, so that nothing writes to its home while that is removed.
+func (s *session) exit() {
+	s.t.Helper()
+	s.send("exit\r")
+	s.wait()
+}
+
 // ran checks that the shell takes another line, and what the stand-in was asked to do before it.
 func (s *session) ran(want ...string) {
 	s.t.Helper()

@@ -37,11 +37,12 @@ func testHook(t *testing.T, kind string, sh hookedShell, cases []hookCase) {
 			s := sh.start(t, c.before, c.after)
 			if c.story != nil {
 				c.story(s)
-				return
+			} else {
+				s.send(c.refused)
+				s.refuse(escape)
+				s.ran()
 			}
-			s.send(c.refused)
-			s.refuse(escape)
-			s.ran()
+			s.exit()
 		})
 	}
 }
@@ -162,7 +163,8 @@ func hookStories() []hookCase {
 		{name: "an abandoned quote hides nothing", shells: "bash zsh", story: func(s *session) {
 			s.send("echo 'open\r")
 			s.expect("more> ")
-			s.interruptLine()
+			s.pressCtrlC()
+			s.expect("ready ")
 			s.send(risky + "\r")
 			s.refuse(escape)
 			s.ran()
@@ -214,12 +216,6 @@ func answerOnce(s *session) {
 	s.ran(riskyRun)
 }
 
-// interruptLine presses Ctrl-C at a prompt.
-func (s *session) interruptLine() {
-	s.send(interrupt)
-	s.expect("ready ")
-}
-
 func hookFailures() []hookCase {
 	return []hookCase{
 		{name: "a missing binary", story: func(s *session) {
@@ -239,12 +235,13 @@ func hookFailures() []hookCase {
 		}},
 		{name: "an interrupted check", shells: "bash trap zsh", story: func(s *session) {
 			s.stallCheck()
-			s.interruptLine()
+			s.pressCtrlC()
+			s.expect("ready ")
 			s.ran()
 		}},
 		{name: "an interrupted check", shells: "fish", story: func(s *session) {
 			s.stallCheck()
-			s.send(interrupt)
+			s.pressCtrlC()
 			s.expect("--hard") // fish goes back to editing the line.
 			s.send("\x15")
 			s.ran()

@@ -3,6 +3,7 @@ package e2e
 import (
 	"os"
 	"os/exec"
+	"os/signal"
 	"regexp"
 	"strconv"
 	"strings"
@@ -102,6 +103,7 @@ func (tm *terminal) start(cmd *exec.Cmd) {
 	if cmd.Stderr == nil {
 		cmd.Stderr = tm.device
 	}
+	catchIgnoredSignals()
 	cmd.ExtraFiles = []*os.File{tm.device}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: 3}
 	tm.must(cmd.Start())
@@ -115,6 +117,38 @@ func (tm *terminal) start(cmd *exec.Cmd) {
 		_ = cmd.Process.Kill() // It has usually ended already.
 		<-exited
 	})
+}
+
+// catchIgnoredSignals keeps programs from inheriting the deafness that "&" and
+// nohup give a test run: a signal that we catch has its usual effect on them.
+func catchIgnoredSignals() {
+	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGHUP} {
+		if signal.Ignored(s) {
+			signal.Notify(make(chan os.Signal, 1), s)
+		}
+	}
+}
+
+// settle waits until the program sleeps, which after a prompt means that it
+// waits for a key. A shell may miss a signal that comes before that.
+func (tm *terminal) settle() {
+	tm.t.Helper()
+	for start := time.Now(); !tm.asleep(); time.Sleep(time.Millisecond) {
+		if time.Since(start) > patience {
+			tm.t.Fatalf("the program is still busy; the screen:\n%s", tm.output())
+		}
+	}
+}
+
+func (tm *terminal) asleep() bool {
+	tm.t.Helper()
+	pid := strconv.Itoa(tm.cmd.Process.Pid)
+	if stat, err := os.ReadFile("/proc/" + pid + "/stat"); err == nil {
+		return strings.Contains(string(stat), ") S ")
+	}
+	state, err := exec.Command("ps", "-o", "state=", "-p", pid).Output()
+	tm.must(err)
+	return strings.Contains(string(state), "S")
 }
 
 // send types keys. Enter is "\r".
