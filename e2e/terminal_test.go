@@ -90,8 +90,8 @@ func (tm *terminal) watch() {
 	}
 }
 
-// start makes this the controlling terminal of a program, and each of its
-// standard streams that is not set.
+// start makes this the controlling terminal of a program and each of its
+// standard streams, as far as those are not set.
 func (tm *terminal) start(cmd *exec.Cmd) {
 	tm.t.Helper()
 	if cmd.Stdin == nil {
@@ -104,8 +104,10 @@ func (tm *terminal) start(cmd *exec.Cmd) {
 		cmd.Stderr = tm.device
 	}
 	catchIgnoredSignals()
-	cmd.ExtraFiles = []*os.File{tm.device}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: 3}
+	if cmd.SysProcAttr == nil {
+		cmd.ExtraFiles = []*os.File{tm.device}
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: 3}
+	}
 	tm.must(cmd.Start())
 	exited := make(chan struct{})
 	tm.cmd, tm.exited = cmd, exited

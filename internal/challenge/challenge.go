@@ -31,6 +31,11 @@ var (
 
 // Dialog is all that a person sees of one check. It must be closed.
 type Dialog struct {
+	// ForShell is set when a shell's hook asks, so a person is there for certain.
+	// They get the warning even if the hook discards standard error, and the
+	// question even if their shell has no controlling terminal, as under "su -c".
+	ForShell bool
+
 	host   host.Host
 	stderr io.Writer
 
@@ -92,10 +97,31 @@ func (d *Dialog) Confirm(ctx context.Context, warning string) error {
 // because a raw one would not start each line at the margin.
 func (d *Dialog) show(text string) {
 	d.catchSignals()
-	if tty, err := openTerminal(); err == nil {
+	out := d.stderr
+	if tty, err := d.openTerminal(); err == nil {
 		defer tty.close()
+		out = d.warnings(tty)
 	}
-	io.WriteString(d.stderr, text) //nolint:errcheck // There is nowhere left to report it.
+	io.WriteString(out, text) //nolint:errcheck // There is nowhere left to report it.
+}
+
+func (d *Dialog) openTerminal() (*terminal, error) {
+	file, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
+	if stderr, ok := d.stderr.(*os.File); err != nil && ok && d.ForShell {
+		file, err = duplicate(stderr)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return takeTerminal(file)
+}
+
+// warnings returns where a warning goes.
+func (d *Dialog) warnings(tty *terminal) io.Writer {
+	if d.ForShell && !IsTerminal(d.stderr) {
+		return io.MultiWriter(tty.file, d.stderr)
+	}
+	return d.stderr
 }
 
 func (d *Dialog) ask(ctx context.Context, warning string, q question) error {
@@ -103,7 +129,7 @@ func (d *Dialog) ask(ctx context.Context, warning string, q question) error {
 		return context.Cause(ctx)
 	}
 	d.catchSignals()
-	tty, err := openTerminal()
+	tty, err := d.openTerminal()
 	if err != nil {
 		d.show(warning)
 		return ErrNoTerminal
@@ -113,7 +139,7 @@ func (d *Dialog) ask(ctx context.Context, warning string, q question) error {
 	// Whoever sees the warning may answer at once, so discarding comes first.
 	keys := &keyboard{source: tty}
 	typedAhead := keys.discard(ctx)
-	if _, err := io.WriteString(d.stderr, warning); err != nil || typedAhead != nil {
+	if _, err := io.WriteString(d.warnings(tty), warning); err != nil || typedAhead != nil {
 		return errors.Join(typedAhead, err)
 	}
 	return q.ask(ctx, keys, tty.file, d.colors(tty.file))

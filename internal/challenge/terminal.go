@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// terminal is the controlling terminal, set to deliver each key as it is pressed.
+// terminal is a person's terminal, set to deliver each key as it is pressed.
 type terminal struct {
 	file *os.File
 	fd   int
@@ -17,11 +17,16 @@ type terminal struct {
 	found unix.Termios
 }
 
-func openTerminal() (*terminal, error) {
-	file, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
+func duplicate(file *os.File) (*os.File, error) {
+	fd, err := unix.FcntlInt(file.Fd(), unix.F_DUPFD_CLOEXEC, 0)
 	if err != nil {
 		return nil, err
 	}
+	return os.NewFile(uintptr(fd), file.Name()), nil
+}
+
+// takeTerminal owns file from now on, and fails if it is no terminal.
+func takeTerminal(file *os.File) (*terminal, error) {
 	t := &terminal{file: file, fd: int(file.Fd())}
 	if err := t.take(); err != nil {
 		return nil, errors.Join(err, file.Close())
@@ -33,7 +38,7 @@ func openTerminal() (*terminal, error) {
 // terminal over in the modes of its line editor.
 func (t *terminal) take() error {
 	// The kernel would stop a background job here, and its caller would hang.
-	if foreground, err := unix.IoctlGetInt(t.fd, unix.TIOCGPGRP); err != nil || foreground != unix.Getpgrp() {
+	if foreground, err := unix.IoctlGetInt(t.fd, unix.TIOCGPGRP); err == nil && foreground != unix.Getpgrp() {
 		return errors.New("another job has the terminal")
 	}
 	modes, err := unix.IoctlGetTermios(t.fd, getModes)

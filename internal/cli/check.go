@@ -68,6 +68,7 @@ and 2 for a wrong flag, bad settings or input past a limit.`,
 	flags.BoolVarP(&o.list, "list", "l", false, "list the active checks")
 	flags.StringVarP(&o.group, "group", "g", "", "with --list, only this `group`")
 	flags.BoolVarP(&o.all, "all", "a", false, "with --list, the inactive checks too")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("group", a.completeFrom(func(cfg config.Config) []string { return cfg.GroupNames().All })))
 	return cmd
 }
 

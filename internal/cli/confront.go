@@ -25,6 +25,7 @@ const (
 func (a *app) confront(ctx context.Context, cfg config.Config, request guard.Request, from origin) (bool, error) {
 	ctx, dialog := challenge.Open(ctx, a.host, a.stderr)
 	defer dialog.Close()
+	dialog.ForShell = from == fromHook
 	request.Measuring = dialog.Measuring
 
 	assessment, err := guard.Guard{Host: a.host, Config: cfg}.Check(ctx, request)
@@ -42,7 +43,7 @@ func (a *app) confront(ctx context.Context, cfg config.Config, request guard.Req
 		return ctx.Err() == nil, nil
 	}
 
-	refusal := dialog.Confront(ctx, challenge.Banner{Assessment: assessment, ShowCommand: from == fromHook})
+	refusal := dialog.Confront(ctx, challenge.Banner{Assessment: assessment, ShowCommand: dialog.ForShell})
 	if errors.Is(refusal, challenge.ErrNoTerminal) {
 		a.report("refused", withHint(refusal, "a script can use \"shellfirm check\" with --test or --json"))
 	}

@@ -4,11 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
+	"shellfirm/internal/challenge"
 	"shellfirm/internal/printable"
 	"shellfirm/internal/shellrc"
 )
@@ -39,7 +38,7 @@ instead, which is what that line does.`,
 			if err != nil {
 				return fail(exitMisuse, err)
 			}
-			if stdout, ok := a.stdout.(*os.File); options.uninstall || ok && term.IsTerminal(int(stdout.Fd())) {
+			if options.uninstall || challenge.IsTerminal(a.stdout) {
 				return a.initShells([]shellrc.Shell{shell}, options)
 			}
 			_, err = io.WriteString(a.stdout, shell.Hook)

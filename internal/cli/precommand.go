@@ -28,8 +28,8 @@ func (a *app) preCommandCommand() *cobra.Command {
 		Long: `Check a line for a shell hook: exit 0 to run it, 65 to refuse it.
 
 A safe line prints nothing. A risky one is challenged on the terminal.
-On standard input, the line may be followed by the shell's aliases: for each, a
-NUL byte, its name, a NUL byte and its text.`,
+On standard input, the line may be followed by the shell's aliases: all their
+names, then all their texts, each after a NUL byte.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.preCommand(cmd.Context(), options) },
 	}

@@ -20,11 +20,7 @@ __shellfirm_allows() {
 # Prints the line $1, then the aliases if $2 is set.
 __shellfirm_request() {
   printf '%s' "$1"
-  [[ -n ${2-} ]] || return 0
-  # bash builds BASH_ALIASES anew for each look-up, so it is copied once.
-  local names=("${!BASH_ALIASES[@]}") texts=("${BASH_ALIASES[@]}") pairs=() i
-  for i in "${!names[@]}"; do pairs+=("${names[i]}" "${texts[i]}"); done
-  if ((${#pairs[@]})); then printf '\0%s' "${pairs[@]}"; fi
+  if [[ -n ${2-} ]]; then printf '\0%s' "${!BASH_ALIASES[@]}" "${BASH_ALIASES[@]}"; fi
 }
 
 # Has the command $1 run before each prompt, after those that read $?.
@@ -51,6 +47,7 @@ __shellfirm_bind_keys() {
     __shellfirm_bind emacs '\C-o' 7303 operate-and-get-next
   fi
   shopt -s histverify # What "!!" expands to comes back through the hook.
+  __shellfirm_before_prompts __shellfirm_new_line
 }
 
 # Arguments: keymap, key, the number of a private key, what the key did before.
@@ -77,7 +74,7 @@ __shellfirm_enter() {
     return
   fi
   READLINE_LINE='' READLINE_POINT=0
-  if ((__shellfirm_at_ps2)); then kill -INT $$; fi # Drops the earlier lines too.
+  if ((__shellfirm_at_ps2)); then builtin kill -INT $$; fi # Drops the earlier lines too.
 }
 
 # The editor only holds the last line of a continued command, so PS2 raises a
@@ -93,7 +90,19 @@ __shellfirm_track_continuation() {
 __shellfirm_new_line() {
   local code=$?
   __shellfirm_continued=0
+  __shellfirm_spare_preexec
   return "$code"
+}
+
+# Old versions of bash-preexec take a key binding for the typed command, so they
+# would announce the previous line now and nothing later. This has them ignore bindings.
+__shellfirm_spare_preexec() {
+  [[ -z ${__shellfirm_preexec-} ]] && declare -F __bp_preexec_invoke_exec >/dev/null || return 0
+  __shellfirm_preexec=$(declare -f __bp_preexec_invoke_exec)
+  [[ $__shellfirm_preexec != *READLINE_* ]] || return 0
+  eval "__shellfirm$__shellfirm_preexec"
+  # shellcheck disable=SC2317 # Its DEBUG trap calls it.
+  __bp_preexec_invoke_exec() { [[ -n ${READLINE_POINT-} ]] || __shellfirm__bp_preexec_invoke_exec "$@"; }
 }
 
 # Without one, or before bash 5, a DEBUG trap sees each command as it is due.
@@ -104,15 +113,16 @@ __shellfirm_use_trap() {
 }
 
 __shellfirm_arm() {
-  local code=$? other
+  local code=$? other newline=$'\n'
   __shellfirm_stage=first __shellfirm_line='' __shellfirm_skipped=0
   __shellfirm_last_entry=$(HISTTIMEFORMAT='' builtin history 1)
+  __shellfirm_before_prompts __shellfirm_arm # bash-preexec, if loaded since, is about to replace the trap.
   shopt -s extdebug # The trap can skip a command. In a start-up file, this would load a debugger.
   other=$(trap -p DEBUG)
   if [[ $other != *__shellfirm_trap* ]]; then
     eval "set -- $other"
     # shellcheck disable=SC2064 # The other trap's text is wanted now.
-    trap "${3-}"$'\n''__shellfirm_trap "$_" || { __shellfirm_spinning && ! break 999 2>/dev/null; }' DEBUG
+    trap "${3:+$3$newline}"'__shellfirm_trap "$_" || { __shellfirm_spinning && ! break 999 2>/dev/null; }' DEBUG
   fi
   return "$code"
 }

@@ -48,6 +48,8 @@ function __shellfirm_request
     set -l alias '^function [^\n]*?(?|--description .?alias[^\n]*\n\s*((?s).*)|\n\s*(.*)) \$argv[\s;]*end\s*$'
     set -l unread (__shellfirm_line | string collect)
     set -l seen
+    set -l aliases
+    set -l texts
     printf '%s' "$unread"
     while set --query unread[1]
         set -l names (string match --all --regex -- '[^\s;|&()<>\'"]+' $unread)
@@ -58,9 +60,11 @@ function __shellfirm_request
             set -l text (functions --no-details -- $name | string collect)
             set text (string replace --filter --regex -- $alias '$1' $text | string collect); or continue
             set --append unread $text
-            printf '\0%s' $name $text
+            set --append aliases $name
+            set --append texts "$text"
         end
     end
+    printf '\0%s' $aliases $texts
 end
 
 # fish 3 expands the abbreviation under the cursor only after the hook has run,

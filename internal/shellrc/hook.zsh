@@ -13,7 +13,7 @@ __shellfirm_preexec() {
   __shellfirm_request "$3" | command shellfirm pre-command --dialect $__shellfirm_dialect --stdin || __shellfirm_code=$?
   case $__shellfirm_code in
     0) ;;
-    65 | 130) trap - INT; kill -INT $$ ;; # No return value stops the line, but an interrupt does.
+    65 | 130) trap - INT; builtin kill -INT $$ ;; # No return value stops the line, but an interrupt does.
     *) print -ru2 "shellfirm: warning: the check failed with status $__shellfirm_code, so this line runs unchecked" ;;
   esac
 }
@@ -22,7 +22,7 @@ __shellfirm_request() {
   print -rn -- "$1"
   # zsh expands the aliases inside these only when it runs them.
   if (($#aliases)) && [[ $1 == *([\$\<\>=]\(|\`|eval)* ]]; then
-    printf '\0%s' "${(@kv)aliases}"
+    printf '\0%s' "${(@k)aliases}" "${(@v)aliases}"
   fi
 }
 

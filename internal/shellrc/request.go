@@ -11,9 +11,10 @@ import (
 // maxRequestBytes leaves the longest line ample room for aliases.
 const maxRequestBytes = 8 * shell.MaxLineBytes
 
-// ReadRequest reads what a hook writes to standard input: the line, then the
-// name and the text of each alias, each after a NUL byte. No shell allows that
-// byte in any of them, so nothing needs quoting.
+// ReadRequest reads what a hook writes to standard input: the line, the names
+// of the aliases, then their texts in the same order, with a NUL byte between
+// each two. No shell allows that byte in any of them, so nothing needs quoting,
+// and a shell prints all its aliases without a loop.
 func ReadRequest(r io.Reader) (guard.Request, error) {
 	input, err := io.ReadAll(io.LimitReader(r, maxRequestBytes))
 	if len(input) == maxRequestBytes {
@@ -21,9 +22,11 @@ func ReadRequest(r io.Reader) (guard.Request, error) {
 		return guard.Request{Line: string(input)}, err
 	}
 	fields := strings.Split(string(input), "\x00")
-	request := guard.Request{Line: fields[0], Aliases: make(map[string]string, len(fields)/2)}
-	for i := 1; i+1 < len(fields); i += 2 {
-		request.Aliases[fields[i]] = fields[i+1]
+	count := (len(fields) - 1) / 2
+	names, texts := fields[1:1+count], fields[1+count:]
+	request := guard.Request{Line: fields[0], Aliases: make(map[string]string, count)}
+	for i, name := range names {
+		request.Aliases[name] = texts[i]
 	}
 	return request, err
 }
