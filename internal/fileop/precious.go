@@ -18,7 +18,8 @@ func Precious(file string) bool {
 	case ".env", ".pem", ".key", ".p12", ".pfx", ".jks", ".keystore", ".kdbx", ".ppk",
 		".db", ".sqlite", ".sqlite3", ".duckdb", ".rdb", ".aof", ".mdb", ".accdb", ".ibd", ".mdf",
 		".tfstate":
-		return !slices.Contains([]string{"thumbs.db", "cacert.pem", "ca-bundle.pem", "roots.pem"}, name)
+		public := strings.HasSuffix(dir, "/ssl/certs/") || slices.Contains([]string{"cacert.pem", "ca-bundle.pem", "roots.pem"}, name)
+		return !public && name != "thumbs.db"
 	}
 	switch name {
 	case ".git", ".ssh", ".gnupg", ".netrc", ".pgpass", "wallet.dat", "authorized_keys", "kubeconfig",
