@@ -1,6 +1,9 @@
 package walk
 
-import "sync"
+import (
+	"runtime"
+	"sync"
+)
 
 // stack holds tasks that may push more. The newest runs first, which keeps a
 // walk depth first.
@@ -39,6 +42,7 @@ func (s *stack) drain(run func(task func())) {
 		s.running++
 		s.mu.Unlock()
 		run(task)
+		runtime.Gosched() // Busy workers would starve the goroutines that read git's output.
 		s.mu.Lock()
 		s.running--
 	}
