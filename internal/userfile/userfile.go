@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/google/renameio/v2"
+	"golang.org/x/sys/unix"
 )
 
 // Read takes a missing file for an empty one.
@@ -28,8 +29,8 @@ func Replace(path string, content []byte, mode fs.FileMode) error {
 	if err != nil {
 		return err
 	}
-	// A rename would also replace a device, or a file that its owner made read-only.
-	if info, err := os.Stat(target); err == nil && (!info.Mode().IsRegular() || info.Mode().Perm()&0o200 == 0) {
+	// A rename would also replace a device, or a file that this user may not write.
+	if info, err := os.Stat(target); err == nil && (!info.Mode().IsRegular() || unix.Access(target, unix.W_OK) != nil) {
 		return &fs.PathError{Op: "write", Path: target, Err: fs.ErrPermission}
 	}
 	return renameio.WriteFile(target, content, mode, renameio.WithTempDir(filepath.Dir(target)))

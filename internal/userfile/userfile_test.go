@@ -34,13 +34,21 @@ func TestReplaceWritesThroughLinks(t *testing.T) {
 	}
 }
 
-func TestReplaceLeavesReadOnlyFile(t *testing.T) {
+// As with any other program, root may write a read-only file and nobody else may.
+func TestReplaceHeedsPermissions(t *testing.T) {
 	box := sandbox.New(t)
 	box.Write("managed", "before")
 	if err := os.Chmod(box.Path("managed"), 0o444); err != nil {
 		t.Fatal(err)
 	}
-	if err := Replace(box.Path("managed"), nil, 0o600); !errors.Is(err, fs.ErrPermission) {
-		t.Errorf("got %v, want a permission error", err)
+	want := fs.ErrPermission
+	if os.Getuid() == 0 {
+		want = nil
+	}
+	if err := Replace(box.Path("managed"), nil, 0o600); !errors.Is(err, want) {
+		t.Errorf("got %v, want %v", err, want)
+	}
+	if err := Replace(box.Path("."), nil, 0o600); !errors.Is(err, fs.ErrPermission) {
+		t.Errorf("got %v for a folder, want a permission error", err)
 	}
 }
