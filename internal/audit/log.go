@@ -68,10 +68,10 @@ func encode(event Event) ([]byte, error) {
 	event.Command = mask(event.Command)
 	// These may quote the command, as with a push to a URL.
 	event.Detail, event.Loss, event.Reason = mask(event.Detail), mask(event.Loss), mask(event.Reason)
-	notes := event.Notes
-	event.Notes = nil
-	for _, note := range notes {
-		event.Notes = append(event.Notes, mask(note))
+	event.Notes = maskEach(event.Notes)
+	if event.Impact != nil {
+		event.Impact = new(*event.Impact)
+		event.Impact.Sample = maskEach(event.Impact.Sample)
 	}
 
 	var line bytes.Buffer
@@ -79,6 +79,14 @@ func encode(event Event) ([]byte, error) {
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(event)
 	return printable.JSON(line.Bytes()), err
+}
+
+func maskEach(texts []string) []string {
+	var safe []string
+	for _, text := range texts {
+		safe = append(safe, mask(text))
+	}
+	return safe
 }
 
 func (l Log) append(line []byte) error {

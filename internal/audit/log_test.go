@@ -69,7 +69,7 @@ func TestLineHasEveryField(t *testing.T) {
 		Scope: blast.Project,
 		Radius: &blast.Radius{
 			Detail: "Pushes to https://me:abc@example.com", Loss: "Recoverable: all",
-			Impact: blast.Impact{Count: 2, Unit: blast.Files, Unrecoverable: new(0)},
+			Impact: blast.Impact{Count: 2, Unit: blast.Files, Sample: []string{"TOKEN=abc"}, Unrecoverable: new(0)},
 		},
 	}}
 	event := NewEvent(noon.Add(time.Millisecond).In(time.FixedZone("", 3600)), assessment, Skipped)
@@ -83,7 +83,7 @@ func TestLineHasEveryField(t *testing.T) {
 		`"matched_ids":["fs:recursively_delete"],"challenge_type":null,"outcome":"Skipped","context_labels":["ssh=true"],` +
 		`"severity":"Critical","agent_name":"codex","agent_session_id":"s1","blast_radius_scope":"PROJECT",` +
 		`"blast_radius_detail":"Pushes to https://me:***@example.com","blast_radius_loss":"Recoverable: all",` +
-		`"impact":{"count":2,"unit":"files","at_least":false,"unrecoverable":0},"reason":"everything is recoverable"}` + "\n"
+		`"impact":{"count":2,"unit":"files","at_least":false,"sample":["TOKEN=***"],"unrecoverable":0},"reason":"everything is recoverable"}` + "\n"
 	if string(got) != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
@@ -131,6 +131,14 @@ func TestReadTakesFilesAsTheyCome(t *testing.T) {
 			must(t, log.Append(denied(next)))
 			want = append(want, next)
 		}
+	}
+}
+
+func TestSinceCountsAnUnreadableTimeAsDamage(t *testing.T) {
+	log := newLog(t)
+	log.seed(t, strings.Replace(upstreamLine, "2026-01-02T", "2/1/2026 ", 1))
+	if got, damaged := log.commands(t, Query{Since: noon}); len(got) != 0 || damaged != 1 {
+		t.Errorf("read %q and %d damaged, want only 1 damaged", got, damaged)
 	}
 }
 

@@ -218,12 +218,12 @@ func isSecretName(name string) bool {
 	switch last := parts[len(parts)-1]; last {
 	case "file", "path", "dir", "stdin", "fd", "command", "env", "id", "name", "arn", "url", "type", "ttl", "length":
 		return false
-	case "pass", "pwd", "pw", "auth", "pat", "credentials", "passin", "passout", "sshpass", "requirepass", "storepass":
+	case "pass", "pwd", "pw", "auth", "pat", "credential", "credentials", "creds", "passin", "passout", "sshpass", "requirepass", "storepass":
 		return true
 	case "key":
 		// A bare --key is as often the name of an object.
 		qualifiers := []string{"api", "access", "private", "account", "master", "license", "encryption", "signing"}
-		if len(parts) > 1 && (name == strings.ToUpper(name) || slices.Contains(qualifiers, parts[len(parts)-2])) {
+		if name == strings.ToUpper(name) || len(parts) > 1 && slices.Contains(qualifiers, parts[len(parts)-2]) {
 			return true
 		}
 	}

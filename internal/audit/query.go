@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"encoding/json"
 	"time"
 )
 
@@ -15,18 +16,19 @@ type Query struct {
 	Limit int
 }
 
-// picks looks at just the fields that it needs. Decoding a line takes many times as long.
-func (q Query) picks(line []byte) bool {
-	switch {
-	case q.Outcome != "" && string(q.Outcome) != string(textOf(line, outcomeKey)):
-		return false
-	case q.Agent != "" && !bytes.EqualFold([]byte(q.Agent), textOf(line, agentKey)):
-		return false
-	case q.Since.IsZero():
-		return true
-	}
+// picks reports whether a line is wanted, or else whether it is no event at all.
+// It looks at just the fields that it needs: decoding takes many times as long.
+func (q Query) picks(line []byte) (picked, damaged bool) {
 	var at time.Time
-	return at.UnmarshalText(textOf(line, timeKey)) == nil && !at.Before(q.Since)
+	switch outcome := textOf(line, outcomeKey); {
+	case len(outcome) == 0, !q.Since.IsZero() && at.UnmarshalText(textOf(line, timeKey)) != nil:
+		return false, true
+	case at.Before(q.Since), q.Outcome != "" && string(q.Outcome) != string(outcome),
+		q.Agent != "" && !bytes.EqualFold([]byte(q.Agent), textOf(line, agentKey)):
+		return false, false
+	}
+	whole := json.Valid(line)
+	return whole, !whole
 }
 
 // A command cannot pass for one of these, because JSON escapes the quotes in it.

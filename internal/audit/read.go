@@ -122,14 +122,10 @@ func (p piece) scan(query Query, visit func(line []byte) error) (damaged int, er
 	}
 	for lines.Scan() {
 		// An editor leaves byte-order marks, and a power cut leaves zeros.
-		switch line := bytes.Trim(lines.Bytes(), "\ufeff\x00 \t\r"); {
-		case len(line) == 0:
-		case len(textOf(line, outcomeKey)) == 0:
+		line := bytes.Trim(lines.Bytes(), "\ufeff\x00 \t\r")
+		if picked, bad := query.picks(line); bad && len(line) > 0 {
 			damaged++
-		case !query.picks(line):
-		case !json.Valid(line):
-			damaged++
-		default:
+		} else if picked {
 			if err := visit(line); err != nil {
 				return damaged, err
 			}
