@@ -19,10 +19,15 @@ func (a *app) listChecks(group string, inactiveToo bool) error {
 	if err != nil {
 		return err
 	}
-	rules, err := inGroup(cfg.Rules(), group)
-	if err != nil {
-		return err
+	rules := cfg.Rules()
+	if group != "" {
+		name, problem := cfg.GroupNames().Find(group)
+		if problem != nil {
+			return problem
+		}
+		rules = slices.DeleteFunc(rules, func(r *rule.Rule) bool { return !strings.EqualFold(r.Group, name) })
 	}
+	slices.SortFunc(rules, func(a, b *rule.Rule) int { return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.ID, b.ID)) })
 	active := slices.DeleteFunc(slices.Clone(rules), func(r *rule.Rule) bool { return !cfg.Settings.Active(r) })
 
 	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
@@ -48,22 +53,4 @@ func (a *app) listChecks(group string, inactiveToo bool) error {
 			r.Severity.Upper(), printable.Line(strings.TrimSpace(r.Description)))
 	}
 	return table.Flush()
-}
-
-// inGroup sorts rules and, unless group is empty, keeps only that group's.
-func inGroup(rules []*rule.Rule, group string) ([]*rule.Rule, error) {
-	var kept []*rule.Rule
-	var groups []string
-	for _, r := range slices.SortedFunc(slices.Values(rules), func(a, b *rule.Rule) int {
-		return cmp.Or(strings.Compare(a.Group, b.Group), strings.Compare(a.ID, b.ID))
-	}) {
-		groups = append(groups, r.Group)
-		if group == "" || strings.EqualFold(r.Group, group) {
-			kept = append(kept, r)
-		}
-	}
-	if len(kept) == 0 {
-		return nil, withHint(fmt.Errorf("unknown group %q", group), "the groups are "+strings.Join(slices.Compact(groups), ", "))
-	}
-	return kept, nil
 }

@@ -13,21 +13,18 @@ import (
 	"shellfirm/internal/rule"
 )
 
-// checkPaths lists the files of custom checks. Hidden ones are editors' leftovers.
-func checkPaths(dir string) []string {
-	if dir == "" {
-		return nil
+// loadChecks reads the files in a folder of custom checks. Hidden ones are editors' leftovers.
+func (c *Config) loadChecks(dir string) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		c.Errors = append(c.Errors, &Problem{Path: dir, Message: withoutPath(err).Error(), Fix: ChecksFile.fix()})
 	}
-	dir = filepath.Join(dir, "checks")
-	entries, _ := os.ReadDir(dir) // Most users have no such folder.
-	var paths []string
 	for _, entry := range entries {
 		extension := strings.ToLower(filepath.Ext(entry.Name()))
 		if (extension == ".yaml" || extension == ".yml") && !strings.HasPrefix(entry.Name(), ".") {
-			paths = append(paths, filepath.Join(dir, entry.Name()))
+			c.load(File{ChecksFile, filepath.Join(dir, entry.Name())})
 		}
 	}
-	return paths
 }
 
 // checks reads custom checks. A mapping is the structured form, and a list may hold both.

@@ -119,11 +119,15 @@ func Load(h host.Host) (Config, error) {
 // LoadPersonal reads the user's own files, and no team policy.
 func LoadPersonal(h host.Host) Config {
 	c := Config{Settings: policy.Defaults()}
-	if path := SettingsPath(h); exists(path) {
+	dir := Dir(h)
+	if dir == "" {
+		return c
+	}
+	if path := filepath.Join(dir, SettingsName); exists(path) {
 		c.load(File{SettingsFile, path})
 	}
-	for _, path := range checkPaths(Dir(h)) {
-		c.load(File{ChecksFile, path})
+	if path := filepath.Join(dir, "checks"); exists(path) {
+		c.loadChecks(path)
 	}
 	return c
 }

@@ -194,6 +194,7 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 		{settingsFile, "a: 1\nb: 2\nc: [x\nd: 3\n", ":3: not valid YAML: did not find expected ',' or ']'"},
 		{settingsFile, "a: 1\nb:\n    c: 1\n  d: 2\ne: 3\n", ":4: not valid YAML: did not find expected key"},
 		{settingsFile, "a: 1\n# caf\xe9 noir\nb: 2\n", ":2: not valid YAML: invalid trailing UTF-8 octet"},
+		{filepath.Clean(checksFolder), check, ": not a directory"},
 		{checksFolder + "a.yaml", "- test: a", ":1: the check has no id"},
 		{checksFolder + "a.yaml", "- id: a:b", ":1: check a:b has no test"},
 		{checksFolder + "a.yaml", "- id: a:b\n  test: a(", ":2: not a regular expression: missing closing ): a("},
@@ -325,10 +326,11 @@ func TestDir(t *testing.T) {
 }
 
 func TestNearest(t *testing.T) {
-	known := []string{"challenge", "min_severity", "deny_patterns_ids", "git:force_push", "git:reset"}
+	known := []string{"challenge", "min_severity", "deny_patterns_ids", "git:force_push", "git:reset", "gcp", "git", "npm"}
 	for name, want := range map[string]string{
 		"chalenge": "challenge", "Min-Severity": "min_severity", "deny": "deny_patterns_ids",
 		"force_push": "git:force_push", "git:forcepush": "git:force_push", "git:rest": "git:reset", "colour": "", "": "",
+		"gti": "git", "nope": "",
 	} {
 		if got := nearest(name, known); got != want {
 			t.Errorf("%q: got %q, want %q", name, got, want)
@@ -338,17 +340,20 @@ func TestNearest(t *testing.T) {
 
 func FuzzLoad(f *testing.F) {
 	for _, text := range []string{
-		starterPolicy, starterSettings, aliasBomb(),
+		starterPolicy, starterSettings, "deny: &a [*a]",
 		stored(f, "settings.yaml"), stored(f, "policy.yaml"), stored(f, "checks/regex.yaml"), stored(f, "checks/structured.yaml"),
 	} {
 		f.Add(text)
 	}
+	box := sandbox.New(f)
+	box.Files(settingsFile, checksFolder+"a.yaml")
+	box.Write("../"+PolicyName, "deny: [a:b]")
 	f.Fuzz(func(t *testing.T, text string) {
-		box := sandbox.New(t)
 		for _, file := range []string{settingsFile, checksFolder + "a.yaml", PolicyName} {
-			box.Write(file, text)
+			if err := os.WriteFile(box.Path(file), []byte(text), 0o644); err != nil {
+				t.Fatal(err)
+			}
 		}
-		box.Write("../"+PolicyName, "deny: [a:b]")
 		if c, _ := Load(box.Host); !c.Settings.Denies("a:b") {
 			t.Error("the outer policy was lost")
 		}

@@ -11,14 +11,16 @@ func nearest(name string, known []string) string {
 	if name == "" || len(name) > maxNameBytes {
 		return ""
 	}
-	best, bestDistance := "", max(len(name)/3, 2)+1
+	limit := (len(name) + 1) / 3
+	best, bestDistance := "", limit+1
 	for _, candidate := range known {
-		if len(candidate) > maxNameBytes {
+		lower := strings.ToLower(candidate)
+		if len(lower) > maxNameBytes {
 			continue
 		}
-		d := distance(name, strings.ToLower(candidate))
-		if strings.Contains(candidate, name) { // A part was left out: "force_push", "deny".
-			d = min(d, 2)
+		d := distance(name, lower)
+		if strings.Contains(lower, name) { // A part was left out: "force_push", "deny".
+			d = min(d, 2, limit)
 		}
 		if d < bestDistance {
 			best, bestDistance = candidate, d
@@ -27,21 +29,24 @@ func nearest(name string, known []string) string {
 	return best
 }
 
-// distance is the number of bytes to insert, delete or change to make b of a.
+// distance is the number of slips that make b of a: a byte inserted, deleted or
+// changed, or two swapped.
 func distance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
+	var rows [3][maxNameBytes + 1]int
+	for i := range len(a) + 1 {
+		row, above, twoAbove := &rows[i%3], &rows[(i+2)%3], &rows[(i+1)%3]
+		for j := range len(b) + 1 {
+			switch {
+			case i == 0 || j == 0:
+				row[j] = i + j
+			case a[i-1] == b[j-1]:
+				row[j] = above[j-1]
+			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
+				row[j] = 1 + min(twoAbove[j-2], above[j], row[j-1])
+			default:
+				row[j] = 1 + min(above[j-1], above[j], row[j-1])
 			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
 		}
 	}
-	return row[len(b)]
+	return rows[len(a)%3][len(b)]
 }
