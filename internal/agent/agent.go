@@ -34,7 +34,7 @@ type Hook struct {
 func Hooks() []Hook {
 	return []Hook{
 		{claudeCode, readClaude, writeClaude},
-		{"codex", readCodex, writeClaude},
+		{"codex", readCodex, writePreToolUse},
 		{"gemini", readGemini, writeDecision},
 		{cursor, readCursor, writeCursor},
 		{copilot, readCopilot, writeCopilot},

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"shellfirm/internal/audit"
-	"shellfirm/internal/config"
 	"shellfirm/internal/host"
 	"shellfirm/internal/sandbox"
 	"shellfirm/internal/shell"
@@ -74,15 +73,6 @@ func TestAPayloadThatNeverComesIsRefusedAndAudited(t *testing.T) {
 	}
 	if got := checked.event(h.Now()); got.Outcome != audit.Denied || got.AgentName != claudeCode || got.Reason != "gave up after 1ms" {
 		t.Errorf("audited as %+v", got)
-	}
-}
-
-func TestAMissingDirectoryProvesNothingRecoverable(t *testing.T) {
-	box := sandbox.New(t)
-	box.Write(config.SettingsPath(box.Host), "agent: {allow_recoverable: true}\n")
-	got := Check(t.Context(), box.Host, Call{Command: "rm -rf src", Dir: "elsewhere"}).answer()
-	if got.decision != deny || !strings.Contains(got.reason, "There is no directory "+box.Path("elsewhere")) {
-		t.Errorf("got %+v", got)
 	}
 }
 

@@ -43,7 +43,7 @@ func assess(ctx context.Context, h host.Host, command string) (guard.Assessment,
 	if err != nil {
 		return guard.Assessment{}, err
 	}
-	// An agent in a container names a directory that is not here. Finding
+	// An agent in a container may name a directory that is not here. Finding
 	// nothing in it is no proof that nothing is lost.
 	info, err := os.Stat(h.Dir)
 	missing := err != nil || !info.IsDir()

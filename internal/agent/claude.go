@@ -27,11 +27,15 @@ func readClaude(payload object) (Call, error) {
 }
 
 func writeClaude(w io.Writer, call Call, a answer) error {
-	switch {
-	case a.decision == noOpinion:
-		return nil
-	case call.Agent == copilot: // It is not known to read the answer below.
+	if call.Agent == copilot && a.decision != noOpinion { // It is not known to read Claude Code's form.
 		return Objection(a.reason)
+	}
+	return writePreToolUse(w, call, a)
+}
+
+func writePreToolUse(w io.Writer, _ Call, a answer) error {
+	if a.decision == noOpinion {
+		return nil
 	}
 	return writeJSON(w, map[string]fields{"hookSpecificOutput": {
 		"hookEventName":            "PreToolUse",
