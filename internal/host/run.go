@@ -14,7 +14,8 @@ import (
 )
 
 // pipeGrace bounds the wait for a grandchild that keeps an output pipe open.
-const pipeGrace = 50 * time.Millisecond
+// On a busy machine it also has to cover reading what a finished tool printed.
+const pipeGrace = time.Second
 
 // Call is one run of a tool that the user has installed.
 type Call struct {
