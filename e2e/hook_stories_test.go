@@ -107,6 +107,19 @@ func hookStories() []hookCase {
 				s.expect("ready ")
 			}
 		}},
+		{name: "an exported PROMPT_COMMAND", shells: "bash trap", before: "export PROMPT_COMMAND=:", story: func(s *session) {
+			if shown := s.run("bash --norc -i </dev/null"); strings.Contains(shown, "shellfirm") {
+				s.t.Errorf("a shell without the hook showed %q", shown)
+			}
+		}},
+		{name: "tracing leaves out the check", shells: "bash zsh", story: func(s *session) {
+			s.run("set -x")
+			if shown := s.run("git one"); strings.Contains(shown, "pre-command") {
+				s.t.Errorf("the trace is %q", shown)
+			}
+			s.send("echo \"<${-//[^x]}>\"\r")
+			s.expect("<x>")
+		}},
 		{name: "scripts are not checked", story: func(s *session) {
 			s.box.Write("script", risky+"\n")
 			s.run(s.cmd.Path + " script; source ./script")

@@ -28,7 +28,8 @@ __shellfirm_before_prompts() {
   if declare -F __bp_precmd_invoke_cmd >/dev/null; then # bash-preexec has to come last.
     [[ ${precmd_functions[*]-} == *$1* ]] || precmd_functions+=("$1")
   elif [[ ${PROMPT_COMMAND[*]-} != *$1* ]]; then
-    PROMPT_COMMAND=${PROMPT_COMMAND:+$PROMPT_COMMAND$'\n'}$1
+    # Many people export it, so it must do nothing in a child shell that lacks the hook.
+    PROMPT_COMMAND=${PROMPT_COMMAND:+$PROMPT_COMMAND$'\n'}"\${__shellfirm_loaded:+$1}"
   fi
 }
 
@@ -58,6 +59,7 @@ __shellfirm_bind() {
 }
 
 __shellfirm_enter() {
+  { local -; set +x; } 2>/dev/null
   local __shellfirm_refusal=redraw-current-line
   if [[ -o vi ]]; then __shellfirm_refusal=vi-insertion-mode; fi
   bind "\"\\e[7300~\": $__shellfirm_refusal"
@@ -88,7 +90,7 @@ __shellfirm_track_continuation() {
 }
 
 __shellfirm_new_line() {
-  local code=$?
+  { local code=$? -; set +x; } 2>/dev/null
   __shellfirm_continued=0
   __shellfirm_spare_preexec
   return "$code"
@@ -174,5 +176,6 @@ __shellfirm_can_bind() {
 }
 
 if [[ $- == *i* ]]; then
+  __shellfirm_loaded=1
   if __shellfirm_can_bind; then __shellfirm_bind_keys; else __shellfirm_use_trap; fi
 fi

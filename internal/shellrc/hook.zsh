@@ -4,7 +4,7 @@
 __shellfirm_preexec() {
   local __shellfirm_dialect=zsh __shellfirm_code=0
   [[ -o interactivecomments ]] || __shellfirm_dialect=zsh-no-comments
-  emulate -L zsh
+  emulate -L zsh -o no_xtrace
   [[ -n $3 ]] || return 0
   if ! whence -p shellfirm >/dev/null; then
     print -ru2 'shellfirm: warning: not found on PATH, so this line runs unchecked'

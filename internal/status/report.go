@@ -34,7 +34,7 @@ func (r *Report) problem(what, fix string) { r.problems = append(r.problems, pro
 // String lays the report out for a terminal, the problems last.
 func (r *Report) String() string {
 	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 22, 0, 2, ' ', 0)
+	table := tabwriter.NewWriter(&text, 24, 0, 2, ' ', 0)
 	for _, s := range r.sections {
 		fmt.Fprintf(table, "\n%s:\n", s.title)
 		for _, row := range s.rows {
