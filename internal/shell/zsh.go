@@ -46,6 +46,9 @@ func (r *Reader) zshFields(f frame, words []*syntax.Word) []Word {
 			fields = append(fields, Join([]Word{Unknown(Gap{Source: "$PATH"}), Literal(name)}, "/"))
 		} else if pattern, qualifiers, ok := cutQualifiers(word); ok && !r.noGlob {
 			fields = append(fields, r.qualifiedGlob(f, pattern, qualifiers)...)
+		} else if hasZshOperator(word) && !r.noGlob {
+			r.substitutions(word, f)
+			fields = append(fields, unknownGlob(r.spell(word)))
 		} else {
 			fields = append(fields, r.unsplitFields(f, word)...)
 		}
@@ -62,7 +65,11 @@ func (r *Reader) unsplitFields(f frame, word *syntax.Word) []Word {
 			continue
 		}
 		switch source := r.source(param); {
-		case strings.HasPrefix(source, "${="), strings.HasPrefix(source, "$="), param.Param.Value == "*":
+		case param.Param.Value == "*":
+		case param.Split == syntax.OptOn: // ${=name} asks for what bash does unasked.
+			split := *param
+			split.Split = syntax.OptUnset
+			parts[i] = &split
 		case strings.Trim(source, "${}") == param.Param.Value && r.isArray(param.Param.Value):
 			all := &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: "@"}}}
 			parts[i] = &syntax.DblQuoted{Parts: []syntax.WordPart{&syntax.ParamExp{Param: param.Param, Index: all}}}
@@ -78,6 +85,25 @@ func (r *Reader) unsplitFields(f frame, word *syntax.Word) []Word {
 }
 
 func (r *Reader) isArray(name string) bool { return (&environ{r: r}).Get(name).List != nil }
+
+// hasZshOperator finds a range of numbers, <1-5>, or an exception, *~keep.
+func hasZshOperator(word *syntax.Word) bool {
+	return slices.ContainsFunc(word.Parts, func(part syntax.WordPart) bool {
+		lit, ok := part.(*syntax.Lit)
+		if !ok || strings.Contains(lit.Value, `\`) {
+			return false
+		}
+		_, afterStar, _ := strings.Cut(lit.Value, "*")
+		return strings.Contains(lit.Value, "<") || strings.Contains(strings.TrimSuffix(afterStar, "~"), "~")
+	})
+}
+
+// unknownGlob stands for the matches of a pattern that is not worked out.
+func unknownGlob(pattern string) Word {
+	matches := Unknown(Gap{Source: pattern, Split: AtNUL})
+	matches.Glob = pattern
+	return matches
+}
 
 // cutQualifiers splits "*.log(.)" at the parentheses that end it.
 func cutQualifiers(word *syntax.Word) (pattern *syntax.Word, qualifiers string, found bool) {
@@ -109,9 +135,7 @@ func (r *Reader) qualifiedGlob(f frame, pattern *syntax.Word, qualifiers string)
 	matches := r.unsplitFields(f, pattern)
 	r.dotGlob, r.nullGlob = dotGlob, nullGlob
 
-	source := r.spell(pattern) + "(" + qualifiers + ")"
-	unknown := Unknown(Gap{Source: source, Split: AtNUL})
-	unknown.Glob = source
+	unknown := unknownGlob(r.spell(pattern) + "(" + qualifiers + ")")
 	kind, understood := fileKind(qualifiers)
 	if !understood {
 		for _, code := range qualifierCode(qualifiers) {

@@ -18,6 +18,8 @@ func TestDialects(t *testing.T) {
 		{Zsh, `y =(x a); =x b`, "x [a]; x [b]"},
 		{Zsh, `for i (a b) x $i`, "x [a]; x [b]"},
 		{Zsh, `v='a b' e=; $e x $v $v/c $e`, "x [a b] [a b/c]"},
+		{Zsh, `v='x a b'; ${=v}; $=v`, "x [a] [b]; x [a] [b]"},
+		{Zsh, `x <1-5>.log *.log~a.log *~ '<1-5>'`, "x <<1-5>.log> <*.log~a.log> [*~] [<1-5>]"},
 		{Zsh, `v=(a 'b c'); x $v`, "x [a] [b c]"},
 		{Zsh, `x a # && x b`, "x [a]"},
 		{ZshNoComments, `x a '#' # b # && x c`, "x [a] [#] [#] [b] [#]; x [c]"},
