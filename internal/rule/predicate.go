@@ -26,6 +26,10 @@ func predicateNamed(name string) predicate {
 		return killsInitOrAll
 	case "matches-any-name":
 		return matchesAnyName
+	case "names-server":
+		return namesServer
+	case "init-script":
+		return isInitScript
 	case "crontab-drops-jobs":
 		return crontabDropsJobs
 	case "sysrq-stops-machine":

@@ -22,6 +22,28 @@ func killsInitOrAll(m Match) bool {
 	return slices.ContainsFunc(words, func(word shell.Word) bool { return word.Is("1") || word.Is("-1") })
 }
 
+// servers are the processes whose end is an outage.
+const servers = "sshd|dockerd|containerd|kubelet|etcd|nginx|httpd|apache2|haproxy|NetworkManager|" +
+	"postgres|postgresql|postmaster|mysql|mysqld|mariadb|mariadbd|mongod|redis|redis-server|elasticsearch"
+
+// namesServer reports whether a server is named by an operand, or by the
+// pipeline that supplies one, as in `pgrep postgres | xargs kill`.
+func namesServer(m Match) bool {
+	isServer := func(word shell.Word) bool { return matchesWord(servers, word.Text, false) }
+	return slices.ContainsFunc(m.Args.Operands, func(operand shell.Word) bool {
+		feed := operand.Feed()
+		if feed == nil {
+			return isServer(operand)
+		}
+		for from, depth := feed.From, 0; from != nil && depth < shell.MaxDepth; from, depth = from.Stdin.From, depth+1 {
+			if slices.ContainsFunc(from.Args(), isServer) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
 // matchesAnyName reports whether pkill's pattern is one that every process fits.
 func matchesAnyName(m Match) bool {
 	return slices.ContainsFunc(m.Args.Operands, func(pattern shell.Word) bool {
@@ -36,7 +58,7 @@ func crontabDropsJobs(m Match) bool {
 		return false // The output of a group, as below, with none of it spelled out.
 	}
 	for depth := 0; in.From != nil && depth < shell.MaxDepth; in, depth = in.From.Stdin, depth+1 {
-		if isCrontab(in.From) || quotesCrontab(in.Text) {
+		if argv.Peel(in.From).Program() == "crontab" || quotesCrontab(in.Text) {
 			return false
 		}
 	}
@@ -46,11 +68,17 @@ func crontabDropsJobs(m Match) bool {
 	return !pipedGroup && !quotesCrontab(in.Text)
 }
 
-func isCrontab(cmd *shell.Command) bool { return cmd != nil && argv.Peel(cmd).Program() == "crontab" }
-
 // quotesCrontab reports whether text holds `$(crontab -l)`.
 func quotesCrontab(text *shell.Word) bool {
-	return text != nil && slices.ContainsFunc(text.Gaps(), func(gap *shell.Gap) bool { return isCrontab(gap.From) })
+	return text != nil && slices.ContainsFunc(text.Gaps(), func(gap *shell.Gap) bool {
+		return strings.Contains(gap.Source, "crontab ")
+	})
+}
+
+// isInitScript tells /etc/init.d/mysql from the client of the same name.
+func isInitScript(m Match) bool {
+	path := m.Command.Words[0].Text
+	return strings.Contains(path, "init.d/") || strings.Contains(path, "rc.d/")
 }
 
 // fatalSysrqKeys reboot, crash, power off, end processes or make every file system read-only.

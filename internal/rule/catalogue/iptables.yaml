@@ -37,7 +37,7 @@ rules:
     flags: {any: [-P, --policy]}
     operands: {all: [INPUT|OUTPUT, DROP]}
     or:
-      - flags: {all: [-A|-I=INPUT|OUTPUT, -j|--jump=DROP|REJECT], none: [-s, --source, --src, -d, --destination, -p, --protocol, -m, --match, -i, -o]}
+      - flags: {all: [-A|-I=INPUT|OUTPUT, -j|--jump=DROP|REJECT], none: [-s, --source, --src, -d, --destination, -p, --protocol, -m, --match, -i, -o, -f]}
       - flags: {all: [-A|-I=INPUT, -j|--jump=DROP|REJECT, --dport=22|ssh], none: [-s, --source, --src, -m, --match]}
     match: [iptables -P INPUT DROP, iptables -I INPUT -j DROP]
     no_match: [iptables -P INPUT ACCEPT, iptables -A INPUT -s 203.0.113.7 -j DROP]

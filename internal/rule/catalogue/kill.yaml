@@ -30,11 +30,7 @@ rules:
     alternative: systemctl restart <service>
     alternative_info: Lets it finish its writes, and brings it back.
     supersedes: [process:kill_9, process:pkill, process:killall]
-    operands:
-      any:
-        - "sshd|dockerd|containerd|kubelet|etcd|nginx|httpd|apache2|haproxy|NetworkManager"
-        - "postgres|postgresql|postmaster|mysql|mysqld|mariadb|mariadbd|mongod|redis|redis-server|elasticsearch"
-        - "$(* sshd)|$(* dockerd)|$(* postgres)|$(* mysqld)|$(* mariadbd)|$(* mongod)|$(* redis-server)"
+    predicate: names-server
     match: [pkill sshd, killall -9 postgres, kill -9 $(pidof mysqld)]
     no_match: [pkill -HUP nginx, pkill -f vite]
 

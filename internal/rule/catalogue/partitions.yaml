@@ -54,6 +54,11 @@ rules:
     alternative_info: Shows the table and changes nothing.
     program: [parted]
     operands: {any: [mklabel|mktable|mkpart|mkpartfs|mkfs|rm|resize|resizepart]}
+    or:
+      # With no command it starts an editor, as fdisk does.
+      - program: [parted]
+        flags: {none: [-l, --list]}
+        operands: {any: ["/dev/*"], none: [p|print|align-check|help|version|set|toggle|name|disk_set]}
     match: [parted /dev/sdb mklabel gpt, parted -s /dev/sdb -- rm 2]
     no_match: [parted /dev/sdb unit s print, parted -l]
 

@@ -1,0 +1,24 @@
+programs: [rclone]
+except:
+  - flags: {any: [-n, --dry-run, -h]}
+rules:
+  - id: backup:rclone_delete
+    severity: High
+    description: Deletes files from the remote, or empties its trash and old versions.
+    alternative: rclone <command> --dry-run <remote:path>
+    alternative_info: Lists what would go, and deletes nothing.
+    command: delete|deletefile|purge|cleanup
+    or:
+      - {command: dedupe, operands: {none: [list|rename|skip]}, flags: {none: [--dedupe-mode=list|rename|skip]}}
+    match: ["rclone purge drive:photos", "rclone --min-size 100M delete drive:"]
+    no_match: ["rclone delete --dry-run drive:photos", "rclone rmdirs drive:photos"]
+
+  - id: backup:rclone_sync
+    severity: High
+    description: Deletes whatever the destination has and the source lacks.
+    alternative: rclone copy <source> <destination>
+    alternative_info: Copies the same files, and deletes none.
+    command: sync|bisync
+    flags: {none: [--backup-dir]}
+    match: ["rclone sync photos drive:photos"]
+    no_match: ["rclone copy photos drive:photos", "rclone sync photos drive:photos --backup-dir drive:old"]

@@ -1,0 +1,51 @@
+programs: [apt, apt-get, aptitude, nala, dpkg, dnf, yum, zypper, rpm, pacman, yay, paru, apk]
+grammar: {valued: [-o, -c]}
+except:
+  - flags: {any: [--simulate, --dry-run, --just-print, --no-act, --test, --assumeno, --print]}
+  - {program: [apt, apt-get, aptitude, apk], flags: {any: [-s]}}
+  - {program: [pacman, yay, paru], flags: {any: [-p]}}
+rules:
+  - id: packages:purge
+    severity: Medium
+    description: Removes packages with their configuration and, for some databases, their data.
+    alternative: apt remove <package>
+    alternative_info: Keeps the configuration and the data.
+    fallback: true
+    program: [apt, apt-get, aptitude, nala]
+    command: purge
+    or:
+      - {program: [apt, apt-get, aptitude, nala], command: remove|autoremove, flags: {any: [--purge]}, operands: {any: ["*"]}}
+      - {program: [dpkg], flags: {any: [-P, --purge]}}
+    match: [apt purge postgresql, apt-get remove --purge nginx]
+    no_match: [apt remove nginx, apt-get -s purge nginx, apt autoremove --purge]
+
+  - id: packages:remove_essential
+    severity: Critical
+    description: Removes a package that the system needs in order to run, or to let you in.
+    alternative: apt-get --simulate remove <package>
+    alternative_info: Lists all that would go with it.
+    command: remove|purge|autoremove|erase|rm|del
+    operands:
+      any: &essential
+        - "libc6|glibc|musl|coreutils|busybox|bash|systemd|sudo|openssh-server|python3|apt|dpkg|dnf|yum|rpm|pacman"
+        - "linux|kernel|linux-image-generic|linux-image-amd64|grub|grub2|grub-pc|grub-efi-amd64|base|network-manager|NetworkManager"
+    or:
+      - {program: [dpkg], flags: {any: [-r, --remove, -P, --purge]}, operands: {any: *essential}}
+      - {program: [rpm], flags: {any: [-e, --erase], none: [-q]}, operands: {any: *essential}}
+      - {program: [pacman, yay, paru], flags: {any: [-R, --remove]}, operands: {any: *essential}}
+      - flags: {any: [--allow-remove-essential, --force-remove-essential, --force-remove-protected]}
+    match: [apt remove python3, dpkg --force-remove-essential -r tar, pacman -Rns systemd]
+    no_match: [apt remove python3-requests, apt install sudo]
+
+  - id: packages:remove_ignoring_dependents
+    severity: High
+    description: Removes a package that others may still need, which leaves them broken.
+    alternative: pacman -R <package>
+    alternative_info: Without the override, the package manager names what needs it.
+    program: [pacman, yay, paru]
+    flags: {all: [-R|--remove, -d|--nodeps]}
+    or:
+      - {program: [rpm], flags: {all: [-e|--erase, --nodeps]}}
+      - {program: [dpkg], flags: {any: [--force-depends, --force-all], all: [-r|--remove|-P|--purge]}}
+    match: [pacman -Rdd openssl, rpm -e --nodeps openssl]
+    no_match: [pacman -Rs htop, rpm -i --nodeps tool.rpm]

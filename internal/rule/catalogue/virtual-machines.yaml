@@ -1,0 +1,86 @@
+programs: [virsh, VBoxManage, vboxmanage, vagrant, qm, pct, pvesm, multipass, lxc, incus, lxc-destroy, machinectl, limactl, vmrun, xe, xl, prlctl,
+  tart, utmctl, vzctl, iocage, bastille, qemu-img, virt-format, wsl, wsl.exe]
+except:
+  - flags: {any: [-h, --dry-run]}
+rules:
+  - id: vm:delete_machine
+    severity: High
+    description: Deletes a virtual machine or a system container; what only its disks held is lost.
+    alternative: vagrant halt
+    alternative_info: Stopping a machine, in any of these tools, frees its memory and keeps its disks.
+    program: [vagrant, qm, pct, vzctl, iocage, bastille]
+    command: destroy
+    or:
+      - {program: [virsh], command: undefine}
+      - {program: [VBoxManage, vboxmanage], command: unregistervm, flags: {any: [--delete, --delete-all]}}
+      - {program: [multipass], command: purge}
+      - {program: [multipass], command: delete, flags: {any: [-p, --purge]}}
+      - {program: [lxc, incus, limactl, prlctl, tart, utmctl, vzctl], command: delete|rm|remove|rebuild|factory-reset}
+      - {program: [lxc-destroy]}
+      - {program: [machinectl], command: remove}
+      - {program: [machinectl], command: clean, flags: {any: [--all]}}
+      - {program: [vmrun], command: deleteVM}
+      - {program: [xe], command: vm-destroy|vm-uninstall}
+      - {program: [wsl, wsl.exe], flags: {any: [--unregister]}}
+    match: [vagrant destroy -f, virsh undefine web --remove-all-storage, wsl --unregister Ubuntu]
+    no_match: [vagrant halt, multipass delete web, VBoxManage unregistervm web]
+
+  - id: vm:delete_disk
+    severity: High
+    description: Deletes, wipes or shrinks a virtual disk, with the data on it.
+    alternative: qemu-img convert -O qcow2 <disk> copy.qcow2
+    alternative_info: Keep a copy first.
+    program: [virsh]
+    command: vol-delete|vol-wipe|pool-delete
+    or:
+      - {program: [virsh, qemu-img], command: resize|vol-resize, flags: {any: [--shrink]}}
+      - {program: [VBoxManage, vboxmanage], command: closemedium, flags: {any: [--delete]}}
+      - {program: [lxc, incus], command: storage ... delete}
+      - {program: [limactl], command: disk delete|remove|rm}
+      - {program: [virt-format], flags: {any: [-a, --add]}}
+      - {program: [pvesm], command: free|prune-backups}
+      - {program: [xe], command: vdi-destroy|sr-destroy}
+    match: [virsh vol-delete web.qcow2 --pool default, qemu-img resize --shrink web.qcow2 10G]
+    no_match: [qemu-img resize web.qcow2 +10G, virsh vol-list default]
+
+  - id: vm:revert_snapshot
+    severity: High
+    description: Puts the machine back to a snapshot or a backup, and discards all that happened since.
+    alternative: virsh snapshot-create-as <machine> before-revert
+    alternative_info: Take a snapshot of the present state first.
+    program: [virsh, xe, prlctl, vmrun]
+    command: snapshot-revert|snapshot-switch|revertToSnapshot
+    or:
+      - {program: [VBoxManage, vboxmanage], command: "snapshot * restore|restorecurrent"}
+      - {program: [vagrant, incus, limactl], command: snapshot restore|pop|apply}
+      - {program: [qm, pct], command: rollback}
+      - {program: [lxc, multipass], command: restore}
+      - {program: [qemu-img], command: snapshot, valued: [-a, -c, -d], flags: {any: [-a]}}
+    match: [virsh snapshot-revert web clean, qm rollback 100 clean]
+    no_match: [virsh snapshot-list web, qemu-img snapshot -c clean web.qcow2]
+
+  - id: vm:delete_snapshot
+    severity: Medium
+    description: Deletes a snapshot, so the machine can no longer go back to it.
+    program: [virsh, xe, prlctl, vmrun, qm, pct]
+    command: snapshot-delete|snapshot-destroy|snapshot-uninstall|deleteSnapshot|delsnapshot
+    or:
+      - {program: [VBoxManage, vboxmanage], command: "snapshot * delete"}
+      - {program: [vagrant, incus, limactl], command: snapshot delete}
+      - {program: [qemu-img], command: snapshot, valued: [-a, -c, -d], flags: {any: [-d]}}
+    match: [VBoxManage snapshot web delete clean]
+    no_match: [VBoxManage snapshot web take clean]
+
+  - id: vm:pull_the_plug
+    severity: Medium
+    description: Cuts the machine's power, so its services stop and unwritten data is lost.
+    alternative: virsh shutdown <machine>
+    alternative_info: Lets the guest stop by itself.
+    program: [virsh, xl]
+    command: destroy|reset
+    or:
+      - {program: [VBoxManage, vboxmanage], command: "controlvm * poweroff|reset"}
+      - {program: [qm], command: stop|reset}
+      - {program: [machinectl], command: terminate}
+    match: [virsh destroy web, qm stop 100]
+    no_match: [virsh shutdown web, VBoxManage controlvm web acpipowerbutton]
