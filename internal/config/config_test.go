@@ -27,11 +27,11 @@ const (
 	checksFolder = "../.config/shellfirm/checks/"
 )
 
-func stored(t testing.TB, name string) string {
-	t.Helper()
+func stored(tb testing.TB, name string) string {
+	tb.Helper()
 	text, err := os.ReadFile(filepath.Join("testdata", "stored", name))
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return string(text)
 }
@@ -287,6 +287,8 @@ func TestHostilePolicies(t *testing.T) {
 		{"too large", write(strings.Repeat("#", maxFileBytes+1)), "the file is past the limit of 256 KiB"},
 		{"too large together", write(strings.Repeat("#", maxFileBytes)), "this policy and those above it are past the limit"},
 		{"costly expressions", write("checks:\n" + strings.Repeat("- {id: a:b, test: '.{1000}'}\n", 101)), "past the limit of 100000 states"},
+		{"many rules", write("checks:\n" + strings.Repeat("- {programs: ["+strings.Repeat("a,", 3000)+"], rules: []}\n", 3)), "past the limit of 16 KiB"},
+		{"a long subcommand", write("checks: {programs: [a], rules: [{or: [{command: '* * * * *'}]}]}"), "past the limit of 4 words"},
 		{"a long context", write("context: {sensitive_paths: [" + strings.Repeat("a,", 201) + "]}"), "past the limit of 200 entries"},
 		{"pipe", func(box *sandbox.Sandbox) error { return syscall.Mkfifo(box.Path(PolicyName), 0o644) }, "not a regular file"},
 		{"folder", link("."), "not a regular file"},

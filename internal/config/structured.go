@@ -2,6 +2,7 @@ package config
 
 import (
 	"encoding"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -11,9 +12,24 @@ import (
 	"shellfirm/internal/rule"
 )
 
+// Matching has no deadline within one command, so a stranger's rules must be
+// few, and their subcommands short: each word multiplies the ways to read a line.
+const (
+	maxTeamRuleBytes    = 16 << 10
+	maxTeamCommandWords = 4
+)
+
 // structured reads a set of checks in the form of the built-in rules. A mistake
 // in a rule leaves out that rule, and one outside the rules all of them.
 func (r *reader) structured(node *yaml.Node) {
+	if r.Kind == PolicyFile {
+		left := maxTeamRuleBytes - r.teamUsage.ruleBytes
+		if overspender(node, &left, true) != nil {
+			r.failf(node, "the structured checks are past the limit of %d KiB", maxTeamRuleBytes>>10)
+			return
+		}
+		r.teamUsage.ruleBytes = maxTeamRuleBytes - left
+	}
 	file, rules, mistakes := new(rule.File), &yaml.Node{Kind: yaml.SequenceNode}, len(r.Errors)
 	fields := slices.DeleteFunc(r.fieldsOf(reflect.ValueOf(file).Elem()), func(f field) bool { return f.key == "rules" })
 	r.fields(append(fields, field{"rules", func(node *yaml.Node) { rules = node }})...)(node)
@@ -34,20 +50,36 @@ func (r *reader) structuredRule(file *rule.File, node *yaml.Node) {
 	if len(r.Errors) > mistakes {
 		return
 	}
-	if custom.Probe != "" && r.Kind == PolicyFile {
-		r.failf(node, "rule %s: a team policy runs nothing, so its rules have no probe", custom.ID)
-	} else if err := file.Add(custom); err != nil {
-		r.failf(node, "%v", err)
-	} else {
-		r.adopt(custom, node)
+	var err error
+	if r.Kind == PolicyFile {
+		err = fitForTeam(file, custom)
 	}
+	if err == nil {
+		err = file.Add(custom)
+	}
+	if err != nil {
+		r.failf(node, "%v", err)
+		return
+	}
+	r.adopt(custom, node)
+}
+
+func fitForTeam(file *rule.File, custom *rule.Rule) error {
+	tooLong := func(p rule.Pattern) bool { return len(strings.Fields(p.Command)) > maxTeamCommandWords }
+	switch {
+	case custom.Probe != "":
+		return fmt.Errorf("rule %s: a team policy runs nothing, so its rules have no probe", custom.ID)
+	case tooLong(custom.Pattern), slices.ContainsFunc(slices.Concat(custom.Or, custom.Except, file.Except), tooLong):
+		return fmt.Errorf("rule %s: a command is past the limit of %d words", custom.ID, maxTeamCommandWords)
+	}
+	return nil
 }
 
 // value reads a part of a rule by its type. The YAML library could, but it would
 // stop at an unknown key, and word its errors in terms of Go.
 func (r *reader) value(into reflect.Value) read {
 	return func(node *yaml.Node) {
-		choice, isChoice := into.Addr().Interface().(encoding.TextUnmarshaler)
+		choice, isChoice := reflect.TypeAssert[encoding.TextUnmarshaler](into.Addr())
 		switch {
 		case isChoice:
 			r.choice(choice)(node)

@@ -24,7 +24,7 @@ const (
 
 // usage is how much of the limits on reading and matching some files have taken.
 type usage struct {
-	bytes, contextEntries, regexCost int
+	bytes, contextEntries, regexCost, ruleBytes int
 }
 
 func (u *usage) addBytes(n int) error {
