@@ -14,7 +14,7 @@ func wrapperNamed(program string) (wrapper, bool) {
 // systemWrapper knows the programs that change a command's user, priority or limits.
 func systemWrapper(program string) (wrapper, bool) {
 	switch program {
-	case "builtin", "nohup", "setsid", "noglob", "nocorrect", "busybox", "toybox", "chronic", "unbuffer",
+	case "builtin", "nohup", "setsid", "noglob", "nocorrect", "coproc", "-", "busybox", "toybox", "chronic", "unbuffer",
 		"fakeroot", "eatmydata", "torsocks", "please", "cross-env":
 		return wrapper{}, true
 	case "and", "or", "not", "begin": // fish's, on a line that was not said to be fish

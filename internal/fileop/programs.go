@@ -21,7 +21,7 @@ func Of(cmd *shell.Command) []Op {
 		}
 		ops = append(ops, on(cmd, act, write.Target)...)
 	}
-	return append(ops, ofProgram(cmd)...)
+	return append(ofProgram(cmd), ops...)
 }
 
 func on(cmd *shell.Command, act Act, targets ...shell.Word) []Op {

@@ -186,28 +186,27 @@ func (s *Scratch) Holds(op Op) bool {
 	if find, ok := op.finder(); ok {
 		lister := op.Target.Feed().From
 		return len(find.Roots) > 0 && !slices.ContainsFunc(find.Roots, func(root shell.Word) bool {
-			return !s.Holds(Op{Target: root, Path: lister.Path(root)})
+			return !s.Holds(Op{Target: root, Path: lister.Path(root), Command: lister})
 		})
 	}
 	file := op.Path
 	if at := strings.IndexAny(file, "*?["); op.Target.Glob != "" && at >= 0 {
 		file = filepath.Dir(file[:at+1]) // The pattern matches nothing now, but may by then.
 	}
-	return s.isScratch(file, filepath.IsAbs(op.Target.Text))
+	// A cd into a temporary folder spells the path out as well as the operand could.
+	entered := op.Command.Dir != s.host.Dir && !s.inTempFolder(s.host.Dir)
+	return s.isScratch(file, filepath.IsAbs(op.Target.Text) || entered)
 }
 
 func (s *Scratch) isScratch(file string, givenInFull bool) bool {
-	if file == "" || s.filledAnywhere {
-		return false
-	}
-	if !absent(file) {
+	scratch := givenInFull && s.inTempFolder(filepath.Clean(file))
+	if file == "" || s.filledAnywhere || !scratch && len(s.places) == 0 || !absent(file) {
 		return false
 	}
 	file = filepath.Clean(file)
 	if _, filledBelow := s.filled[file]; filledBelow {
 		return false
 	}
-	scratch := givenInFull && s.inTempFolder(file)
 	for dir := file; absent(dir); dir = filepath.Dir(dir) {
 		if s.filled[dir] {
 			return false

@@ -55,6 +55,9 @@ func (op Op) named(test func(string) bool) bool {
 
 // filled reports whether the target is a file with something in it.
 func (op Op) filled() bool {
+	if op.Path == op.Command.Vacant {
+		return false
+	}
 	info, err := os.Stat(op.Path)
 	// Writing to the kernel's files sets a value, and /dev/stdout only leads to a file.
 	return err == nil && info.Mode().IsRegular() && info.Size() > 0 &&
@@ -89,7 +92,7 @@ func isVital(file string) bool {
 		/System /Library /Users /Applications /bin/sh /bin/bash /usr/bin/sudo
 		/etc/passwd /etc/shadow /etc/group /etc/sudoers /etc/fstab /etc/crypttab /etc/ssh`
 	name := path.Base(file)
-	return slices.Contains(strings.Fields(vital), file) ||
+	return slices.Contains(strings.Fields(vital), file) || path.Dir(file) == "/home" || path.Dir(file) == "/Users" ||
 		strings.HasPrefix(file, "/boot/") && (strings.HasPrefix(name, "vmlinu") || strings.HasPrefix(name, "initr") || name == "grub.cfg") ||
 		(strings.HasPrefix(file, "/lib") || strings.HasPrefix(file, "/usr/lib")) && (strings.HasPrefix(name, "libc.so") || strings.HasPrefix(name, "ld-linux"))
 }

@@ -91,6 +91,7 @@ func (g Guard) job(probe blast.Probe, line *reading, matches []rule.Match) blast
 	position := make(map[*shell.Command]int, len(commands))
 	for i, step := range line.steps {
 		position[step.Command] = i
+		job.Removals = slices.Grow(job.Removals, len(step.Ops))
 		for _, op := range step.Ops {
 			if op.Act.Removes() {
 				job.Removals = append(job.Removals, op)

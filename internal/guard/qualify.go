@@ -6,7 +6,6 @@ import (
 
 	"shellfirm/internal/argv"
 	"shellfirm/internal/blast"
-	"shellfirm/internal/fileop"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/shell"
@@ -16,8 +15,7 @@ import (
 type order struct {
 	position map[*shell.Command]int
 	// changes and reshapes list the steps that may alter something, and those
-	// that do so other than by a removal that is itself measured. Two of each
-	// are enough to tell whether any is not the command in question.
+	// that do so other than by a removal that is itself measured.
 	changes, reshapes []int
 }
 
@@ -31,13 +29,19 @@ func (r *reading) order(findings []policy.Finding) order {
 	o := order{position: map[*shell.Command]int{}}
 	for i, step := range r.steps {
 		o.position[step.Command] = i
-		ops := slices.DeleteFunc(slices.Clone(step.Ops), func(op fileop.Op) bool { return strings.HasPrefix(op.Path, "/dev/") })
-		if len(ops) == 0 && argv.OnlyReads(step.Command) {
+		removals, others := 0, 0
+		for _, op := range step.Ops {
+			if op.Act.Removes() {
+				removals++
+			} else if !strings.HasPrefix(op.Path, "/dev/") {
+				others++
+			}
+		}
+		if removals+others == 0 && argv.OnlyReads(step.Command) {
 			continue
 		}
 		o.changes = append(o.changes, i)
-		other := slices.ContainsFunc(ops, func(op fileop.Op) bool { return !op.Act.Removes() })
-		if len(ops) == 0 || other || measured[step.Command] < len(ops) {
+		if removals == 0 || others > 0 || measured[step.Command] < removals {
 			o.reshapes = append(o.reshapes, i)
 		}
 	}
@@ -51,6 +55,7 @@ func (o order) unsettled(match rule.Match) bool {
 		others = o.reshapes
 	}
 	own := o.position[match.Command]
+	// The lists are in order, so their first two entries tell all.
 	return slices.ContainsFunc(others[:min(2, len(others))], func(other int) bool {
 		return other < own || other > own && match.Command.Unordered
 	})

@@ -73,8 +73,9 @@ func (c candidate) fitsAny(patterns []Pattern) (match Match, excuse string, ok b
 		switch {
 		case fits && len(found.Ops) == 0:
 			return found, "", true
+		case fits && ok:
+			match.Ops = append(match.Ops, found.Ops...)
 		case fits:
-			found.Ops = append(match.Ops, found.Ops...)
 			match, ok = found, true
 		case why != "":
 			excuse = why
@@ -183,10 +184,16 @@ func (c candidate) hasOperand(args argv.Args) func(string) bool {
 }
 
 func (c candidate) opsFor(p Pattern) []fileop.Op {
+	misfits := func(op fileop.Op) bool {
+		has := func(trait string) bool { return fileop.Trait(trait)(op) }
+		return !slices.Contains(p.Acts, op.Act) || !p.Target.present(has) || slices.ContainsFunc(p.Target.None, has)
+	}
+	if !slices.ContainsFunc(c.ops, misfits) {
+		return slices.Clip(c.ops) // A glob's are too many to copy for each rule.
+	}
 	var ops []fileop.Op
 	for _, op := range c.ops {
-		has := func(trait string) bool { return fileop.Trait(trait)(op) }
-		if slices.Contains(p.Acts, op.Act) && p.Target.present(has) && !slices.ContainsFunc(p.Target.None, has) {
+		if !misfits(op) {
 			ops = append(ops, op)
 		}
 	}

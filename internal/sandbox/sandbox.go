@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"shellfirm/internal/host"
@@ -85,7 +86,11 @@ func (s *Sandbox) StandIn(program, script string) {
 	s.t.Helper()
 	bin := filepath.Join(filepath.Dir(s.Host.Home()), "bin")
 	s.must(os.MkdirAll(bin, 0o755))
-	s.must(os.WriteFile(filepath.Join(bin, program), []byte("#!/bin/sh\n"+script+"\n"), 0o755))
+	// A child that another test forks while the file is open would make it "text file busy".
+	syscall.ForkLock.RLock()
+	err := os.WriteFile(filepath.Join(bin, program), []byte("#!/bin/sh\n"+script+"\n"), 0o755)
+	syscall.ForkLock.RUnlock()
+	s.must(err)
 	s.Setenv("PATH", bin+string(filepath.ListSeparator)+s.Host.Getenv("PATH"))
 }
 

@@ -46,6 +46,7 @@ func (r *Reader) runAll(res result, run []*syntax.BinaryCmd, f frame) result {
 		if link.Op == syntax.AndStmt {
 			r.assumeSuccess(res)
 		}
+		f = f.after(res, continuesOn(link.Op))
 		res = r.statement(link.Y, f)
 	}
 	return res
@@ -53,11 +54,7 @@ func (r *Reader) runAll(res result, run []*syntax.BinaryCmd, f frame) result {
 
 // runWhile reads a run, and keeps the effects of only the links that are surely reached.
 func (r *Reader) runWhile(res result, run []*syntax.BinaryCmd, f frame) result {
-	goesOn := succeeds
-	if run[0].Op == syntax.OrStmt {
-		goesOn = fails
-	}
-	for len(run) > 0 && res.status == goesOn {
+	for len(run) > 0 && res.status == continuesOn(run[0].Op) {
 		res, run = r.statement(run[0].Y, f), run[1:]
 	}
 	if len(run) == 0 {
@@ -68,6 +65,7 @@ func (r *Reader) runWhile(res result, run []*syntax.BinaryCmd, f frame) result {
 	if changed := r.takeBack(start); res.status == uncertain && !leaves(run[len(run)-1].Y) {
 		r.doubt(changed)
 	}
+	res.test = fileTest{} // The run may have ended for another reason.
 	return res
 }
 
@@ -93,7 +91,8 @@ func (r *Reader) ifClause(clause *syntax.IfClause, f frame) {
 			r.assumeSuccess(cond)
 		}
 		f = f.branch()
-		r.statements(clause.Then, f)
+		r.statements(clause.Then, f.after(cond, succeeds))
+		f = f.after(cond, fails)
 		if changed := r.takeBack(start); !lastLeaves(clause.Then) {
 			branches = append(branches, changed)
 		} else if cond.status == succeeds { // if ! cd dir; then exit; fi

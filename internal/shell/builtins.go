@@ -27,7 +27,7 @@ func (r *Reader) builtin(words []Word, f frame) (result, bool) {
 	case "false":
 		return result{status: fails}, true
 	case "test", "[":
-		return result{}, true
+		return result{test: r.readFileTest(args)}, true
 	case "read", "mapfile", "readarray":
 		r.read(words[0].Text, args, f)
 		return result{}, true

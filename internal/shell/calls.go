@@ -72,7 +72,7 @@ func (r *Reader) bareCall(assigns []*syntax.Assign, redirects []*syntax.Redirect
 func (r *Reader) newCommand(words []Word, writes []Redirect, f frame) *Command {
 	return &Command{
 		Words: words, Env: r.env, Dir: r.dir, Elsewhere: r.elsewhere, Via: r.via,
-		Stdin: f.stdin, Writes: writes, Unordered: f.unordered,
+		Stdin: f.stdin, Writes: writes, Unordered: f.unordered, Vacant: f.vacant,
 	}
 }
 

@@ -38,6 +38,9 @@ type Command struct {
 	// Unordered is set when a command later on the line may run before this
 	// one or beside it: in a loop, a pipeline, a trap or the background.
 	Unordered bool
+	// Vacant is a path that holds no file whenever the command runs, because a
+	// test guards it: `[ -f .env ] || cp .env.example .env`.
+	Vacant string
 }
 
 // Input is what a command reads. The zero value is the terminal.

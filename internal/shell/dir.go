@@ -37,7 +37,7 @@ func (r *Reader) changeDir(args []Word) result {
 
 // locate returns the folder that cd is asked for, or "" if that is unknown.
 func (r *Reader) locate(target Word, physical bool) string {
-	path := (&Command{Dir: r.dir, Elsewhere: r.elsewhere}).Path(target)
+	path := r.path(target)
 	if path == "" {
 		return ""
 	}
@@ -55,6 +55,11 @@ func (r *Reader) locate(target Word, physical bool) string {
 		return resolved
 	}
 	return filepath.Clean(path)
+}
+
+// path is [Command.Path] for the shell itself.
+func (r *Reader) path(word Word) string {
+	return (&Command{Dir: r.dir, Elsewhere: r.elsewhere}).Path(word)
 }
 
 func (r *Reader) isDir(dir string) bool {

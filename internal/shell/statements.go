@@ -16,11 +16,22 @@ const (
 	fails
 )
 
+func (s status) negated() status { return [...]status{uncertain, fails, succeeds}[s] }
+
+// continuesOn is how the left side of && or || must end for the right side to run.
+func continuesOn(op syntax.BinCmdOperator) status {
+	if op == syntax.OrStmt {
+		return fails
+	}
+	return succeeds
+}
+
 type result struct {
 	status status
 	// missed is where a cd that fails here was going. Code that runs only if
 	// the cd succeeds runs there, perhaps on another machine, and never here.
 	missed string
+	test   fileTest
 }
 
 func (r *Reader) statements(stmts []*syntax.Stmt, f frame) result {
@@ -61,8 +72,8 @@ func (r *Reader) statement(stmt *syntax.Stmt, f frame) result {
 	default:
 		res = r.compound(cmd, r.redirectCompound(stmt.Redirs, f))
 	}
-	if stmt.Negated && res.status != uncertain {
-		res.status = succeeds + fails - res.status
+	if stmt.Negated {
+		res.status, res.test.vacantIf = res.status.negated(), res.test.vacantIf.negated()
 	}
 	return res
 }
@@ -111,6 +122,8 @@ func (r *Reader) compound(cmd syntax.Command, f frame) result {
 	case *syntax.DeclClause:
 		r.declare(cmd, f)
 		return result{status: succeeds}
+	case *syntax.TestClause:
+		return r.testClause(cmd, f)
 	case *syntax.ArithmCmd, *syntax.LetClause:
 		r.arithmetic(cmd, f)
 	default:

@@ -16,6 +16,8 @@ type frame struct {
 	// conditional is set inside a branch that may not run.
 	conditional bool
 	unordered   bool
+	// vacant is a path at which a test has just found no file.
+	vacant string
 	// forks counts the pipelines and background jobs around the statement.
 	forks int
 }

@@ -148,7 +148,7 @@ func (r *Reader) qualifiedGlob(f frame, pattern *syntax.Word, qualifiers string)
 	}
 	var kept []Word
 	for _, match := range matches {
-		path := (&Command{Dir: r.dir, Elsewhere: r.elsewhere}).Path(match)
+		path := r.path(match)
 		info, err := os.Lstat(path)
 		if err != nil {
 			return []Word{unknown}

@@ -177,6 +177,8 @@ rules:
     probe: chmod
     acts: [chown-tree]
     target: {any: [vital, wide, unseen]}
+    or:
+      - {acts: [chown], target: {all: [found]}}
     match: [chown -R nobody /, chown -R me /usr, "chown -R me *", chown -R me ., 'chgrp -R staff "$DIR"']
     no_match: [chown me notes.txt, chown -R me src]
 

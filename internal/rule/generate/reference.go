@@ -17,7 +17,8 @@ func reference(rules []*rule.Rule) string {
 	fmt.Fprintf(&page, `# Rule reference
 
 The %d built-in rules, by group. Ids and group names go in the lists of the [settings](settings.md). A rule marked
-"measured" reports a [blast radius](blast-radius.md).
+"measured" reports a [blast radius](blast-radius.md). The rules that stop an agent from changing its guard are under
+[AI agents](agents.md#an-agent-may-not-change-its-guard).
 
 This page is generated from the catalogue by %s; see [Writing rules](writing-rules.md).
 `, len(rules), code("go generate ./..."))
