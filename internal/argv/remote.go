@@ -39,6 +39,14 @@ func remotePayloads(cmd *shell.Command) []Payload {
 		return remoteVerb(cmd, wrapper{skip: 1})
 	case "nsenter":
 		return remoteVerb(cmd, wrapper{valued: "-t --target -S --setuid -G --setgid"})
+	case "pwsh", "pwsh.exe", "powershell", "powershell.exe", "cmd", "cmd.exe":
+		// Their languages are close enough to a shell's for a command and its flags, but not for paths.
+		introduces := func(word shell.Word) bool {
+			return slices.Contains([]string{"-c", "-command", "/c", "//c"}, strings.ToLower(word.Text))
+		}
+		if at := slices.IndexFunc(cmd.Words, introduces); at >= 0 {
+			return joined(elsewhere(cmd), cmd.Words[at+1:])
+		}
 	case "wsl", "wsl.exe":
 		return remoteVerb(cmd, wrapper{valued: "-d --distribution -u --user --cd"})
 	case "adb":
