@@ -8,6 +8,32 @@ import (
 	"shellfirm/internal/shell"
 )
 
+// Code is a program in another language that a command hands to a database
+// client or an interpreter.
+type Code struct {
+	Language inline.Language
+	Text     shell.Word
+}
+
+// Called returns the command that a call in runner's code runs or amounts to.
+func Called(runner *shell.Command, code Code, arguments []inline.Argument) *shell.Command {
+	words := make([]shell.Word, len(arguments))
+	for i, argument := range arguments {
+		holdsGap := func(gap *shell.Gap) bool { return strings.Contains(argument.Text, gap.Source) }
+		switch {
+		case argument.Many:
+			words[i] = shell.Unknown(shell.Gap{Source: argument.Text, Split: shell.AtNUL})
+		case argument.Computed, slices.ContainsFunc(code.Text.Gaps(), holdsGap):
+			words[i] = shell.Unknown(shell.Gap{Source: argument.Text})
+		default:
+			words[i] = shell.Literal(argument.Text)
+		}
+	}
+	called := carriedBy(runner, words)
+	called.Stdin = shell.Input{}
+	return called
+}
+
 // codeReader says where a program takes the code that it runs.
 type codeReader struct {
 	language inline.Language

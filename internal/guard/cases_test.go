@@ -39,7 +39,7 @@ func labelledCases(tb testing.TB) []labelled {
 }
 
 func TestLabelledCases(t *testing.T) {
-	g, _ := project(t)
+	g := project(t)
 	for _, c := range labelledCases(t) {
 		a, err := g.Check(t.Context(), Request{Line: c.line, VerdictOnly: true})
 		switch {

@@ -13,7 +13,7 @@ import (
 )
 
 // project returns a guard in a small repository, where examples find files to lose.
-func project(t sandbox.T) (Guard, *sandbox.Sandbox) {
+func project(t sandbox.T) Guard {
 	box := sandbox.New(t)
 	box.Files("README.md", "notes.txt", "package.json", "src/main.go", "src/util/a.go", "docs/guide.md", "logs/a.log", "logs/b.log")
 	box.Git("init", "-b", "main")
@@ -21,11 +21,11 @@ func project(t sandbox.T) (Guard, *sandbox.Sandbox) {
 	box.Git("commit", "-m", "start")
 	box.Git("branch", "feature")
 	box.Files(".env", "data/app.db", "../.tool.json")
-	return Guard{Host: box.Host, Config: config.Config{Settings: policy.Defaults()}}, box
+	return Guard{Host: box.Host, Config: config.Config{Settings: policy.Defaults()}}
 }
 
 func TestRuleExamples(t *testing.T) {
-	g, _ := project(t)
+	g := project(t)
 	for _, r := range rule.Builtin() {
 		t.Run(r.ID, func(t *testing.T) {
 			t.Parallel()

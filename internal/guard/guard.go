@@ -8,7 +8,6 @@ package guard
 
 import (
 	"context"
-	"fmt"
 
 	"shellfirm/internal/config"
 	"shellfirm/internal/host"
@@ -30,34 +29,27 @@ func (g Guard) Check(ctx context.Context, request Request) (Assessment, error) {
 	if err != nil {
 		return Assessment{}, err
 	}
-	typed := g.Config
-	g.Config = typed.Reaching(line.dirsBeside(g.Host.Dir)...)
-	if len(g.Config.Custom) > len(typed.Custom) {
-		if line, err = g.read(ctx, request, rule.NewCatalogue(g.Config.Custom), asWritten); err != nil {
-			return Assessment{}, err
-		}
+	if g, line, err = g.adoptPolicies(ctx, request, line); err != nil {
+		return Assessment{}, err
 	}
-	custom, unfinished := rule.MatchRegexes(ctx, g.Config.Regexes, g.Host, request.Line, line.commands())
+	settings, commands := g.Config.Settings, line.commands()
+	a := Assessment{Line: request.Line, Steps: line.steps, Notes: line.notes}
 
-	settings := g.Config.Settings
-	a := Assessment{Line: request.Line, Steps: line.steps}
+	custom, unfinished := rule.MatchRegexes(ctx, g.Config.Regexes, g.Host, request.Line, commands)
 	a.Selection = settings.Select(append(line.matches, custom...), request.Caller)
 	// A slow check in a nested policy must not turn a deny into a mere error.
 	if unfinished != nil && !a.DenyListed() {
 		return Assessment{}, unfinished
 	}
-	if err := line.shell.ParseError(); err != nil {
-		a.Notes = append(a.Notes, fmt.Sprintf("The line does not parse (%v), so it was checked as well as it could be.", err))
-	}
-	if mistakes := g.Config.Errors[len(typed.Errors):]; len(mistakes) > 0 {
-		a.Notes = append(a.Notes, fmt.Sprintf("Only the sound parts of a team policy were applied (%v).", mistakes[0]))
-	}
-	if len(a.Findings) > 0 && (!request.VerdictOnly || settings.AllowsRecoverable()) {
+
+	switch {
+	case len(a.Findings) > 0 && (!request.VerdictOnly || settings.AllowsRecoverable()):
 		g.measure(ctx, request, line, a.Findings)
-		a.Context = surroundings.Detect(ctx, g.Host, settings, a.Findings, line.commands())
-	} else if !request.VerdictOnly { // The audit log has the context of a skipped line too.
-		a.Context = surroundings.Detect(ctx, g.Host, settings, a.Minor, line.commands())
+		a.Context = surroundings.Detect(ctx, g.Host, settings, a.Findings, commands)
+	case len(a.Minor) > 0 && !request.VerdictOnly: // The audit log has the context of a skipped line too.
+		a.Context = surroundings.Detect(ctx, g.Host, settings, a.Minor, commands)
 	}
+
 	a.Verdict = settings.Decide(a.Selection, a.Context, request.Caller)
 	if request.Caller == policy.Agent {
 		g.refuseTampering(&a)

@@ -43,7 +43,7 @@ func hostile() map[string]string {
 }
 
 func TestHostileLinesAreNeverSafe(t *testing.T) {
-	g, _ := project(t)
+	g := project(t)
 	for name, line := range hostile() {
 		t.Run(name, func(t *testing.T) {
 			a, err := g.Check(t.Context(), Request{Line: line, VerdictOnly: true})
@@ -63,7 +63,7 @@ func FuzzCheck(f *testing.F) {
 			f.Add(c.line, uint8(i))
 		}
 	}
-	g, _ := project(f)
+	g := project(f)
 	dialects := []shell.Dialect{shell.Bash, shell.Zsh, shell.Fish}
 	f.Fuzz(func(t *testing.T, line string, dialect uint8) {
 		a, err := g.Check(t.Context(), Request{Line: line, Dialect: dialects[int(dialect)%len(dialects)], VerdictOnly: true})
@@ -79,7 +79,7 @@ func FuzzCheck(f *testing.F) {
 // BenchmarkGrowth reports the time for ten times the input as a multiple of the
 // time for the input. Linear growth is 10.
 func BenchmarkGrowth(b *testing.B) {
-	g, _ := project(b)
+	g := project(b)
 	numbered := func(format, separator string) func(int) string {
 		return func(n int) string {
 			parts := make([]string, n)

@@ -19,7 +19,7 @@ func check(t *testing.T, g Guard, line string) Assessment {
 }
 
 func TestUnknownVariableIsMeasuredAsEmpty(t *testing.T) {
-	g, _ := project(t)
+	g := project(t)
 	for line, assumed := range map[string]string{
 		`rm -rf "./$SUB"/logs`:                   "$SUB",
 		`echo $OTHER; rm -rf logs/$NAME`:         "$NAME",
@@ -39,7 +39,7 @@ func TestUnknownVariableIsMeasuredAsEmpty(t *testing.T) {
 }
 
 func TestScopeNeedsNoMeasurement(t *testing.T) {
-	g, _ := project(t)
+	g := project(t)
 	g.Config.Settings.BlastRadius = false
 	for line, want := range map[string]blast.Scope{
 		"rm -rf /":               blast.Machine,
@@ -58,7 +58,7 @@ func TestScopeNeedsNoMeasurement(t *testing.T) {
 }
 
 func TestRemoteCommandsAreNotMeasuredHere(t *testing.T) {
-	g, _ := project(t)
+	g := project(t)
 	if radius := check(t, g, "ssh host rm -rf src").Findings[0].Radius; radius != nil {
 		t.Errorf("got %+v", radius)
 	}
@@ -69,7 +69,7 @@ func TestRemoteCommandsAreNotMeasuredHere(t *testing.T) {
 }
 
 func TestOnlyASettledLineIsLetThroughAsRecoverable(t *testing.T) {
-	g, _ := project(t)
+	g := project(t)
 	g.Config.Settings.AllowRecoverable = true
 	for line, passes := range map[string]bool{
 		"rm -rf logs":                                    true,

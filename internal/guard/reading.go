@@ -2,6 +2,7 @@ package guard
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -28,6 +29,7 @@ type reading struct {
 
 	steps   []Step
 	matches []rule.Match
+	notes   []string
 	// deferred are the steps that can be judged only when the whole line is known.
 	deferred []int
 }
@@ -52,6 +54,9 @@ func (g Guard) read(ctx context.Context, request Request, catalogue *rule.Catalo
 	}
 	for _, step := range r.deferred {
 		r.judge(step)
+	}
+	if err := r.shell.ParseError(); err != nil {
+		r.notes = append(r.notes, fmt.Sprintf("The line does not parse (%v), so it was checked as well as it could be.", err))
 	}
 	return r, r.shell.Err()
 }
@@ -91,12 +96,12 @@ func (r *reading) visit(written *shell.Command) (shell.Word, bool) {
 // judge matches a step, less the operations that only clean up after the line.
 func (r *reading) judge(index int) {
 	step := &r.steps[index]
-	ops, cleansUp := step.Ops, false
+	ops := step.Ops
+	cleansUp := func(op fileop.Op) bool { return op.Act.Removes() && r.scratch.Holds(op) }
 	if slices.ContainsFunc(ops, r.scratch.Holds) {
 		ops = slices.DeleteFunc(slices.Clone(ops), r.scratch.Holds)
-		cleansUp = slices.ContainsFunc(step.Ops, func(op fileop.Op) bool { return op.Act.Removes() })
 	}
-	if cleansUp {
+	if len(ops) < len(step.Ops) && slices.ContainsFunc(step.Ops, cleansUp) {
 		step.Excuses = append(step.Excuses, "a temporary path, or a folder that this line made, holds nothing to lose")
 	}
 	r.record(index, r.catalogue.MatchCommand(step.Command, ops))

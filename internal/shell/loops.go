@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func (r *Reader) unroll(name string, items []Word, body []*syntax.Stmt, f frame)
 		r.statements(body, f)
 	}
 	someItems := func(f frame) { turn(Unknown(Gap{Source: "$" + name, Split: AtNUL}), f) }
-	if len(items) == 0 || len(items) > maxIterations || slices.ContainsFunc(items, Word.Many) && picksItems(body) {
+	if len(items) == 0 || len(items) > maxIterations || slices.ContainsFunc(items, Word.Many) && r.picksItems(name, items, body) {
 		r.repeat(f, someItems)
 		return
 	}
@@ -63,7 +64,36 @@ func (r *Reader) unroll(name string, items []Word, body []*syntax.Stmt, f frame)
 
 // picksItems reports whether a loop's body may act on only some of its items,
 // in which case counting all of them would be wrong.
-func picksItems(body []*syntax.Stmt) bool {
+func (r *Reader) picksItems(name string, items []Word, body []*syntax.Stmt) bool {
+	// The usual guard against a glob that matches nothing picks no file out.
+	alwaysTrue := func(test *syntax.Stmt) bool {
+		words := strings.Fields(strings.NewReplacer(`"`, "", "{", "", "}", "", "[", "", "]", "").Replace(r.source(test)))
+		return len(words) == 2 && (words[0] == "-e" || words[0] == "-f") && words[1] == "$"+name &&
+			!slices.ContainsFunc(items, func(item Word) bool { return !isRegular(r.path(item)) })
+	}
+	if len(body) > 0 {
+		switch first := body[0].Cmd.(type) {
+		case *syntax.BinaryCmd:
+			if first.Op == syntax.OrStmt && alwaysTrue(first.X) {
+				body = body[1:]
+			} else if first.Op == syntax.AndStmt && alwaysTrue(first.X) {
+				body = slices.Concat([]*syntax.Stmt{first.Y}, body[1:])
+			}
+		case *syntax.IfClause:
+			if first.Else == nil && len(first.Cond) == 1 && alwaysTrue(first.Cond[0]) {
+				body = slices.Concat(first.Then, body[1:])
+			}
+		}
+	}
+	return holdsTest(body)
+}
+
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func holdsTest(body []*syntax.Stmt) bool {
 	for node := range syntax.Preorder(&syntax.Block{Stmts: body}) {
 		switch node := node.(type) {
 		case *syntax.IfClause, *syntax.CaseClause, *syntax.TestClause, *syntax.ArithmCmd:

@@ -1,0 +1,95 @@
+package argv
+
+import (
+	"slices"
+
+	"shellfirm/internal/shell"
+)
+
+// ScriptSource returns where a shell or an interpreter with these operands reads its program.
+func ScriptSource(cmd *shell.Command, operands []shell.Word) shell.Input {
+	if len(operands) == 0 || operands[0].Is("-") || operands[0].Is("/dev/stdin") {
+		return cmd.Stdin
+	}
+	if gaps := operands[0].Gaps(); len(gaps) == 1 && gaps[0].Stream != nil {
+		return *gaps[0].Stream
+	}
+	return shell.Input{File: &operands[0]}
+}
+
+func shellPayload(cmd *shell.Command) []Payload {
+	// "+e" and "+o name" are flags too, with the same shapes as "-e" and "-o name".
+	words := slices.Clone(cmd.Args())
+	for i, word := range words {
+		if word.Is("+o") || word.Is("+e") || word.Is("+x") {
+			words[i] = shell.Literal("-" + word.Text[1:])
+		}
+	}
+	args := inOrder("-o -O --rcfile --init-file").Parse(words)
+	var payloads []Payload
+	switch text, long := args.Value("--command"); {
+	case args.Has("-n", "--no-execute", "--help", "--version"):
+	case long:
+		payloads = scripts(cmd, text)
+	case args.Has("-c", "--command") && len(args.Operands) > 0:
+		payloads = scripts(cmd, args.Operands[0])
+		if cmd.Program() != "fish" { // The first word after the script is $0.
+			args = args.After(1)
+		}
+		payloads[0].Script.Args = args.Operands[min(1, len(args.Operands)):]
+	case args.Has("-s"):
+		if payloads = fromInput(cmd, cmd.Stdin); payloads != nil {
+			payloads[0].Script.Args = args.Operands
+		}
+	default:
+		payloads = fromInput(cmd, ScriptSource(cmd, args.Operands))
+	}
+	if dialect := shell.Dialect(cmd.Program()); payloads != nil && (dialect == shell.Zsh || dialect == shell.Fish) {
+		payloads[0].Script.Dialect = dialect
+	}
+	return payloads
+}
+
+func suPayload(cmd *shell.Command) []Payload {
+	args := Valued("-c --command --session-command -s --shell -g --group -G --supp-group -u --user -w").Parse(cmd.Args())
+	if args.Has("-l", "--login") || slices.ContainsFunc(args.Operands, func(word shell.Word) bool { return word.Is("-") }) {
+		cmd = somewhere(cmd)
+	}
+	if text, ok := args.Value("-c", "--command", "--session-command"); ok {
+		return scripts(cmd, text)
+	}
+	if args.Has("-u", "--user") {
+		return command(cmd, inOrder("-u --user -g --group").Parse(cmd.Args()).Operands)
+	}
+	return fromInput(cmd, cmd.Stdin)
+}
+
+func tmuxPayload(cmd *shell.Command) []Payload {
+	args := inOrder("-s -t -n -c -e -F -x -y -l -L -S -f").Parse(cmd.Args())
+	if len(args.Operands) == 0 {
+		return nil
+	}
+	switch verb, rest := args.Operands[0].Text, args.resume(1).Operands; verb {
+	case "new", "new-session", "neww", "new-window", "splitw", "split-window", "run", "run-shell":
+		return joined(somewhere(cmd), rest)
+	case "send", "send-keys":
+		if last := len(rest) - 1; last > 0 && (rest[last].Is("Enter") || rest[last].Is("C-m")) {
+			return joined(somewhere(cmd), rest[:last])
+		}
+	}
+	return nil
+}
+
+func gitPayload(cmd *shell.Command) []Payload {
+	args := inOrder("").Parse(cmd.Args())
+	if len(args.Operands) < 2 {
+		return nil
+	}
+	switch verb, rest := args.Operands[0].Text, args.resume(1); {
+	case verb == "rebase":
+		return scripts(somewhere(cmd), Valued("-x --exec").Parse(cmd.Args()).Values("-x", "--exec")...)
+	case verb == "submodule" && len(rest.Operands) > 0 && rest.Operands[0].Is("foreach"):
+		return joined(somewhere(cmd), rest.resume(1).Operands)
+	}
+	return nil
+}
