@@ -117,7 +117,7 @@ func TestHolds(t *testing.T) {
 			t.Run(c.name+"/"+format, func(t *testing.T) {
 				s := committed(t, "--object-format="+format)
 				c.prepare(s)
-				if got, err := snapshot(t, s).Holds("b"); got != c.want || err != nil {
+				if got, _, err := snapshot(t, s).Holds("b", nil); got != c.want || err != nil {
 					t.Errorf("got %t, %v", got, err)
 				}
 			})
@@ -134,7 +134,7 @@ func TestSnapshotCallsGitAFixedNumberOfTimes(t *testing.T) {
 	s.StandIn("git", `echo call >>"$HOME/calls"; exec '`+realGit+`' "$@"`)
 	snap := snapshot(t, s)
 	for _, path := range slices.Repeat([]string{"src/a", "b", "missing"}, 10) {
-		_, holdsErr := snap.Holds(path)
+		_, _, holdsErr := snap.Holds(path, nil)
 		_, ignoredErr := snap.Ignored(path)
 		if err := errors.Join(holdsErr, ignoredErr); err != nil {
 			t.Fatal(err)

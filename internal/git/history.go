@@ -16,6 +16,10 @@ const (
 	StashRef = "refs/stash"
 )
 
+// recentCommits bounds the search for a file's content in history, which would
+// otherwise take minutes in a large project.
+const recentCommits = "1000"
+
 // Refs maps full names to what they point at.
 type Refs map[string]ID
 
@@ -82,6 +86,26 @@ func (r *Repo) Stashes(ctx context.Context) ([]Commit, error) {
 		return nil, err
 	}
 	return r.listCommits(ctx, "", "--walk-reflogs", StashRef)
+}
+
+// storesAny reports whether the repository has any of some objects, in a commit or not.
+func (r *Repo) storesAny(ctx context.Context, ids map[ID]bool) bool {
+	var questions strings.Builder
+	for id := range ids {
+		questions.WriteString(string(id) + "\n")
+	}
+	out, err := r.run(ctx, host.Call{
+		Args:  []string{"cat-file", "--buffer", "--batch-check=%(objectname)"},
+		Stdin: strings.NewReader(questions.String()),
+	})
+	return err == nil && strings.Count(out, " missing\n") < len(ids)
+}
+
+// recentObjects lists what the newest commits of all refs hold, as far as git gets.
+func (r *Repo) recentObjects(ctx context.Context) []string {
+	// The missing objects of a partial clone are printed with a "?", and so match nothing.
+	out, _ := r.git(ctx, "rev-list", "--objects", "--no-object-names", "--missing=print", "--max-count="+recentCommits, "--all")
+	return records(out, "\n")
 }
 
 func (r *Repo) listCommits(ctx context.Context, stdin string, selection ...string) ([]Commit, error) {

@@ -98,13 +98,15 @@ func (r *Repo) index(ctx context.Context) (Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	index := make(Index, strings.Count(out, "\x00"))
-	for out != "" { // MODE ID STAGE\tPATH\0, then the details
+	entries := make([]Entry, strings.Count(out, "\x00"))
+	index := make(Index, len(entries))
+	for i := range entries { // MODE ID STAGE\tPATH\0, then the details
 		line, details, _ := strings.Cut(out, "\x00")
 		about, path, _ := strings.Cut(line, "\t")
 		mode, about, _ := strings.Cut(about, " ")
 		id, _, _ := strings.Cut(about, " ")
-		entry := &Entry{Blob: Blob{Mode(mode), ID(id)}}
+		entry := &entries[i]
+		entry.Blob = Blob{Mode(mode), ID(id)}
 		if out, err = entry.readDetails(details); err != nil {
 			return nil, fmt.Errorf("index entry %q: %w", path, err)
 		}
@@ -119,8 +121,11 @@ func (r *Repo) index(ctx context.Context) (Index, error) {
 func (e *Entry) readDetails(text string) (rest string, err error) {
 	number := func(label string, base int) uint32 {
 		after, labelled := strings.CutPrefix(text, label)
-		end := strings.IndexAny(after, ":\t\n")
-		if !labelled || end < 0 {
+		end := 0
+		for end < len(after) && after[end] > ' ' && after[end] != ':' {
+			end++
+		}
+		if !labelled {
 			err = fmt.Errorf("git printed no %q", label)
 			return 0
 		}

@@ -8,6 +8,7 @@ import (
 
 	"shellfirm/internal/blast"
 	"shellfirm/internal/blast/files/walk"
+	"shellfirm/internal/blast/loss"
 )
 
 // total is how much a plan touches. Whatever is not a folder is a file.
@@ -20,11 +21,11 @@ type total struct {
 	shared bool
 }
 
-// count adds up a plan, while other witnesses may look on. It fails where a
+// count adds up a plan, and its losses unless they are nil. It fails where a
 // number would say nothing: a lower bound of zero, or a write to a device.
-func (p *plan) count(ctx context.Context, others ...witness) (total, error) {
+func (p *plan) count(ctx context.Context, losses *loss.Tally) (total, error) {
 	c := &counter{linked: map[walk.ID]struct{}{}}
-	complete, err := p.survey(ctx, append(witnesses{c}, others...))
+	complete, err := p.survey(ctx, witness{counter: c, losses: losses})
 	if err != nil || c.device.Load() || !complete && c.files.Load() == 0 {
 		return total{}, blast.ErrUnmeasurable
 	}
@@ -38,14 +39,14 @@ func countInside(ctx context.Context, folders []string) (total, error) {
 	for _, folder := range folders {
 		p.starts = append(p.starts, start{path: folder, act: whole})
 	}
-	return p.count(ctx)
+	return p.count(ctx, nil)
 }
 
 func (t total) impact() blast.Impact {
 	return blast.Impact{Count: t.files, Unit: blast.Files, Bytes: &t.bytes, AtLeast: t.atLeast}
 }
 
-// counter is the witness behind a [total]. It is the same in every folder.
+// counter adds up a [total] from several goroutines.
 type counter struct {
 	files, folders, bytes atomic.Int64
 	device, shared        atomic.Bool
@@ -54,18 +55,7 @@ type counter struct {
 	linked map[walk.ID]struct{}
 }
 
-func (c *counter) in(string) witness    { return c }
-func (c *counter) enter(string) witness { return c }
-
-func (c *counter) touched(entry *walk.Entry, a *act) {
-	if entry.Type.IsDir() {
-		c.folders.Add(1)
-		return
-	}
-	stat, ok := entry.Stat()
-	if !ok {
-		return
-	}
+func (c *counter) add(stat *walk.Stat, a *act) {
 	if a.inPlace && stat.Type&fs.ModeDevice != 0 {
 		c.device.Store(true)
 	}

@@ -7,7 +7,7 @@
 //
 // A job's operands become a plan (plan.go), with an act for the way that each
 // program spreads from them (act.go). A survey (survey.go) walks the plan and
-// tells a witness what is touched: one counts, another tallies the losses.
+// tells a witness what is touched, which counts it and tallies the losses.
 package files
 
 import (
@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"shellfirm/internal/blast"
+	"shellfirm/internal/blast/loss"
 	"shellfirm/internal/fileop"
 )
 
@@ -100,14 +101,13 @@ func overwriting(ctx context.Context, p *plan) (blast.Radius, error) {
 
 // destruction measures an act that loses content.
 func destruction(ctx context.Context, p *plan, describe func(total) string) (blast.Radius, error) {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	losses := newLosses(ctx, p)
-	t, err := p.count(ctx, losses.outsideRepositories())
+	losses := loss.New(ctx, p.job)
+	t, err := p.count(ctx, losses)
 	if err != nil {
 		return blast.Radius{}, err
 	}
-	radius := losses.addTo(ctx, blast.Radius{Detail: describe(t), Impact: t.impact()})
+	radius := blast.Radius{Detail: describe(t), Impact: t.impact()}
+	losses.Fill(&radius)
 	if radius.Recoverable && (t.shared || len(p.refused) > 0 || p.places.foreign()) {
 		radius.Recoverable, radius.Loss = false, ""
 	}
@@ -125,7 +125,7 @@ func permissionChange(ctx context.Context, p *plan) (blast.Radius, error) {
 	if p.places.all(folder) && p.only(fileop.Chmod, fileop.Chown) {
 		return p.aimedAt(ctx, verb)
 	}
-	t, err := p.count(ctx)
+	t, err := p.count(ctx, nil)
 	if err != nil {
 		return blast.Radius{}, err
 	}

@@ -27,13 +27,13 @@ type survey struct {
 	mu       sync.Mutex
 	next     []walk.Root
 	resolver resolver
-	byFolder map[string]witness
+	byFolder map[string]*witness
 }
 
 // survey shows a witness all that the plan touches, and reports whether that
 // was really all. After an error, what the witness saw means nothing.
 func (p *plan) survey(ctx context.Context, w witness) (complete bool, err error) {
-	s := &survey{witness: w, resolver: resolver{}, byFolder: map[string]witness{}}
+	s := &survey{witness: w, resolver: resolver{}, byFolder: map[string]*witness{}}
 	if p.mayRepeat() {
 		s.seen = &seen{seed: maphash.MakeSeed(), hashes: map[uint64]struct{}{}}
 	}
@@ -79,7 +79,7 @@ func (s *survey) behind(link *walk.Entry, v walk.Visitor) {
 	s.later(target, v)
 }
 
-func (s *survey) witnessIn(dir string) witness {
+func (s *survey) witnessIn(dir string) *witness {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.byFolder[dir] == nil {
@@ -93,7 +93,7 @@ type visitor struct {
 	*survey
 	act *act
 	// here is nil at a root, which can be anywhere.
-	here witness
+	here *witness
 
 	// named is set for an operand, and alone if its contents are spared.
 	named, alone bool
@@ -175,7 +175,7 @@ func (v *visitor) receives(printed string) bool {
 
 // touch does to an entry what the command does, and reports whether the
 // command goes on to everything inside it.
-func (v *visitor) touch(entry *walk.Entry, named bool, here witness) bool {
+func (v *visitor) touch(entry *walk.Entry, named bool, here *witness) bool {
 	onLink := v.act.met
 	if named {
 		onLink = v.act.named

@@ -1,38 +1,47 @@
 package files
 
-import "shellfirm/internal/blast/files/walk"
+import (
+	"shellfirm/internal/blast/files/walk"
+	"shellfirm/internal/blast/loss"
+)
 
-// witness is told of each file and folder that a command touches, once, from
-// several goroutines. Each witness stands for one folder.
-type witness interface {
-	// in returns the witness for any folder, by its real path.
-	in(dir string) witness
-	// enter returns the witness for a subfolder.
-	enter(name string) witness
-	touched(*walk.Entry, *act)
+// witness is told of each file and folder that a command touches in one
+// folder, once, from several goroutines. It hands the counter and the tally
+// the same files, so no more can be lost than were counted.
+type witness struct {
+	counter *counter
+	// losses is nil for an act that loses no content.
+	losses *loss.Tally
+	folder loss.Folder
 }
 
-// witnesses is several that share one survey.
-type witnesses []witness
-
-func (all witnesses) in(dir string) witness {
-	return all.each(func(w witness) witness { return w.in(dir) })
-}
-
-func (all witnesses) enter(name string) witness {
-	return all.each(func(w witness) witness { return w.enter(name) })
-}
-
-func (all witnesses) each(move func(witness) witness) witnesses {
-	moved := make(witnesses, len(all))
-	for i, w := range all {
-		moved[i] = move(w)
+// in returns the witness for any folder, by its real path.
+func (w witness) in(dir string) *witness {
+	if w.losses != nil {
+		w.folder = w.losses.In(dir)
 	}
-	return moved
+	return &w
 }
 
-func (all witnesses) touched(entry *walk.Entry, a *act) {
-	for _, w := range all {
-		w.touched(entry, a)
+// enter returns the witness for a subfolder.
+func (w witness) enter(name string) *witness {
+	if w.losses != nil && name != "" { // The root folder is its own parent.
+		w.folder = w.folder.Enter(name)
+	}
+	return &w
+}
+
+func (w *witness) touched(entry *walk.Entry, a *act) {
+	if entry.Type.IsDir() {
+		w.counter.folders.Add(1)
+		return
+	}
+	stat, ok := entry.Stat()
+	if !ok {
+		return
+	}
+	w.counter.add(&stat, a)
+	if w.losses != nil {
+		w.folder.File(entry.Name, entry.Raw())
 	}
 }

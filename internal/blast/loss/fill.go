@@ -26,6 +26,7 @@ type kind struct {
 // Impact.Unrecoverable is the number of lost files or, when there is none, of
 // lost commits and stashes. So it is zero only when nothing is lost.
 func (t *Tally) Fill(radius *blast.Radius) {
+	defer t.stopAsking()
 	t.settle()
 
 	partial := t.incomplete.Load() || radius.Impact.AtLeast

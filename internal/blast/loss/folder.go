@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
 	"shellfirm/internal/fileop"
 	"shellfirm/internal/git"
 )
@@ -17,13 +19,6 @@ type Folder struct {
 	// repo is the innermost repository around the folder, or nil.
 	repo        *repository
 	rebuildable bool
-}
-
-// File counts one destroyed file, by its absolute path. A link is the link
-// itself, not its target. For many files in one folder, use [Tally.In].
-func (t *Tally) File(path string) {
-	dir, name := filepath.Split(path)
-	t.In(dir).File(name)
 }
 
 // In returns the folder at an absolute path, which may lead through links.
@@ -49,33 +44,25 @@ func (f Folder) Enter(name string) Folder {
 
 func (t *Tally) folder(dir string, repo *repository) Folder {
 	f := Folder{tally: t, path: strings.TrimSuffix(dir, "/") + "/", repo: repo}
-	f.rebuildable = repo != nil && repo.Root != "" && t.rebuildable.covers(f.inRepository(""))
+	f.rebuildable = repo != nil && repo.Root != "" && t.rebuildable.covers(repo.relative(f.path))
 	return f
 }
 
-// AsksGit reports whether the folder is in a repository, where [Folder.File]
-// may have to wait for git.
-func (f Folder) AsksGit() bool { return f.repo != nil }
-
-// inRepository returns the path of a file from the top of the working tree.
-func (f Folder) inRepository(name string) string {
-	return strings.TrimPrefix(f.path[len(f.repo.Root):], "/") + name
-}
-
-// File counts one destroyed file or link in the folder.
-func (f Folder) File(name string) {
-	t, path := f.tally, f.path+name
+// File counts one destroyed file or link in the folder. A caller that has its
+// lstat passes it, and otherwise nil.
+func (f Folder) File(name string, stat *unix.Stat_t) {
+	path := f.path + name
 	switch {
 	case f.repo == nil:
-		t.lost.add(path, ordinary)
+		f.tally.lost.add(path, ordinary)
 	case f.repo.Root == "":
 		f.repo.loseOwnFile(path)
-	case name == ".git" && f.inRepository("") == "" && !f.repo.threatened:
+	case f.repo.threatened:
+		f.tally.lost.add(path, f.rank())
+	case f.repo.relative(path) == ".git":
 		// This only points to the git folder of a submodule or linked worktree.
-	case f.repo.threatened || !f.recoverable(name):
-		t.lost.add(path, f.rank())
 	default:
-		f.repo.recoverable.add(path, f.rank())
+		f.judge(path, stat)
 	}
 }
 
@@ -86,26 +73,30 @@ func (f Folder) rank() rank {
 	return ordinary
 }
 
-// recoverable applies the package's rule. A file that git cannot be asked
-// about is not counted as lost, but leaves the tally in doubt.
-func (f Folder) recoverable(name string) bool {
-	recoverable, err := f.ask(name)
-	if err != nil {
+// judge applies the package's rule. A file that git cannot be asked about is
+// not counted as lost, but leaves the tally in doubt.
+func (f Folder) judge(path string, stat *unix.Stat_t) {
+	switch recoverable, content, err := f.ask(path, stat); {
+	case err != nil:
 		f.tally.Doubt()
+	case recoverable:
+		f.repo.recoverable.add(path, f.rank())
+	case content != "":
+		f.repo.postpone(changedFile{path, f.rank(), content})
+	default:
+		f.tally.lost.add(path, f.rank())
 	}
-	return recoverable || err != nil
 }
 
-func (f Folder) ask(name string) (bool, error) {
+func (f Folder) ask(path string, stat *unix.Stat_t) (recoverable bool, content git.ID, err error) {
 	snapshot, err := f.repo.snapshot()
 	if err != nil {
-		return false, err
+		return false, "", err
 	}
-	path := f.inRepository(name)
-	if f.rebuildable && !fileop.Precious(f.path+name) {
-		if ignored, err := snapshot.Ignored(path); ignored || err != nil {
-			return ignored, err
+	if f.rebuildable && !fileop.Precious(path) {
+		if ignored, err := snapshot.Ignored(f.repo.relative(path)); ignored || err != nil {
+			return ignored, "", err
 		}
 	}
-	return snapshot.Holds(path)
+	return snapshot.Holds(f.repo.relative(path), stat)
 }

@@ -2,6 +2,7 @@ package loss
 
 import (
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -21,6 +22,48 @@ type repository struct {
 	// recoverable holds the files that are lost after all if the repository
 	// turns out to be damaged, as it can be by "find . -delete".
 	recoverable fileSet
+
+	mu      sync.Mutex
+	changed []changedFile
+}
+
+// changedFile is a tracked file that differs from the current commit. Another
+// commit may hold its content, which git is asked about once for all of them.
+type changedFile struct {
+	path    string
+	rank    rank
+	content git.ID
+}
+
+// relative returns an absolute path from the top of the working tree.
+func (r *repository) relative(path string) string {
+	return strings.TrimPrefix(path[len(r.Root):], "/")
+}
+
+func (r *repository) postpone(file changedFile) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.changed = append(r.changed, file)
+}
+
+// judgeChanged counts the files that were postponed.
+func (r *repository) judgeChanged() {
+	if len(r.changed) == 0 {
+		return
+	}
+	var contents []git.ID
+	for _, file := range r.changed {
+		contents = append(contents, file.content)
+	}
+	snapshot, _ := r.snapshot() // The files came from it.
+	committed := snapshot.Committed(r.tally.ctx, contents)
+	for _, file := range r.changed {
+		if committed[file.content] {
+			r.recoverable.add(file.path, file.rank)
+		} else {
+			r.tally.lost.add(file.path, file.rank)
+		}
+	}
 }
 
 // Use hands the tally a snapshot that the probe has already paid for. Call it
@@ -41,11 +84,11 @@ func (t *Tally) repository(at git.Location) *repository {
 	}
 	r := &repository{Location: at, tally: t}
 	r.snapshot = sync.OnceValues(func() (*git.Snapshot, error) {
-		repo, err := git.Open(t.gitContext, t.job.Host, at)
+		repo, err := git.Open(t.asking, t.job.Host, at)
 		if err != nil {
 			return nil, err
 		}
-		return repo.Snapshot(t.gitContext), nil
+		return repo.Snapshot(t.asking), nil
 	})
 	objects, stores := at.Objects(), at.Stores()
 	for _, removed := range t.removed {
@@ -69,11 +112,13 @@ func (r *repository) loseOwnFile(path string) {
 	}
 }
 
-// settle counts what goes down with the git folders that were damaged.
+// settle counts the changed files, and what goes down with the git folders
+// that were damaged.
 func (t *Tally) settle() {
 	var damaged []string
 	buried := map[string]bool{}
 	for _, r := range t.repositories {
+		r.judgeChanged()
 		if !r.damaged.Load() {
 			continue
 		}
@@ -95,16 +140,16 @@ func (t *Tally) settle() {
 }
 
 func (t *Tally) loseHistory(commonDir string) error {
-	repo, err := git.Open(t.gitContext, t.job.Host, git.Location{GitDir: commonDir, CommonDir: commonDir})
+	repo, err := git.Open(t.ctx, t.job.Host, git.Location{GitDir: commonDir, CommonDir: commonDir})
 	if err != nil {
 		return err
 	}
-	commits, err := repo.Unpushed(t.gitContext)
+	commits, err := repo.Unpushed(t.ctx)
 	if err != nil {
 		return err
 	}
 	t.LoseCommits(commits)
-	stashes, err := repo.Stashes(t.gitContext)
+	stashes, err := repo.Stashes(t.ctx)
 	t.LoseStashes(stashes)
 	return err
 }

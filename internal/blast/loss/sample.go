@@ -1,7 +1,6 @@
 package loss
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
@@ -23,6 +22,10 @@ const (
 type sampled struct {
 	rank rank
 	path string
+}
+
+func (s sampled) before(other sampled) bool {
+	return s.rank < other.rank || s.rank == other.rank && s.path < other.path
 }
 
 // fileSet counts files and keeps the first few by rank and name, so that the
@@ -51,9 +54,10 @@ func (s *fileSet) merge(other *fileSet) {
 }
 
 func (s *fileSet) keep(file sampled) {
-	at, _ := slices.BinarySearchFunc(s.sample, file, func(a, b sampled) int {
-		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.path, b.path))
-	})
+	at := len(s.sample)
+	for at > 0 && file.before(s.sample[at-1]) {
+		at--
+	}
 	if at < sampleSize {
 		s.sample = slices.Insert(s.sample[:min(len(s.sample), sampleSize-1)], at, file)
 	}

@@ -1,8 +1,8 @@
 // Package loss works out what a command destroys for good.
 //
-// A file is recoverable when a commit holds its present content, in a
-// repository that the same line leaves alone, or when git ignores it inside a
-// rebuildable folder and it is not precious. Everything else is lost.
+// A file is recoverable when it is tracked and a commit holds its present
+// content, in a repository that the same line leaves alone, or when git ignores
+// it inside a rebuildable folder and it is not precious. Everything else is lost.
 //
 // One false "recoverable" is worse than any number of prompts, so a [Tally]
 // makes that claim only when every question it asked was answered.
@@ -15,22 +15,29 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"shellfirm/internal/blast"
 	"shellfirm/internal/fileop"
 	"shellfirm/internal/git"
 )
 
+// patience is the share of the time in which a walk may wait for git. The rest
+// is kept for the walk to finish its count if git hangs.
+const patience = 0.8
+
 // Tally adds up the losses of one job. It is safe for concurrent use, and
-// keeps only a few names. The caller must give it each file once.
+// keeps only a few names, and those of changed tracked files. The caller
+// must give it each file once.
 type Tally struct {
 	job         blast.Job
 	rebuildable rebuildable
 	// removed holds the real paths of all that the line removes.
 	removed []string
 
-	// gitContext ends the git calls, which are made as files come up.
-	gitContext context.Context
+	// asking ends the questions about single files, and ctx all the others.
+	ctx, asking context.Context
+	stopAsking  context.CancelFunc
 
 	// incomplete is set when the numbers may be too low, and unproven when
 	// they are right but something that they do not count may be lost.
@@ -45,7 +52,8 @@ type Tally struct {
 
 // New starts a tally, which [Tally.Fill] ends.
 func New(ctx context.Context, job blast.Job) *Tally {
-	t := &Tally{job: job, gitContext: ctx, rebuildable: newRebuildable(job.Rebuildable), repositories: map[git.Location]*repository{}}
+	t := &Tally{job: job, ctx: ctx, rebuildable: newRebuildable(job.Rebuildable), repositories: map[git.Location]*repository{}}
+	t.asking, t.stopAsking = withPatience(ctx)
 	folders := map[string]string{}
 	for _, op := range job.Removals {
 		switch {
@@ -56,6 +64,14 @@ func New(ctx context.Context, job blast.Job) *Tally {
 		}
 	}
 	return t
+}
+
+// withPatience returns a context that ends somewhat before ctx.
+func withPatience(ctx context.Context) (context.Context, context.CancelFunc) {
+	if deadline, ok := ctx.Deadline(); ok {
+		return context.WithTimeout(ctx, time.Duration(patience*float64(time.Until(deadline))))
+	}
+	return context.WithCancel(ctx)
 }
 
 // measures reports whether the job's probe will itself come across what op removes.

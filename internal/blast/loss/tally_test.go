@@ -43,7 +43,7 @@ func remove(t *testing.T, s *sandbox.Sandbox, surprise bool, names ...string) bl
 	for _, name := range names {
 		err := filepath.WalkDir(s.Path(name), func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() {
-				tally.File(path)
+				tally.In(filepath.Dir(path)).File(entry.Name(), nil)
 			}
 			return err
 		})
@@ -62,6 +62,12 @@ func TestLossLine(t *testing.T) {
 	hidden := func(flag string) func(box) {
 		return func(s box) { s.Git("update-index", flag, "src/a.go"); s.Write("src/a.go", "edit") }
 	}
+	onBranch := func(s box) {
+		s.Git("checkout", "-b", "topic")
+		s.Write("src/a.go", "edit")
+		s.Git("commit", "-am", "Edit")
+		s.Git("checkout", "main")
+	}
 	const lostA = "Cannot be recovered: 1 file (src/a.go)"
 	for _, c := range []struct {
 		name    string
@@ -73,6 +79,11 @@ func TestLossLine(t *testing.T) {
 		{"renamed", func(s box) { s.Git("mv", "src/a.go", "src/c.go") }, "src", recoverable},
 		{"modified", func(s box) { s.Write("src/a.go", "edit") }, "src", lostA},
 		{"only staged", func(s box) { s.Write("src/a.go", "edit"); s.Git("add", "src") }, "src", lostA},
+		{"held by another branch", func(s box) { onBranch(s); s.Write("src/a.go", "edit") }, "src", recoverable},
+		{"held by a deleted branch", func(s box) { onBranch(s); s.Git("branch", "-D", "topic"); s.Write("src/a.go", "edit") }, "src", lostA},
+		{"held by an older commit", func(s box) { s.Write("src/a.go", "edit"); s.Git("commit", "-am", "Edit"); s.Files("src/a.go") }, "src", recoverable},
+		{"held by a stash", func(s box) { s.Write("src/a.go", "edit"); s.Git("stash"); s.Git("stash", "apply") }, "src", recoverable},
+		{"untracked copy", func(s box) { s.Write("src/c.go", "src/a.go\n") }, "src", "Cannot be recovered: 1 file (src/c.go)"},
 		{"assume-unchanged", hidden("--assume-unchanged"), "src", lostA},
 		{"skip-worktree", hidden("--skip-worktree"), "src", lostA},
 		{"precious first", files("src/1", "src/2", "src/3", "src/z/.env"), "src", "Cannot be recovered: 4 files (src/z/.env, src/1, src/2, …)"},
@@ -94,6 +105,7 @@ func TestLossLine(t *testing.T) {
 			"Cannot be recovered: 5 files (node_modules/x/.gitignore, node_modules/x/src/a.go, node_modules/x/src/b.go, …)"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
 			s := project(t)
 			c.prepare(s)
 			got := remove(t, s, false, c.remove)
@@ -141,7 +153,7 @@ func TestNoClaimWithoutGit(t *testing.T) {
 func TestNoClaimFromPartialWalk(t *testing.T) {
 	s := project(t)
 	tally := New(t.Context(), blast.Job{Host: s.Host})
-	tally.In(s.Host.Dir).Enter("src").File("a.go")
+	tally.In(s.Host.Dir).Enter("src").File("a.go", nil)
 	got := blast.Radius{Impact: blast.Impact{AtLeast: true}}
 	tally.Fill(&got)
 	if got.Loss != "" || got.Recoverable || got.Impact.Unrecoverable != nil {

@@ -138,7 +138,7 @@ func (d *damage) assess(ctx context.Context, tally *loss.Tally) blast.Impact {
 			if _, known := folders[dir]; !known {
 				folders[dir] = tally.In(dir)
 			}
-			folders[dir].File(name)
+			folders[dir].File(name, nil)
 		}
 	}
 	return blast.Impact{Count: len(d.touched) + int(inFolders.Load()), Unit: blast.Files, AtLeast: !complete}
@@ -168,7 +168,7 @@ func (s sweeper) Visit(entry *walk.Entry) walk.Visitor {
 	}
 	if _, counted := s.damage.touched[entry.Path()]; !counted {
 		s.count.Add(1)
-		s.folder.File(entry.Name)
+		s.folder.File(entry.Name, nil)
 	}
 	return nil
 }

@@ -25,8 +25,8 @@ type state struct {
 	files map[string]file
 	// staged maps tracked paths to their blobs, or to "" in a conflict.
 	staged map[string]string
-	// inHead and reachable hold object ids, and commits those of all commits.
-	inHead, reachable, commits map[string]bool
+	// reachable holds the ids of all committed objects, and commits those of all commits.
+	reachable, commits map[string]bool
 }
 
 func observe(t *rapid.T, s *sandbox.Sandbox) state {
@@ -39,7 +39,6 @@ func observe(t *rapid.T, s *sandbox.Sandbox) state {
 	}
 	now := state{
 		files: map[string]file{}, staged: map[string]string{},
-		inHead:    ids("rev-list", "--objects", "--no-object-names", "HEAD^{tree}"),
 		reachable: ids("rev-list", "--objects", "--no-object-names", "--all"),
 		commits:   ids("rev-list", "--all"),
 	}
@@ -96,12 +95,12 @@ func compare(before, after state) outcome {
 			continue
 		}
 		o.gone = o.gone || !after.reachable[was.blob]
-		if (!tracked || !before.inHead[was.blob]) && !strings.Contains(name, "/.git/") {
+		if (!tracked || !before.reachable[was.blob]) && !strings.Contains(name, "/.git/") {
 			o.lost[name] = true
 		}
 	}
 	for name, was := range before.staged {
-		if was != "" && was != after.staged[name] && !before.inHead[was] {
+		if was != "" && was != after.staged[name] && !before.reachable[was] {
 			o.touched[name], o.lost[name] = true, true
 			o.gone = o.gone || !after.reachable[was]
 		}

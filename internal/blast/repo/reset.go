@@ -38,6 +38,7 @@ func (c call) moveTo(ctx context.Context, d *damage, revision, branch string) er
 	if err != nil {
 		return err
 	}
+	c.Preload()
 	tree, err := c.Tree(ctx, target)
 	if err != nil {
 		return err

@@ -34,6 +34,7 @@ func (w rewrite) apply(ctx context.Context, c call, d *damage) error {
 		return err
 	}
 	above := newAncestry(c.Root)
+	var dropped []string
 	for i, name := range paths {
 		want, entry := w.want[name], index[name]
 		if want.Mode == git.Submodule || entry != nil && entry.Mode == git.Submodule {
@@ -44,21 +45,38 @@ func (w rewrite) apply(ctx context.Context, c call, d *damage) error {
 		}
 		c.overwrite(d, name, onDisk[i], want, above.obstacle(name))
 		if w.restages && dropsStaged(entry, want) {
-			committed, err := c.Committed(entry.ID)
-			if err != nil {
-				return err
-			}
-			if !committed {
-				d.touch(c.Root+"/"+name, losesStaged)
-			}
+			dropped = append(dropped, name)
 		}
 	}
-	return nil
+	return c.unstage(ctx, d, dropped, index)
+}
+
+// unstage records the loss of each staged version that no commit holds.
+func (c call) unstage(ctx context.Context, d *damage, names []string, index git.Index) error {
+	head, err := c.Head()
+	if err != nil {
+		return err
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return index[name].ID == head[name].ID })
+	var staged []git.ID
+	for _, name := range names {
+		staged = append(staged, index[name].ID)
+	}
+	committed := c.Committed(ctx, staged)
+	for _, name := range names {
+		if !committed[index[name].ID] {
+			d.touch(c.Root+"/"+name, losesStaged)
+		}
+	}
+	return ctx.Err()
 }
 
 // overwrite records what it costs to put want at a path that now holds now.
 // An obstacle is a file or link that stands where a folder above it belongs.
 func (c call) overwrite(d *damage, name string, now, want git.Blob, obstacle string) {
+	if now == want && obstacle == "" { // As nearly all files are.
+		return
+	}
 	file, absent := c.Root+"/"+name, git.Blob{}
 	switch {
 	case want == absent && (now == absent || obstacle != ""):
@@ -105,9 +123,9 @@ func (c call) survey(ctx context.Context, paths []string, index git.Index) ([]gi
 	blobs := make([]git.Blob, len(paths))
 	workers := runtime.GOMAXPROCS(0)
 	var group sync.WaitGroup
-	for first := range workers {
+	for share := range workers {
 		group.Go(func() {
-			for i := first; i < len(paths) && ctx.Err() == nil; i += workers {
+			for i := share * len(paths) / workers; i < (share+1)*len(paths)/workers && ctx.Err() == nil; i++ {
 				blobs[i] = c.Working(paths[i], index[paths[i]])
 			}
 		})

@@ -20,7 +20,7 @@ type Entry struct {
 	// at and relative name the entry to the *at system calls.
 	at       int
 	relative string
-	stat     Stat
+	raw      unix.Stat_t
 	statted  bool
 }
 
@@ -32,14 +32,21 @@ func (e *Entry) Path() string { return e.Dir + e.Name }
 // the entry has gone.
 func (e *Entry) Stat() (Stat, bool) {
 	if !e.statted {
-		stat, err := statAt(e.at, e.relative, unix.AT_SYMLINK_NOFOLLOW)
-		if err != nil {
+		if err := fstatat(e.at, e.relative, &e.raw, unix.AT_SYMLINK_NOFOLLOW); err != nil {
 			e.walker.failed(err)
 			return Stat{}, false
 		}
-		e.stat, e.statted = stat, true
+		e.statted = true
 	}
-	return e.stat, true
+	return convert(&e.raw), true
+}
+
+// Raw returns what [Entry.Stat] got from the system, or nil if it has not asked.
+func (e *Entry) Raw() *unix.Stat_t {
+	if !e.statted {
+		return nil
+	}
+	return &e.raw
 }
 
 // Target describes what the entry leads to, through any links.
@@ -72,9 +79,17 @@ func Absent(err error) bool {
 
 func statAt(at int, name string, flags int) (Stat, error) {
 	var raw unix.Stat_t
-	if err := uninterrupted(func() error { return unix.Fstatat(at, name, &raw, flags) }); err != nil {
+	if err := fstatat(at, name, &raw, flags); err != nil {
 		return Stat{}, err
 	}
+	return convert(&raw), nil
+}
+
+func fstatat(at int, name string, raw *unix.Stat_t, flags int) error {
+	return uninterrupted(func() error { return unix.Fstatat(at, name, raw, flags) })
+}
+
+func convert(raw *unix.Stat_t) Stat {
 	//nolint:unconvert // The widths of these fields vary with the platform.
 	return Stat{
 		ID:       ID{uint64(raw.Dev), raw.Ino},
@@ -87,7 +102,7 @@ func statAt(at int, name string, flags int) (Stat, error) {
 		Accessed: time.Unix(raw.Atim.Unix()),
 		Modified: time.Unix(raw.Mtim.Unix()),
 		Changed:  time.Unix(raw.Ctim.Unix()),
-	}, nil
+	}
 }
 
 // unknownType is for a name from a file system that lists no types.

@@ -1,0 +1,114 @@
+package git
+
+import (
+	"bytes"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"strconv"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// maxHashedSize is the largest working file that is read. A larger one that
+// the index cannot vouch for counts as changed.
+const maxHashedSize = 32 << 20
+
+// Working returns the version of a file that is on disk: the zero Blob for a
+// folder or nothing, and one without an ID for a file that cannot be read.
+// The file's index entry, which may be nil, spares reading an untouched file.
+func (s *Snapshot) Working(path string, entry *Entry) Blob { return s.working(path, entry, nil) }
+
+// working takes the file's lstat too, if the caller has it.
+func (s *Snapshot) working(path string, entry *Entry, stat *unix.Stat_t) Blob {
+	if entry == nil {
+		return s.examine(path, nil, stat)
+	}
+	entry.look.Do(func() { entry.working = s.examine(path, entry, stat) })
+	return entry.working
+}
+
+func (s *Snapshot) examine(path string, entry *Entry, stat *unix.Stat_t) Blob {
+	if stat == nil {
+		stat = new(unix.Stat_t)
+		if unix.Lstat(s.Root+"/"+path, stat) != nil {
+			return Blob{}
+		}
+	}
+	blob := Blob{Mode: Regular}
+	switch kind := stat.Mode & unix.S_IFMT; {
+	case kind == unix.S_IFDIR:
+		return Blob{}
+	case kind == unix.S_IFLNK:
+		blob.Mode = Symlink
+	case kind != unix.S_IFREG:
+		return blob
+	case stat.Mode&unix.S_IXUSR != 0:
+		blob.Mode = Executable
+	}
+	switch {
+	case entry != nil && s.untouched(entry, stat):
+		blob.ID = entry.ID
+	case stat.Size <= maxHashedSize && s.ctx.Err() == nil:
+		if content, ok := readContent(s.Root+"/"+path, blob.Mode, stat.Size); ok {
+			blob.ID = s.identify(content, entry)
+		}
+	}
+	return blob
+}
+
+// untouched reports whether a file is as it was when it was staged. One that
+// was written in the same instant as the index may have changed again unseen,
+// and a size of zero is how git marks an entry that it distrusts.
+func (s *Snapshot) untouched(entry *Entry, stat *unix.Stat_t) bool {
+	now := stamp{
+		uint32(stat.Ctim.Sec), uint32(stat.Ctim.Nsec), uint32(stat.Mtim.Sec), uint32(stat.Mtim.Nsec),
+		uint32(stat.Ino), uint32(stat.Size),
+	}
+	return now == entry.stamp && now.size != 0 && time.Unix(stat.Ctim.Unix()).Before(s.indexTime)
+}
+
+// readContent reads a link, or a file that must still have the given size.
+// In a repository that was copied, every file comes through here, so it makes
+// three system calls where [os.ReadFile] makes ten.
+func readContent(path string, mode Mode, size int64) ([]byte, bool) {
+	switch {
+	case mode == Symlink:
+		target, err := os.Readlink(path)
+		return []byte(target), err == nil
+	case size == 0:
+		return nil, true
+	}
+	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil, false
+	}
+	defer unix.Close(fd)
+	content := make([]byte, size+1) // The spare byte shows that the file has grown.
+	n, err := unix.Read(fd, content)
+	return content[:size], err == nil && int64(n) == size
+}
+
+// identify returns the ID that a file's content has as a blob.
+func (s *Snapshot) identify(content []byte, entry *Entry) ID {
+	id := s.hash(content)
+	// A file that was staged with CRLF line ends is stored without the CRs.
+	if entry != nil && id != entry.ID && uint32(len(content)) == entry.stamp.size &&
+		s.hash(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))) == entry.ID {
+		return entry.ID
+	}
+	return id
+}
+
+func (s *Snapshot) hash(content []byte) ID {
+	newDigest := sha1.New
+	if s.Config.Get("extensions.objectformat") == "sha256" {
+		newDigest = sha256.New
+	}
+	digest := newDigest()
+	digest.Write([]byte("blob " + strconv.Itoa(len(content)) + "\x00"))
+	digest.Write(content)
+	return ID(hex.EncodeToString(digest.Sum(nil)))
+}
