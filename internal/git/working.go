@@ -5,6 +5,7 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"os"
 	"strconv"
 	"time"
@@ -72,7 +73,7 @@ func (s *Snapshot) untouched(entry *Entry, stat *unix.Stat_t) bool {
 
 // readContent reads a link, or a file that must still have the given size.
 // In a repository that was copied, every file comes through here, so it makes
-// three system calls where [os.ReadFile] makes ten.
+// fewer system calls than [os.ReadFile].
 func readContent(path string, mode Mode, size int64) ([]byte, bool) {
 	switch {
 	case mode == Symlink:
@@ -81,7 +82,11 @@ func readContent(path string, mode Mode, size int64) ([]byte, bool) {
 	case size == 0:
 		return nil, true
 	}
-	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	const flags = unix.O_RDONLY | unix.O_NOFOLLOW | unix.O_NONBLOCK | unix.O_CLOEXEC
+	fd, err := unix.Open(path, flags|keepAccessTime, 0)
+	if errors.Is(err, unix.EPERM) { // The file is someone else's.
+		fd, err = unix.Open(path, flags, 0)
+	}
 	if err != nil {
 		return nil, false
 	}

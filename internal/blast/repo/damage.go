@@ -127,7 +127,7 @@ func (d *damage) assess(ctx context.Context, tally *loss.Tally) blast.Impact {
 	}
 	complete := walk.Walk(ctx, roots)
 
-	folders := map[string]loss.Folder{}
+	folders := folderCache{"/": tally.In("/")}
 	for path, h := range d.touched {
 		switch dir, name := filepath.Split(path); {
 		case ctx.Err() != nil:
@@ -135,13 +135,23 @@ func (d *damage) assess(ctx context.Context, tally *loss.Tally) blast.Impact {
 		case h == losesStaged:
 			tally.Lose(path)
 		case h == losesContent || inside(path, d.emptied):
-			if _, known := folders[dir]; !known {
-				folders[dir] = tally.In(dir)
-			}
-			folders[dir].File(name, nil)
+			folders.at(dir).File(name, nil)
 		}
 	}
 	return blast.Impact{Count: len(d.touched) + int(inFolders.Load()), Unit: blast.Files, AtLeast: !complete}
+}
+
+// folderCache holds folders by their real paths, which end in a slash. It starts with the root.
+type folderCache map[string]loss.Folder
+
+func (c folderCache) at(dir string) loss.Folder {
+	folder, known := c[dir]
+	if !known {
+		above, name := filepath.Split(dir[:len(dir)-1])
+		folder = c.at(above).Enter(name)
+		c[dir] = folder
+	}
+	return folder
 }
 
 // inside reports whether a clean, absolute path is below one of the folders.

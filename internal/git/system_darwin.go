@@ -1,0 +1,4 @@
+package git
+
+// keepAccessTime has no counterpart on macOS.
+const keepAccessTime = 0
