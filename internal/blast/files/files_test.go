@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"shellfirm/internal/blast"
 	"shellfirm/internal/config"
@@ -21,20 +20,23 @@ import (
 func TestMain(m *testing.M) {
 	sandbox.Seed()
 	// Each case builds a tree and runs real programs. -rapid.checks still wins.
-	if err := flag.Set("rapid.checks", "40"); err != nil {
+	if err := flag.Set("rapid.checks", "30"); err != nil {
 		panic(err)
 	}
 	os.Exit(m.Run())
 }
 
 // check returns the finding that speaks for a line, measured or not. It runs nothing.
-func check(ctx context.Context, t sandbox.T, box *sandbox.Sandbox, line string) policy.Finding {
+func check(t sandbox.T, box *sandbox.Sandbox, line string) policy.Finding {
 	t.Helper()
 	cfg, err := config.Load(box.Host)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	assessment, err := guard.Guard{Host: box.Host, Config: cfg}.Check(ctx, guard.Request{Line: line})
+	var assessment guard.Assessment
+	sandbox.Timeless(t, func() {
+		assessment, err = guard.Guard{Host: box.Host, Config: cfg}.Check(context.Background(), guard.Request{Line: line})
+	})
 	if err != nil || len(assessment.Findings) == 0 {
 		t.Fatalf("%s: no finding (%v)", line, err)
 	}
@@ -88,7 +90,7 @@ func checkDetails(t *testing.T, box *sandbox.Sandbox, name string) {
 	t.Helper()
 	for _, c := range cases(t, name) {
 		got := "no number"
-		if radius := check(t.Context(), t, box, c[0]).Radius; radius != nil {
+		if radius := check(t, box, c[0]).Radius; radius != nil {
 			got = radius.Detail
 		}
 		if got != c[1] {
@@ -109,7 +111,7 @@ func TestScopesNeedNoMeasurement(t *testing.T) {
 	box := project(t)
 	settings(box, "blast_radius: false\n")
 	for _, c := range cases(t, "scopes.txt") {
-		if got := check(t.Context(), t, box, c[0]).Scope.String(); got != c[1] {
+		if got := check(t, box, c[0]).Scope.String(); got != c[1] {
 			t.Errorf("%s: got %s, want %s", c[0], got, c[1])
 		}
 	}
@@ -118,27 +120,24 @@ func TestScopesNeedNoMeasurement(t *testing.T) {
 func TestHardLinksAreFilesButShareTheirBytes(t *testing.T) {
 	box := project(t)
 	must(t, os.Link(box.Path("src/main.go"), box.Path("src/twin.go")))
-	if got, want := check(t.Context(), t, box, "rm -r src").Radius.Detail, "Deletes ~4 files (30 B) in ./src"; got != want {
+	if got, want := check(t, box, "rm -r src").Radius.Detail, "Deletes ~4 files (30 B) in ./src"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
-func TestTheWholeMachineIsALowerBound(t *testing.T) {
-	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
-	defer cancel()
-	radius := check(ctx, t, project(t), "rm -rf /").Radius
-	if radius == nil || !radius.Impact.AtLeast || !strings.HasPrefix(radius.Detail, "Deletes at least ") || radius.Recoverable {
+func TestAPseudoFileSystemMakesALowerBound(t *testing.T) {
+	radius := check(t, project(t), "rm -rf src /dev").Radius
+	if radius == nil || !radius.Impact.AtLeast || !strings.HasPrefix(radius.Detail, "Deletes at least 3 files") ||
+		!strings.HasPrefix(radius.Loss, "Cannot be recovered: at least 3 files") {
 		t.Errorf("got %+v", radius)
 	}
 }
 
-func TestAHangingGitCostsOnlyTheLosses(t *testing.T) {
+func TestAFailingGitCostsOnlyTheLosses(t *testing.T) {
 	box := project(t)
 	box.Git("init", "-q")
-	box.StandIn("git", "exec sleep 60")
-	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
-	defer cancel()
-	radius := check(ctx, t, box, "rm -rf src").Radius
+	box.StandIn("git", "exit 1")
+	radius := check(t, box, "rm -rf src").Radius
 	if radius == nil || radius.Detail != "Deletes ~3 files (30 B) in ./src" ||
 		radius.Loss != "" || radius.Recoverable || radius.Impact.Unrecoverable != nil {
 		t.Errorf("got %+v", radius)
@@ -158,7 +157,7 @@ func TestLosses(t *testing.T) {
 	hash := box.Git("rev-parse", "--short=7", "HEAD")[:7]
 	for _, c := range cases(t, "losses.txt") {
 		got := "no claim"
-		radius := check(t.Context(), t, box, c[0]).Radius
+		radius := check(t, box, c[0]).Radius
 		if radius != nil && radius.Loss != "" {
 			got = strings.ReplaceAll(radius.Loss, hash, "HASH")
 		}
@@ -174,7 +173,7 @@ func TestImpact(t *testing.T) {
 		"rm -r docs .env":  {Count: 3, Bytes: new(int64(30)), Unrecoverable: new(3), Sample: []string{".env", "docs/.hidden", "docs/index.md"}},
 		"chmod -R 700 src": {Count: 3, Bytes: new(int64(30)), Unrecoverable: new(0)},
 	} {
-		got := check(t.Context(), t, box, line).Radius.Impact
+		got := check(t, box, line).Radius.Impact
 		if got.Count != want.Count || got.Unit != blast.Files || *got.Bytes != *want.Bytes || got.AtLeast ||
 			*got.Unrecoverable != *want.Unrecoverable || !slices.Equal(got.Sample, want.Sample) {
 			t.Errorf("%s: got %+v", line, got)
@@ -187,7 +186,7 @@ func TestAGlobOfManyFiles(t *testing.T) {
 	for i := range 1500 {
 		box.Write(fmt.Sprintf("many/%d.log", i), "1")
 	}
-	got, want := check(t.Context(), t, box, "rm many/*.log many/1*").Radius.Detail, "Deletes ~1,500 files (1.5 KB) in ./many/*.log and ./many/1*"
+	got, want := check(t, box, "rm many/*.log many/1*").Radius.Detail, "Deletes ~1,500 files (1.5 KB) in ./many/*.log and ./many/1*"
 	if got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

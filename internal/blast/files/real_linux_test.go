@@ -62,7 +62,7 @@ func states(t *rapid.T, box *sandbox.Sandbox) map[string]state {
 func predictAndRun(t *rapid.T, box *sandbox.Sandbox, line string) (*blast.Radius, map[string]state) {
 	t.Logf("line: %q", line)
 	changed := states(t, box)
-	radius := check(t.Context(), t, box, line).Radius
+	radius := check(t, box, line).Radius
 	if radius == nil || radius.Impact.AtLeast {
 		t.Fatalf("no exact number: %+v", radius)
 	}
@@ -128,6 +128,7 @@ func someRemoval(t *rapid.T) string {
 }
 
 func TestRemovalsAgreeWithWhatHappens(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		box := someTree(t)
 		radius, gone := predictAndRun(t, box, someRemoval(t))
@@ -142,6 +143,7 @@ func TestRemovalsAgreeWithWhatHappens(t *testing.T) {
 }
 
 func TestPermissionChangesAgreeWithWhatHappens(t *testing.T) {
+	t.Parallel()
 	programs := []string{"chmod -R 700", "chmod -R 755", "chmod -R go-r", "chmod -R a+X", "chmod u+x,o= --recursive"}
 	rapid.Check(t, func(t *rapid.T) {
 		box := someTree(t)
@@ -213,6 +215,7 @@ func survivingContents(box *sandbox.Sandbox) string {
 }
 
 func TestLossesAgreeWithWhatHappens(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		box := someRepository(t)
 		ignored := strings.Split(box.Git("ls-files", "-z", "--others", "--ignored", "--exclude-standard"), "\x00")

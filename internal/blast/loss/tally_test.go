@@ -1,10 +1,12 @@
 package loss
 
 import (
+	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"shellfirm/internal/blast"
 	"shellfirm/internal/fileop"
@@ -146,6 +148,23 @@ func TestNoClaimWithoutGit(t *testing.T) {
 	s := project(t)
 	s.Setenv("PATH", os.DevNull)
 	if got := remove(t, s, false, "src"); got.Loss != "" || got.Recoverable || got.Impact.Unrecoverable != nil {
+		t.Errorf("got %+v, want no claim", got)
+	}
+}
+
+// lenient announces a deadline that never comes.
+type lenient struct{ context.Context }
+
+func (lenient) Deadline() (time.Time, bool) { return time.Now().Add(50 * time.Millisecond), true }
+
+func TestAHangingGitLetsGoBeforeTheDeadline(t *testing.T) {
+	s := project(t)
+	s.StandIn("git", "exec sleep 3600")
+	tally := New(lenient{t.Context()}, blast.Job{Host: s.Host})
+	tally.In(s.Path("src")).File("a.go", nil)
+	var got blast.Radius
+	tally.Fill(&got)
+	if got.Loss != "" || got.Recoverable || got.Impact.Unrecoverable != nil {
 		t.Errorf("got %+v, want no claim", got)
 	}
 }

@@ -1,12 +1,10 @@
 package repo_test
 
 import (
-	"context"
 	"fmt"
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"shellfirm/internal/blast"
 	"shellfirm/internal/config"
@@ -65,6 +63,7 @@ func describe(finding policy.Finding) string {
 }
 
 func TestLines(t *testing.T) {
+	t.Parallel()
 	const (
 		early       = " | Measured before the other commands on the line have run. | "
 		lostA       = "Cannot be recovered: 1 file (src/a.go)"
@@ -145,6 +144,7 @@ func TestLines(t *testing.T) {
 }
 
 func TestUnusualSurroundings(t *testing.T) {
+	t.Parallel()
 	type box = *sandbox.Sandbox
 	for _, c := range []struct {
 		name       string
@@ -164,6 +164,7 @@ func TestUnusualSurroundings(t *testing.T) {
 		{"branch named like a file", func(s box) { s.Git("update-ref", "refs/remotes/origin/next.js", "HEAD") }, "git checkout next.js", "passes"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
 			s := busy(t)
 			c.prepare(s)
 			if got := describe(check(t, s, c.line)); got != c.want {
@@ -174,19 +175,19 @@ func TestUnusualSurroundings(t *testing.T) {
 }
 
 func TestHangingGitCostsOnlyTheLine(t *testing.T) {
-	s := busy(t)
+	s := sandbox.New(t)
+	s.Git("init")
 	s.StandIn("git", "exec sleep 60")
-	ctx, cancel := context.WithTimeout(t.Context(), 400*time.Millisecond)
-	defer cancel()
+	t.Parallel() // It waits for the whole deadline.
 	g := guard.Guard{Host: s.Host, Config: config.Config{Settings: policy.Defaults()}}
-	got, err := g.Check(ctx, guard.Request{Line: "git reset --hard"})
+	got, err := g.Check(t.Context(), guard.Request{Line: "git reset --hard"})
 	if err != nil || len(got.Findings) != 1 || got.Findings[0].Radius != nil {
 		t.Errorf("got %+v, %v", got.Findings, err)
 	}
 }
 
 // BenchmarkLargeRepository measures commands among 100,000 tracked files, 100
-// of them modified, beside plain "git status" as the yardstick.
+// of them modified and 100 more untracked, beside "git status" as the yardstick.
 func BenchmarkLargeRepository(b *testing.B) {
 	const folders, perFolder = 1000, 100
 	s := sandbox.New(b)
@@ -199,6 +200,7 @@ func BenchmarkLargeRepository(b *testing.B) {
 	fastImport(b, s, commit("refs/heads/main", "Start", "", files.String()))
 	s.Git("reset", "--hard")
 	for n := range perFolder {
+		s.Files(fmt.Sprintf("notes/%02d.txt", n))
 		s.Write(fmt.Sprintf("src/000/%02d.txt", n), "edit")
 	}
 
@@ -207,7 +209,7 @@ func BenchmarkLargeRepository(b *testing.B) {
 			s.Git("--no-optional-locks", "status", "--short")
 		}
 	})
-	for _, line := range []string{"git reset --hard", "git restore .", "git rm -rf .", "rm -rf src"} {
+	for _, line := range []string{"git reset --hard", "git checkout -- .", "git rm -rf .", "git clean -fdx", "rm -rf src"} {
 		b.Run(line, func(b *testing.B) {
 			for b.Loop() {
 				radius := check(b, s, line).Radius

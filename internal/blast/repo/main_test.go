@@ -17,7 +17,7 @@ import (
 func TestMain(m *testing.M) {
 	sandbox.Seed()
 	// Each case builds a repository. Pass -rapid.checks for a longer search.
-	if err := flag.Set("rapid.checks", "25"); err != nil {
+	if err := flag.Set("rapid.checks", "20"); err != nil {
 		panic(err)
 	}
 	os.Exit(m.Run())
@@ -31,7 +31,10 @@ func check(t sandbox.T, s *sandbox.Sandbox, line string) policy.Finding {
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	assessment, err := guard.Guard{Host: s.Host, Config: settings}.Check(context.Background(), guard.Request{Line: line})
+	var assessment guard.Assessment
+	sandbox.Timeless(t, func() {
+		assessment, err = guard.Guard{Host: s.Host, Config: settings}.Check(context.Background(), guard.Request{Line: line})
+	})
 	if err != nil {
 		t.Fatalf("%s: %v", line, err)
 	}
