@@ -36,7 +36,7 @@ func Output(cmd *shell.Command) (shell.Word, bool) {
 // OnlyReads reports whether a peeled command is known to change no file and no
 // repository by itself. Its redirections and payloads are another matter.
 func OnlyReads(cmd *shell.Command) bool {
-	const readers = `cd pushd popd pwd echo printf true false : test [ set shopt shift exit return read trap eval alias
+	const readers = `cd pushd popd pwd echo printf true false : test [ set shopt shift exit return read eval alias
 		ls cat head tail wc du df stat file grep rg sleep date whoami which type dirname basename realpath readlink
 		diff cmp tree xargs find ` + shell.Compound
 	if len(cmd.Words) == 0 {

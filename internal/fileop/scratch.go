@@ -84,7 +84,8 @@ func (s *Scratch) mktemp(cmd *shell.Command) (shell.Word, bool) {
 		file = s.tempDir() + "/tmp."
 	}
 	file = filepath.Clean(fmt.Sprintf("%sXXXXXX%d", strings.TrimRight(file, "X"), len(s.places)))
-	if !absent(file) {
+	// Where mktemp fails it prints nothing, and "$dir/"* is the root.
+	if parent := filepath.Dir(file); !absent(file) || absent(parent) && !s.WillExist(parent) {
 		return shell.Word{}, false
 	}
 	s.places[file] = &place{temporary: true, folder: args.Has("-d", "--directory")}
@@ -128,13 +129,16 @@ func (s *Scratch) other(cmd *shell.Command) {
 	if argv.OnlyReads(cmd) {
 		return
 	}
+	if slices.ContainsFunc(argv.Codes(cmd), mayMoveFiles) {
+		s.fill("")
+	}
 	texts := shell.Texts(cmd.Args())
 	has := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(texts, word) })
 	}
 	program := cmd.Program()
 	moves := slices.Contains([]string{"mount", "bindfs", "sshfs", "rename", "mmv"}, program) ||
-		has("mv", "move", "moveto", "mount", "--remove-files") || program == "zip" && has("-m", "--move")
+		has("mv", "move", "moveto", "--move", "mount", "--remove-files") || program == "zip" && has("-m")
 	if !moves && (len(s.places) == 0 || program == "tar" || program == "zip") && !has("clone") {
 		return
 	}
@@ -151,6 +155,13 @@ func (s *Scratch) other(cmd *shell.Command) {
 		}
 		mark(s.touched, cmd.Path(arg))
 	}
+}
+
+// mayMoveFiles errs towards yes, which costs only a cleanup's pass.
+func mayMoveFiles(code argv.Code) bool {
+	return slices.ContainsFunc([]string{".move", ".mv", "rename", "os.replace"}, func(call string) bool {
+		return strings.Contains(code.Text.Text, call)
+	})
 }
 
 // cloned notes the folder of a git clone, whose last word is that or the repository.

@@ -12,6 +12,7 @@ package shell
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -63,6 +64,7 @@ func (r *Reader) Read(line string) error {
 	if len(line) > MaxLineBytes {
 		return &LimitError{"bytes", MaxLineBytes}
 	}
+	line = strings.TrimPrefix(line, "\ufeff") // A command may have come from a file.
 	if r.dialect == ZshNoComments {
 		r.dialect, line = Zsh, r.escapeComments(line)
 	}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"shellfirm/internal/sandbox"
 )
@@ -30,8 +32,13 @@ func readAll(t *testing.T, box *sandbox.Sandbox, line string, options Options) (
 		commands = append(commands, cmd)
 		return Word{}, false
 	}
-	reader := NewReader(t.Context(), options)
-	err := reader.Read(line)
+	var reader *Reader
+	var err error
+	// The bubble's clock stands still, so a busy machine trips no limit on time.
+	synctest.Test(t, func(t *testing.T) {
+		reader = NewReader(t.Context(), options)
+		err = reader.Read(line)
+	})
 	return commands, reader, err
 }
 
@@ -108,6 +115,14 @@ func TestAliases(t *testing.T) {
 	}
 }
 
+func TestALineFromAWindowsFile(t *testing.T) {
+	box := tree(t)
+	commands, _, err := readAll(t, box, "\ufeffx a\r\n\r\nx \\\r\n b\r\n", Options{})
+	if got := describe(box, commands); err != nil || got != "x [a]; x [b]" {
+		t.Errorf("got %q (%v)", got, err)
+	}
+}
+
 func TestAssumeEmpty(t *testing.T) {
 	box := tree(t)
 	commands, reader, err := readAll(t, box, `root=$(y); x "$UNSET/" "$root/a" ${UNSET:-b} "$SEEN"; cd $UNSET; x`, Options{AssumeEmpty: true})
@@ -175,6 +190,19 @@ func TestLimitsRefuse(t *testing.T) {
 			t.Errorf("got %v, want the limit on %s", err, what)
 		}
 	}
+}
+
+func TestASlowLineIsRefused(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		slow := func(*Command) (Word, bool) {
+			time.Sleep(time.Second)
+			return Word{}, false
+		}
+		err := NewReader(t.Context(), Options{Visit: slow}).Read(strings.Repeat("y; ", 10))
+		if limit, ok := errors.AsType[*LimitError](err); !ok || limit.Max != maxSeconds {
+			t.Errorf("got %v", err)
+		}
+	})
 }
 
 func TestLimitsLeaveTheLineJudged(t *testing.T) {
