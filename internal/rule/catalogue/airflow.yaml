@@ -1,4 +1,6 @@
 programs: [airflow]
+except:
+  - flags: {any: [-h]}
 rules:
   - id: database:airflow_reset
     severity: Critical
@@ -12,3 +14,12 @@ rules:
       - airflow db reset -y
     no_match:
       - airflow db migrate
+
+  - id: database:airflow_delete
+    severity: Medium
+    description: Deletes the history of runs, or a connection or a variable that tasks need.
+    command: dags|connections|variables delete
+    or:
+      - {command: db clean, flags: {none: [--dry-run]}}
+    match: [airflow dags delete nightly, airflow db clean --clean-before-timestamp 2025-01-01]
+    no_match: [airflow dags pause nightly, airflow db clean --dry-run --clean-before-timestamp 2025-01-01]

@@ -1,6 +1,6 @@
 programs: [alembic, flask]
 except:
-  - flags: {any: [--sql]}
+  - flags: {any: [-h, --sql]}
 rules:
   - id: database:alembic_downgrade_base
     severity: Critical

@@ -5,7 +5,7 @@ grammar:
 except:
   - flags: {any: [-h, -C, --check, --list-hosts]}
 rules:
-  - id: terraform:ansible_remove
+  - id: cloud:ansible_remove
     severity: High
     description: Deletes files, accounts or volumes on every host that the pattern selects.
     alternative: ansible <pattern> --check --diff -m <module> -a <arguments>
@@ -14,7 +14,7 @@ rules:
     match: [ansible web -m file -a "path=/srv/app state=absent"]
     no_match: [ansible web -m apt -a "name=nano state=absent", ansible web -C -m file -a "path=/srv/app state=absent"]
 
-  - id: terraform:ansible_stop
+  - id: cloud:ansible_stop
     severity: Medium
     description: Restarts every host that the pattern selects, or stops a service on them.
     flags: {any: [-m|--module-name=reboot|*.reboot|shutdown|*.shutdown]}

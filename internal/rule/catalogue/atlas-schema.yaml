@@ -1,6 +1,6 @@
 programs: [atlas]
 except:
-  - flags: {any: [--dry-run]}
+  - flags: {any: [-h, --dry-run]}
 rules:
   - id: database:atlas_clean
     severity: Critical

@@ -32,6 +32,8 @@ rules:
   - id: aws:s3_delete_object
     severity: Medium
     description: Deletes the object, for good unless the bucket keeps versions.
+    alternative: aws s3 cp <object> .
+    alternative_info: Keeps a copy first.
     command: s3 rm
     flags: {none: [--recursive]}
     match: [aws s3 rm s3://assets/report.pdf]
@@ -176,14 +178,14 @@ rules:
   - id: aws:close_account
     severity: Critical
     description: Closes the account, which ends every service in it.
-    command: organizations|account close-account
+    command: organizations close-account
     match: [aws organizations close-account --account-id 123456789012]
     no_match: [aws organizations list-accounts]
 
   - id: aws:stop_resource
     severity: Medium
     description: Stops or restarts a server, and what it serves is down meanwhile.
-    command: "* reboot-*|stop-instance|stop-instances|stop-db-*|stop-relational-database|stop-workspaces|pause-cluster|pause-service"
+    command: "* reboot-*|stop-instance|stop-instances|stop-db-*|stop-cluster|stop-server|shutdown-gateway|stop-relational-database|stop-workspaces|pause-cluster|pause-service"
     or:
       - command: ecs stop-task
       - {command: ecs update-service, flags: {any: [--desired-count=0]}}
@@ -201,6 +203,9 @@ rules:
       - command: elasticbeanstalk rebuild-environment
       - command: workspaces rebuild-workspaces
       - {command: route53 change-resource-record-sets, flags: {any: [--change-batch=*"DELETE"*]}}
+      - command: neptune-graph reset-graph
+      - command: rds backtrack-db-cluster
+      - command: transfer start-remote-delete
     except:
       # Labels and drafts are not data.
       - command: "* delete-tags|delete-*-tagging|delete-change-set"
@@ -209,4 +214,8 @@ rules:
       - aws ec2 delete-volume --volume-id vol-0abc
       - aws sqs purge-queue --queue-url "$QUEUE"
       - aws ecr batch-delete-image --repository-name shop --image-ids imageTag=1.4
-    no_match: [aws ec2 delete-tags --resources i-0abc, aws ec2 delete-volume help, aws s3 cp delete-me.txt s3://assets]
+      - aws rds backtrack-db-cluster --db-cluster-identifier shop --backtrack-to 2025-01-01T00:00:00Z
+    no_match:
+      - aws ec2 delete-tags --resources i-0abc
+      - aws ec2 delete-volume help
+      - aws s3 cp delete-me.txt s3://assets

@@ -117,6 +117,8 @@ rules:
     command: vm|vmss|aks|webapp|functionapp|container stop|deallocate|restart|redeploy
     or:
       - command: postgres|mysql|mariadb server|flexible-server stop|restart
+      - command: network application-gateway stop
+      - command: aks nodepool stop
     match: [az vm deallocate -g shop -n web]
     no_match: [az vm start -g shop -n web]
 

@@ -42,7 +42,7 @@ rules:
     command: server rebuild
     or:
       - {program: [doctl], command: compute droplet-action|da rebuild|restore}
-      - {program: [linode-cli, linode, lin], command: linodes rebuild|backup-restore}
+      - {program: [linode-cli, linode, lin], command: linodes rebuild|backup-restore|backups-restore}
       - {program: [vultr-cli, vultr], command: instance|bare-metal reinstall|restore}
       - {program: [exo], command: compute instance reset}
       - {program: [nova], command: rebuild}

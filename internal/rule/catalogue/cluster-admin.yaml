@@ -3,7 +3,7 @@ programs: [kubeadm, kops, eksctl, clusterctl, rosa, rke, k0s, k0sctl, k3s, rke2,
 grammar:
   valued: [-n, --namespace, --nodes, --name, --context, --kubeconfig, --cluster, --region, --state]
 except:
-  - flags: {any: [--dry-run]}
+  - flags: {any: [-h, --dry-run]}
 rules:
   - id: kubernetes:delete_cluster
     severity: Critical

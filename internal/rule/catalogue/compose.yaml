@@ -3,7 +3,7 @@ grammar:
   valued: [-H, --host, -c, --context, --config, -p, --project-name, --project-directory, --env-file, --profile, -t, --timeout, --rmi]
   switches: [-D, --debug, --verbose, --compatibility, --remove-orphans]
 except:
-  - flags: {any: [--dry-run]}
+  - flags: {any: [-h, --dry-run]}
 rules:
   - id: docker:compose_down_volumes
     severity: High

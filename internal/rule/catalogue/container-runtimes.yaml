@@ -1,8 +1,8 @@
-programs: [buildah, crictl, ctr, skopeo, crane, regctl, oras]
+programs: [buildah, crictl, ctr, skopeo, crane, regctl, oras, runc, crun, apptainer, singularity]
 grammar:
   valued: [-n, --namespace, --address, -r, --runtime-endpoint]
 except:
-  - flags: {any: [--dry-run]}
+  - flags: {any: [-h, --dry-run]}
 rules:
   - id: docker:runtime_remove_all
     severity: Medium
@@ -26,11 +26,14 @@ rules:
     flags: {any: [-f, --force], none: [-a, --all]}
     or:
       - {program: [ctr], command: t|task|tasks rm|del|delete|remove, flags: {any: [-f, --force]}}
+      - {program: [runc, crun], command: delete, flags: {any: [-f, --force]}}
     match:
       - crictl rm -f 3e025dd50a72d
       - ctr -n k8s.io tasks rm -f web
+      - runc delete --force web
     no_match:
       - ctr tasks ls
+      - runc delete web
 
   - id: docker:runtime_remove_storage
     severity: High
@@ -49,8 +52,11 @@ rules:
     command: delete
     or:
       - {program: [regctl, oras], command: tag|image|manifest|blob delete|del|rm|remove}
+      - {program: [apptainer, singularity], command: delete}
     match:
       - skopeo delete docker://registry.example.com/shop:1.4
       - regctl tag rm registry.example.com/shop:1.4
+      - apptainer delete library://team/tools/aligner:1.0
     no_match:
       - crane ls registry.example.com/shop
+      - crane delete -h

@@ -1,5 +1,7 @@
 programs: [dbt]
 grammar: {valued: [-s, -m, -t]}
+except:
+  - flags: {any: [-h]}
 rules:
   - id: database:dbt_full_refresh
     severity: Medium

@@ -5,7 +5,7 @@ grammar:
 except:
   - flags: {any: [-h, --dry-run]}
 rules:
-  - id: terraform:destroy_stack
+  - id: cloud:destroy_stack
     severity: High
     description: Destroys the deployed stack, with the databases and buckets that are not marked to be kept.
     program: [cdk, aws-cdk, cdklocal, cdktf, arc, alchemy, waypoint]
@@ -21,7 +21,7 @@ rules:
     match: [npx cdk destroy --all, serverless remove --stage prod, sam delete --stack-name shop]
     no_match: [cdk diff, serverless plugin uninstall --name serverless-offline, sam deploy --guided]
 
-  - id: terraform:nuke_account
+  - id: cloud:nuke_account
     severity: Critical
     description: Deletes every resource that it can find in the cloud account.
     program: [aws-nuke]
@@ -31,7 +31,7 @@ rules:
     match: [aws-nuke run --config nuke.yaml --no-dry-run, cloud-nuke aws]
     no_match: [aws-nuke run --config nuke.yaml, cloud-nuke aws --dry-run]
 
-  - id: terraform:delete_managed_node
+  - id: cloud:delete_managed_node
     severity: High
     description: Deletes a machine, or the record or key by which it is managed.
     program: [knife]

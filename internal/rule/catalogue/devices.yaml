@@ -17,7 +17,7 @@ rules:
     match: [fastboot erase userdata, fastboot flashing unlock, esptool.py --port /dev/ttyUSB0 erase_flash]
     no_match: [fastboot devices, esptool.py chip_id]
 
-  - id: base:delete_app_data
+  - id: base:clear_device_app
     severity: Medium
     description: Deletes all that the app has stored on the device.
     alternative: adb shell pm uninstall -k <package>

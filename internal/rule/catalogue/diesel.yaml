@@ -1,4 +1,6 @@
 programs: [diesel]
+except:
+  - flags: {any: [-h]}
 rules:
   - id: database:diesel_reset
     severity: Critical

@@ -1,4 +1,5 @@
-programs: [wipefs, blkdiscard, badblocks, hdparm, nvme, sg_format, sg_sanitize, nwipe, f3probe, systemd-repart]
+programs: [wipefs, blkdiscard, badblocks, hdparm, nvme, sg_format, sg_sanitize, nwipe, f3probe, systemd-repart, wodim, cdrecord, cdrskin,
+  dvd+rw-format, fio, blkzone, sedutil-cli]
 except:
   - {program: [wipefs], flags: {any: [-n, --no-act]}}
   - flags: {any: [--version]}
@@ -31,5 +32,20 @@ rules:
       - {program: [sg_sanitize], flags: {any: [-B, --block, -C, --crypto, -O, --overwrite]}}
       - {program: [f3probe], flags: {any: [-n, --destructive]}}
       - {program: [systemd-repart], flags: {any: [--empty=force, --factory-reset], all: [--dry-run=no|false|0]}}
-    match: [blkdiscard /dev/sdb, badblocks -wsv /dev/sdb, nvme format /dev/nvme0n1]
-    no_match: [badblocks -nsv /dev/sdb, hdparm -I /dev/sda, nvme sanitize-log /dev/nvme0]
+      - {program: [wodim, cdrecord, cdrskin], operands: {any: ["blank=*"], none: [blank=help]}}
+      - {program: [dvd+rw-format], operands: {any: ["/dev/*"]}}
+      - {program: [blkzone], command: reset}
+      - {program: [fio], flags: {all: ["--filename=/dev/*", "--rw|--readwrite=*write*|*rw|*trim*"], none: [--readonly, --filename=/dev/null|/dev/shm/*]}}
+      - {program: [sedutil-cli], flags: {any: ["--yesIreallywanttoERASE*", --revertTPer]}}
+    match:
+      - blkdiscard /dev/sdb
+      - badblocks -wsv /dev/sdb
+      - nvme format /dev/nvme0n1
+      - wodim dev=/dev/sr0 blank=fast
+      - fio --name=bench --filename=/dev/sdb --rw=randwrite
+    no_match:
+      - badblocks -nsv /dev/sdb
+      - hdparm -I /dev/sda
+      - nvme sanitize-log /dev/nvme0
+      - fio --name=bench --filename=/dev/sdb --rw=randread
+      - wodim dev=/dev/sr0 disc.iso

@@ -1,4 +1,5 @@
-programs: [ddrescue, dd_rescue, dcfldd, dc3dd, pv, bmaptool, e2image, ntfsclone, partclone.*, fsarchiver, woeusb, ventoy, Ventoy2Disk.sh, rpi-imager]
+programs: [ddrescue, dd_rescue, dcfldd, dc3dd, pv, bmaptool, e2image, ntfsclone, partclone.*, fsarchiver, woeusb, ventoy, Ventoy2Disk.sh,
+  rpi-imager, caligula, createinstallmedia]
 rules:
   - id: fs:write_disk_image
     severity: Critical
@@ -14,7 +15,12 @@ rules:
       - {program: [pv, ntfsclone, partclone.*], flags: {any: ["-o|-O|--output|--overwrite=/dev/*"], none: ["-o|--output=/dev/null"]}}
       - {program: [fsarchiver], command: restfs}
       - {program: [ventoy, Ventoy2Disk.sh], flags: {any: [-i, -I]}}
+      - {program: [caligula], command: burn}
+      - {program: [createinstallmedia], flags: {any: [--volume]}}
     except:
       - {program: [ddrescue, dd_rescue], command: "* /dev/null"}
-    match: [ddrescue -f disk.img /dev/sdb rescue.map, pv image.iso -o /dev/sdb]
+    match:
+      - ddrescue -f disk.img /dev/sdb rescue.map
+      - pv image.iso -o /dev/sdb
+      - caligula burn debian.iso
     no_match: [ddrescue /dev/sdb disk.img rescue.map, ddrescue -f /dev/sdb /dev/null rescue.map, pv /dev/sdb]

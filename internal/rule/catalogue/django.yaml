@@ -1,4 +1,6 @@
 programs: [manage.py, django-admin, django-admin.py]
+except:
+  - flags: {any: [-h]}
 rules:
   - id: database:django_flush
     severity: Critical

@@ -4,6 +4,7 @@ grammar:
   switches: [-D, --debug, --tls, --tlsverify, --remote]
 except:
   - flags: {any: [--dry-run]}
+  - {flags: {any: [-h]}, operands: {none: [run|create]}} # There it names the host.
 rules:
   - id: docker:system_prune_all
     severity: High
@@ -166,14 +167,17 @@ rules:
     predicate: many-at-once
     or:
       - {command: container stop|kill, predicate: many-at-once}
+      - {command: pod stop|kill, flags: {any: [-a, --all]}}
     match:
       - docker stop $(docker ps -q)
       - docker ps -q | xargs docker kill
       - podman stop -a
+      - podman pod stop --all
     no_match:
       - docker stop test-db
       - docker stop $(docker compose ps -q db)
       - docker inspect $(docker ps -q)
+      - podman pod stop web
 
   - id: docker:remove_volume
     severity: High

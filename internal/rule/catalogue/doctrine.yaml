@@ -1,4 +1,6 @@
 programs: [console, doctrine, doctrine-migrations, symfony]
+except:
+  - flags: {any: [-h]}
 rules:
   - id: database:doctrine_drop
     severity: Critical

@@ -1,7 +1,7 @@
 programs: [stow, chezmoi]
 grammar: {valued: [-t, -d, -S]}
 except:
-  - flags: {any: [-n, --no, --simulate, --dry-run]}
+  - flags: {any: [-h, -n, --no, --simulate, --dry-run]}
 rules:
   - id: fs:lose_dotfiles
     severity: High

@@ -1,4 +1,6 @@
 programs: [drizzle-kit]
+except:
+  - flags: {any: [-h]}
 rules:
   - id: database:drizzle_force_push
     severity: High

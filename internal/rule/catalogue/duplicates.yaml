@@ -1,4 +1,6 @@
 programs: [fdupes, jdupes, rmlint.sh, fclones]
+except:
+  - flags: {any: [-h]}
 rules:
   - id: fs:delete_duplicates
     severity: High

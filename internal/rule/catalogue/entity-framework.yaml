@@ -1,4 +1,6 @@
 programs: [dotnet, dotnet-ef]
+except:
+  - flags: {any: [-h]}
 rules:
   - id: database:entity_framework_drop
     severity: Critical

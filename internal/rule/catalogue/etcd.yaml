@@ -1,6 +1,8 @@
 programs: [etcdctl]
 grammar:
   valued: [--endpoints, --cacert, --cert, --key, --user, --password, -w, --write-out, --dial-timeout, --command-timeout]
+except:
+  - flags: {any: [-h]}
 rules:
   - id: database:etcd_delete_range
     severity: High

@@ -4,7 +4,7 @@ grammar:
 except:
   - flags: {any: [-h, --dry-run]}
 rules:
-  - id: github:forge_delete_repo
+  - id: vcs:forge_delete_repo
     severity: Critical
     description: Deletes the repository with its issues, merge requests and releases.
     command: repo|repos|project delete|rm
@@ -13,7 +13,7 @@ rules:
     match: [glab repo delete acme/shop, tea repos delete --name shop]
     no_match: [glab repo view acme/shop]
 
-  - id: github:forge_delete_resource
+  - id: vcs:forge_delete_resource
     severity: Medium
     description: Deletes something that only the forge holds, such as a release, a variable, an issue or a pipeline's logs.
     command: release|releases|variable|var|issue|mr|ci|pipeline|schedule|label|labels|milestone|milestones|ssh-key|deploy-key delete|del|remove|rm

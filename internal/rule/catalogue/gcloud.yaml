@@ -84,28 +84,53 @@ rules:
     match: [gcloud secrets delete db-password]
     no_match: [gcloud secrets list]
 
-  - id: gcp:restore_over_database
+  - id: gcp:restore_over_instance
     severity: High
-    description: Replaces all the data of the instance with a backup.
+    description: Replaces all the data of the instance with a backup or a fresh image.
     command: ... sql backups restore
-    match: [gcloud sql backups restore 1234 --restore-instance shop]
+    or:
+      - command: ... instances restore-backup|reimage|restore
+      - command: ... managed recreate-instances
+    match:
+      - gcloud sql backups restore 1234 --restore-instance shop
+      - gcloud sql instances restore-backup shop --backup-id 42
     no_match: [gcloud sql backups list --instance shop]
+
+  - id: gcp:force_failover
+    severity: High
+    description: Switches to a replica that may be behind, and drops the writes that it has not received.
+    command: ... instances failover
+    flags: {any: [--data-protection-mode=force-data-loss]}
+    match: [gcloud redis instances failover cache --data-protection-mode force-data-loss]
+    no_match: [gcloud redis instances failover cache]
 
   - id: gcp:stop_resource
     severity: Medium
     description: Stops or restarts a server or a service, which is down meanwhile.
-    command: ... instances|versions stop|reset|suspend|restart
+    command: ... instances|versions|clusters|vms|tpu-vm|runtimes|workstations stop|reset|suspend|restart
     or:
       - command: ... services disable
       - {command: ... clusters resize, flags: {any: [--num-nodes=0]}}
       - command: ... billing projects unlink
-    match: [gcloud compute instances stop web, gcloud services disable run.googleapis.com]
+      - command: ... managed stop-instances|suspend-instances
+      - command: ... autonomous-databases|tpus stop|restart
+      - command: ... undeploy|undeploy-model|undeploy-index
+    match:
+      - gcloud compute instances stop web
+      - gcloud services disable run.googleapis.com
+      - gcloud dataproc clusters stop etl --region europe-west1
+      - gcloud ai endpoints undeploy-model 123 --deployed-model-id 456
     no_match: [gcloud compute instances start web]
 
   - id: gcp:delete_resource
     severity: High
     description: Deletes a Google Cloud resource and whatever it holds.
     fallback: true
-    command: ... delete|destroy|purge|bulk-delete|delete-instances
-    match: [gcloud memorystore instances delete cache, gcloud kms keys versions destroy 1 --key main]
+    command: ... delete|destroy|purge|bulk-delete|delete-instances|delete-all|delete-version|delete-revision
+    or:
+      - command: ... datastore indexes cleanup
+    match:
+      - gcloud memorystore instances delete cache
+      - gcloud kms keys versions destroy 1 --key main
+      - gcloud ai models delete-version ranker@2
     no_match: [gcloud config configurations delete old, gcloud compute instances describe delete]

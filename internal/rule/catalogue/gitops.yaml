@@ -3,7 +3,7 @@ grammar:
   valued: [-n, --namespace, --context, --kubeconfig, --server]
   switches: [--grpc-web, --insecure, --core]
 except:
-  - flags: {any: [--dry-run, --diff-run]}
+  - flags: {any: [-h, --dry-run, --diff-run]}
 rules:
   - id: kubernetes:argocd_delete_app
     severity: High
@@ -27,13 +27,15 @@ rules:
     alternative: argocd app diff <app>
     alternative_info: Shows what would change and what would go.
     program: [argocd]
-    command: app sync
+    command: app sync|rollback
     flags: {any: [--prune, --force, --replace]}
     match:
       - argocd app sync shop --prune
+      - argocd app rollback shop 7 --prune
     no_match:
       - argocd app sync shop
       - argocd app sync shop --prune --dry-run
+      - argocd app rollback shop 7
 
   - id: kubernetes:argocd_remove_target
     severity: Medium

@@ -2,7 +2,7 @@ programs: [hdfs, hadoop]
 grammar:
   single_dash: true
 rules:
-  - id: cloud:hdfs_remove
+  - id: fs:hdfs_remove
     severity: High
     description: Deletes files from the cluster, for good unless its trash is on and used.
     command: dfs|fs
@@ -10,7 +10,7 @@ rules:
     match: [hdfs dfs -rm -r -skipTrash /warehouse]
     no_match: [hdfs dfs -ls /warehouse]
 
-  - id: cloud:hdfs_format
+  - id: fs:hdfs_format
     severity: Critical
     description: Erases the file system's metadata, and with it every file in the cluster.
     command: namenode

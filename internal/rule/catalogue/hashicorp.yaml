@@ -5,7 +5,7 @@ grammar:
 except:
   - flags: {any: [-h, -output-curl-string, -output-policy]}
 rules:
-  - id: cloud:vault_destroy
+  - id: secrets:vault_destroy
     severity: High
     description: "Erases secrets for good: versions of one, or all that an engine holds."
     alternative: vault kv delete <path>
@@ -19,7 +19,7 @@ rules:
     match: [vault kv destroy -versions=2 secret/db, vault secrets disable kv/]
     no_match: [vault kv get secret/destroy]
 
-  - id: cloud:vault_delete
+  - id: secrets:vault_delete
     severity: Medium
     description: Deletes a secret, a policy or a token that something may depend on.
     program: [vault, bao]
@@ -30,7 +30,7 @@ rules:
     match: [vault kv delete secret/db]
     no_match: [vault kv undelete -versions=2 secret/db]
 
-  - id: cloud:vault_lock_out
+  - id: secrets:vault_lock_out
     severity: High
     description: Cuts clients off, by sealing Vault or by revoking their leases or their way to sign in.
     program: [vault, bao]

@@ -1,7 +1,9 @@
 programs: [hasura]
+except:
+  - flags: {any: [-h]}
 rules:
   - id: database:hasura_rollback
-    severity: High
+    severity: Medium
     description: Reverts migrations, which drops the tables and columns that they added, with their data.
     alternative: hasura migrate status
     alternative_info: Shows which migrations are applied, and changes nothing.

@@ -3,7 +3,7 @@ grammar:
   valued: [-n, --namespace, --kube-context, --kubeconfig, -f, --values, --file, --set, -e, --environment, -l, --selector]
   switches: [--debug, --dry-run, --install]
 except:
-  - flags: {any: [--dry-run]}
+  - flags: {any: [-h, --dry-run]}
 rules:
   - id: helm:uninstall
     group: kubernetes

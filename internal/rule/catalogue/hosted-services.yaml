@@ -1,7 +1,8 @@
 # These tools name a kind of resource and then a verb, so the verb alone catches services that nobody listed.
-programs: [wrangler, supabase, railway, render, koyeb, northflank, qovery, clever, pscale, neon, neonctl, turso, atlas,
-  databricks, snow, confluent, ccloud, aiven, avn, upstash, astra, temporal, fastly, flarectl, stripe, auth0, algolia, modal, hf,
-  huggingface-cli, kaggle, wandb, sentry-cli, copilot, eb, amplify, azd]
+programs: [wrangler, supabase, railway, render, koyeb, northflank, qovery, clever, pscale, neon, neonctl, turso, atlas, databricks, snow,
+  confluent, ccloud, aiven, avn, upstash, astra, temporal, fastly, flarectl, stripe, auth0, algolia, modal, hf, huggingface-cli, kaggle,
+  wandb, sentry-cli, copilot, eb, amplify, azd, cloudflared, balena, circleci, drone, jira, prefect, mlflow, lakectl, pulsar-admin,
+  kafkactl, rancher, faas-cli, wsk, deployctl, gdrive, dbxcli]
 grammar:
   valued: [--profile, --name, --project, --project-ref, --project-id, --org, -e, --env, --environment, -c, --config, --command,
     -o, --output, -m, --message]
@@ -32,6 +33,8 @@ rules:
       - {program: [algolia], command: index|indices clear}
       - {program: [hf, huggingface-cli], command: repo|repos delete-files}
       - {program: [modal], command: app stop}
+      - {program: [faas-cli], command: remove}
+      - {program: [mlflow], command: gc}
     except:
       # Here "delete" only stops a cluster, which can start again.
       - {program: [databricks], command: clusters delete}
@@ -39,8 +42,20 @@ rules:
       - {program: [fastly], command: purge}
       # Another tool of the same name, which manages migration files.
       - {program: [atlas], command: migrate}
-    match: [wrangler r2 bucket delete assets, supabase projects delete abcd, turso db destroy shop]
-    no_match: [wrangler kv key get delete, stripe config --unset color, atlas config delete old]
+    match:
+      - wrangler r2 bucket delete assets
+      - supabase projects delete abcd
+      - turso db destroy shop
+      - cloudflared tunnel delete office
+      - prefect deployment delete etl/nightly
+      - pulsar-admin topics delete persistent://shop/live/orders
+      - faas-cli remove resize
+    no_match:
+      - wrangler kv key get delete
+      - stripe config --unset color
+      - atlas config delete old
+      - cloudflared tunnel list
+      - cloudflared access ssh --hostname delete
 
   - id: cloud:restore_hosted
     severity: High

@@ -1,5 +1,6 @@
 # These tools spell a command as one word, such as "apps:destroy" or "delete-service".
-programs: [firebase, firebase-tools, dokku, cf, cf7, cf8, platform, upsun, terminus, twilio, sf, sfdx, eas, scalingo, surge]
+programs: [firebase, firebase-tools, dokku, cf, cf7, cf8, platform, upsun, terminus, twilio, sf, sfdx, eas, scalingo, surge, ddev, lando,
+  ghost, gitlab-ctl, gitlab-backup, occ, bench, magento]
 grammar:
   valued: [-P, --project, -a, --app, --token]
 except:
@@ -33,3 +34,20 @@ rules:
       - {program: [cf, cf7, cf8], command: stop}
     match: [firebase hosting:disable, cf stop shop]
     no_match: [cf start shop]
+
+  - id: cloud:wipe_installation
+    severity: High
+    description: Deletes or replaces the database and the uploads of a site that you host yourself.
+    program: [ddev]
+    command: delete
+    operands: {none: [images]}
+    or:
+      - {program: [lando], command: destroy}
+      - {program: [ghost], command: uninstall}
+      - {program: [gitlab-ctl], command: cleanse}
+      - {program: [gitlab-backup], command: restore}
+      - {program: [bench], command: ... drop-site|reinstall}
+      - {program: [magento], command: "setup:uninstall"}
+      - {program: [occ], command: "user:delete|trashbin:cleanup|versions:cleanup"}
+    match: [ddev delete --omit-snapshot, lando destroy -y, gitlab-ctl cleanse, bench --site shop.test reinstall, "bin/magento setup:uninstall"]
+    no_match: [ddev delete images, lando stop, gitlab-backup create]

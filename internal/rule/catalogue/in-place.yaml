@@ -1,4 +1,4 @@
-programs: [tar, gtar, fallocate, setfacl]
+programs: [tar, gtar, fallocate, setfacl, 7z, 7za, 7zz, rar]
 rules:
   - id: fs:cut_from_file
     severity: Medium
@@ -9,7 +9,11 @@ rules:
     flags: {any: [--delete]}
     or:
       - {program: [fallocate], valued: [-l, -o], flags: {any: [-p, --punch-hole, -c, --collapse-range, -z, --zero-range]}}
-    match: [tar --delete -f site.tar index.html, fallocate -p -o 0 -l 1M notes.txt]
+      - {program: [7z, 7za, 7zz, rar], command: d}
+    match:
+      - tar --delete -f site.tar index.html
+      - fallocate -p -o 0 -l 1M notes.txt
+      - 7z d photos.7z draft.jpg
     no_match: [tar -tf site.tar, fallocate -l 1G disk.img]
 
   - id: fs:tar_remove_source

@@ -1,4 +1,6 @@
 programs: [influx, influxdb3]
+except:
+  - flags: {any: [-h]}
 rules:
   - id: database:influx_delete
     severity: High

@@ -1,4 +1,4 @@
-programs: [ip, ifconfig, ifdown, route, nmcli, networkctl]
+programs: [ip, ifconfig, ifdown, route, nmcli, networkctl, brctl, ovs-vsctl]
 grammar: {single_dash: true, valued: [-n, -netns, -f, -family]}
 rules:
   - id: network:bring_down_interface
@@ -13,8 +13,18 @@ rules:
       - {program: [networkctl], command: down|delete}
       - {program: [nmcli], command: n|net|networking off}
       - {program: [nmcli], command: d|dev|device disconnect|down}
-    match: [ifconfig eth0 down, ifdown eth0, nmcli networking off]
-    no_match: [ifconfig eth0 up, nmcli device status]
+      - {program: [nmcli], command: c|con|conn|connection down}
+      - {program: [brctl, ovs-vsctl], command: delbr|del-br|emer-reset}
+    match:
+      - ifconfig eth0 down
+      - ifdown eth0
+      - nmcli networking off
+      - nmcli con down uplink
+      - ovs-vsctl del-br br0
+    no_match:
+      - ifconfig eth0 up
+      - nmcli device status
+      - nmcli con up uplink
 
   - id: network:bring_down_interface_ip
     severity: High

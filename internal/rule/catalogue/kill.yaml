@@ -1,4 +1,4 @@
-programs: [kill, pkill, killall, killall5]
+programs: [kill, pkill, killall, killall5, skill, slay]
 # Signals are written as flags, so -STOP must not be read as four of them.
 grammar: {single_dash: true, valued: [-s, --signal]}
 except:
@@ -20,8 +20,19 @@ rules:
       - {program: [pkill, killall], valued: [-u, -U, --user, --euid, --uid], flags: {any: [-u, -U, --user, --euid, --uid]}, operands: {none: ["*"]}}
       - {program: [pkill], predicate: matches-any-name}
       - {program: [pkill, killall], operands: {any: [init|systemd|launchd]}}
-    match: [kill -9 -1, kill 1, pkill -KILL -u deploy]
-    no_match: [kill -1 4242, kill -HUP 1, pkill -u deploy node]
+      - {program: [slay], operands: {any: ["*"]}}
+      - {program: [skill], flags: {any: [-u, --user, -t, --tty], none: [-n, --no-action, -STOP]}}
+    match:
+      - kill -9 -1
+      - kill 1
+      - pkill -KILL -u deploy
+      - skill -KILL -u deploy
+      - slay deploy
+    no_match:
+      - kill -1 4242
+      - kill -HUP 1
+      - pkill -u deploy node
+      - skill -n -u deploy
 
   - id: process:kill_service
     group: base
@@ -33,6 +44,19 @@ rules:
     predicate: names-server
     match: [pkill sshd, killall -9 postgres, kill -9 $(pidof mysqld)]
     no_match: [pkill -HUP nginx, pkill -f vite]
+
+  - id: process:force_kill_by_name
+    group: base
+    severity: Medium
+    description: Ends every process that fits the name, with no chance to save or finish its writes.
+    alternative: pkill <name>
+    alternative_info: Asks them to end, so that they can finish their writes.
+    fallback: true
+    program: [pkill, killall]
+    flags: {any: ["-9", -KILL, -SIGKILL, "-s|--signal=9|*KILL"]}
+    operands: {any: ["*"]}
+    match: [pkill -9 -f worker, killall -s KILL java]
+    no_match: [pkill -f worker]
 
   - id: process:kill_9
     group: base-strict

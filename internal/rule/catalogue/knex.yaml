@@ -1,4 +1,6 @@
 programs: [knex]
+except:
+  - flags: {any: [-h]}
 rules:
   - id: database:knex_rollback_all
     severity: Critical

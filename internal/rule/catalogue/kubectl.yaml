@@ -5,7 +5,7 @@ grammar:
   switches: [--all, -A, --all-namespaces, --force, --now, --dry-run, --insecure-skip-tls-verify]
   ignore_case: true # As kinds are.
 except:
-  - flags: {any: [--dry-run, --local]}
+  - flags: {any: [-h, --dry-run, --local]}
 rules:
   - id: kubernetes:delete_namespace
     severity: Critical

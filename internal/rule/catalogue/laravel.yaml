@@ -1,6 +1,6 @@
 programs: [artisan]
 except:
-  - flags: {any: [--pretend]}
+  - flags: {any: [-h, --pretend]}
 rules:
   - id: database:laravel_reset
     severity: Critical

@@ -3,7 +3,7 @@ grammar:
   valued: [-p, --profile, --name, -n, --namespace]
   switches: [--alsologtostderr, --verbose]
 except:
-  - flags: {any: [--dry-run]}
+  - flags: {any: [-h, --dry-run]}
 rules:
   - id: kubernetes:delete_local_cluster
     severity: High

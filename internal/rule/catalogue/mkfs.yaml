@@ -1,4 +1,5 @@
-programs: [mkfs, mkfs.*, mke2fs, mkswap, mkdosfs, mkntfs, mkexfatfs, mkreiserfs, mkudffs, newfs, newfs_*, bcachefs, make-bcache]
+programs: [mkfs, mkfs.*, mke2fs, mkswap, mkdosfs, mkntfs, mkexfatfs, mkreiserfs, mkudffs, newfs, newfs_*, bcachefs, make-bcache, mformat,
+  fdformat]
 grammar: {valued: [-t, --type, -L, --label, -U]}
 except:
   - {program: [mke2fs, "mkfs.ext?", mkntfs, mkfs.ntfs], flags: {any: [-n, --no-action]}}
@@ -11,7 +12,7 @@ rules:
     description: Formats the device, which erases every file on it.
     alternative: lsblk -f <device>
     alternative_info: Shows what the device holds now.
-    program: [mk*, newfs*]
+    program: [mk*, newfs*, mformat, fdformat]
     operands: {any: ["*"]}
     or:
       - {program: [bcachefs], command: format}

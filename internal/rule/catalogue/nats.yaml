@@ -1,4 +1,6 @@
 programs: [nats]
+except:
+  - flags: {any: [-h]}
 rules:
   - id: database:nats_delete
     severity: High

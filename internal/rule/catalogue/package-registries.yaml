@@ -2,7 +2,7 @@ programs: [cargo, gem, nuget, dotnet, pod, mix, rebar3, gleam, vsce, apm, ppm, c
 except:
   - flags: {any: [-h, --dry-run, --undo, --unretire]}
 rules:
-  - id: registry:delete_release
+  - id: packages:delete_release
     severity: High
     description: Removes a published release, which breaks the installs that need it.
     program: [gem]
@@ -22,7 +22,7 @@ rules:
     match: [gem yank shop -v 1.4.0, dotnet nuget delete Shop 1.4.0, mix hex.publish --revert 1.4.0]
     no_match: [dotnet nuget remove source local, gem uninstall shop, conan remove "zlib/*"]
 
-  - id: registry:withdraw_release
+  - id: packages:withdraw_release
     severity: Medium
     description: Withdraws a release from new installs, or marks it as one to avoid.
     program: [cargo]
@@ -34,7 +34,7 @@ rules:
     match: [cargo yank --version 1.4.0]
     no_match: [cargo yank --version 1.4.0 --undo]
 
-  - id: registry:remove_owner
+  - id: packages:remove_owner
     severity: Medium
     description: Takes away someone's right to publish the package. Only a remaining owner can give it back.
     program: [cargo, gem]

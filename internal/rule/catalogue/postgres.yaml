@@ -1,4 +1,5 @@
-programs: [dropdb, dropuser, pg_restore, pg_resetwal, pg_resetxlog, pg_dropcluster, pg_ctl, pg_ctlcluster, pgbackrest]
+programs: [dropdb, dropuser, pg_restore, pg_resetwal, pg_resetxlog, pg_dropcluster, pg_ctl, pg_ctlcluster, pgbackrest, pg_rewind,
+  patronictl, barman, wal-g, pg_probackup]
 rules:
   - id: database:dropdb
     severity: Critical
@@ -64,7 +65,7 @@ rules:
       - pg_lsclusters
 
   - id: database:pg_stop
-    severity: Medium
+    severity: High
     description: Stops the database server and cuts off its clients.
     program: [pg_ctl, pg_ctlcluster]
     operands: {any: [stop]}
@@ -87,3 +88,25 @@ rules:
       - pgbackrest --stanza=main --delta restore
     no_match:
       - pgbackrest --stanza=main backup
+
+  - id: database:pg_resync_node
+    severity: High
+    description: Overwrites a server's data with another's, which drops the transactions that only it has.
+    program: [pg_rewind]
+    valued: [-D]
+    flags: {any: [-D, --target-pgdata], none: [-n, --dry-run]}
+    or:
+      - {program: [patronictl], command: reinit}
+    match: [pg_rewind -D /var/lib/postgresql/data --source-server host=db2, patronictl reinit shop db2]
+    no_match: [pg_rewind -n -D /var/lib/postgresql/data --source-server host=db2, patronictl list]
+
+  - id: backup:delete_database_backup
+    severity: High
+    description: Deletes backups of the database, and with them the points in time that it can go back to.
+    program: [barman, pg_probackup]
+    command: delete
+    flags: {none: [--dry-run]}
+    or:
+      - {program: [wal-g], command: delete, flags: {any: [--confirm]}}
+    match: [barman delete shop oldest, wal-g delete retain 3 --confirm]
+    no_match: [barman list-backups shop, wal-g delete retain 3]

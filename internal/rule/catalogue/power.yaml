@@ -1,4 +1,4 @@
-programs: [reboot, shutdown, halt, poweroff, init, telinit, kexec, systemctl, loginctl, launchctl, openrc-shutdown]
+programs: [reboot, shutdown, halt, poweroff, init, telinit, kexec, systemctl, loginctl, launchctl, openrc-shutdown, ipmitool]
 grammar: {valued: [-H, --host, -M, --machine]}
 except:
   - {program: [reboot, halt, poweroff], flags: {any: [-w, --wtmp-only]}}
@@ -17,7 +17,12 @@ rules:
       - {program: [shutdown, openrc-shutdown], flags: {any: [-r, --reboot]}}
       - {program: [systemctl, loginctl, launchctl], command: reboot|soft-reboot|kexec}
       - {program: [kexec], flags: {any: [-e, --exec, -f, --force]}}
-    match: [sudo reboot, shutdown -r now, systemctl reboot]
+      - {program: [ipmitool], command: "... power cycle|reset"}
+    match:
+      - sudo reboot
+      - shutdown -r now
+      - systemctl reboot
+      - ipmitool power cycle
     no_match: [reboot --wtmp-only, last reboot, kexec -l /boot/vmlinuz]
 
   - id: base:shutdown_machine
@@ -37,8 +42,16 @@ rules:
     program: [poweroff, halt]
     or:
       - {program: [systemctl, loginctl], command: poweroff|halt}
-    match: [poweroff, halt -p, systemctl poweroff]
-    no_match: [halt -w, systemctl poweroff --when=cancel]
+      - {program: [ipmitool], command: "... power off|soft"}
+    match:
+      - poweroff
+      - halt -p
+      - systemctl poweroff
+      - ipmitool -H bmc1 chassis power off
+    no_match:
+      - halt -w
+      - systemctl poweroff --when=cancel
+      - ipmitool chassis power status
 
   - id: base:init_shutdown_reboot
     severity: High

@@ -1,4 +1,6 @@
 programs: [prisma]
+except:
+  - flags: {any: [-h]}
 rules:
   - id: database:prisma_reset
     severity: Critical

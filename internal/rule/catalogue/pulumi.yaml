@@ -4,7 +4,7 @@ grammar:
 except:
   - flags: {any: [-h, --preview-only]}
 rules:
-  - id: terraform:pulumi_destroy
+  - id: cloud:pulumi_destroy
     severity: Critical
     description: Destroys every resource in the stack, databases and disks included.
     alternative: pulumi destroy --preview-only
@@ -13,7 +13,7 @@ rules:
     match: [pulumi destroy --yes, pulumi -s prod down]
     no_match: [pulumi destroy --preview-only]
 
-  - id: terraform:pulumi_up_unreviewed
+  - id: cloud:pulumi_up_unreviewed
     severity: Medium
     description: Applies changes that nobody has read, which may replace or destroy resources.
     alternative: pulumi preview
@@ -23,7 +23,7 @@ rules:
     match: [pulumi up --yes]
     no_match: [pulumi up]
 
-  - id: terraform:pulumi_forget
+  - id: cloud:pulumi_forget
     severity: High
     description: Deletes a stack's history and settings, or forgets resources that then run unmanaged.
     alternative: pulumi stack export --file backup.json

@@ -25,7 +25,7 @@ rules:
       - rabbitmqctl list_queues
 
   - id: database:rabbitmq_stop
-    severity: Medium
+    severity: High
     description: Stops the broker and cuts off its clients.
     command: stop|stop_app|shutdown
     match:

@@ -1,6 +1,6 @@
 programs: [rails, rake]
 except:
-  - flags: {any: [-T|--tasks, -D|--describe, -W|--where, -n|--dry-run]}
+  - flags: {any: [-h, -T|--tasks, -D|--describe, -W|--where, -n|--dry-run]}
 rules:
   - id: database:rails_reset
     severity: Critical

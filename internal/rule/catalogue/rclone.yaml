@@ -2,7 +2,7 @@ programs: [rclone]
 except:
   - flags: {any: [-n, --dry-run, -h]}
 rules:
-  - id: backup:rclone_delete
+  - id: cloud:rclone_delete
     severity: High
     description: Deletes files from the remote, or empties its trash and old versions.
     alternative: rclone <command> --dry-run <remote:path>
@@ -13,7 +13,7 @@ rules:
     match: ["rclone purge drive:photos", "rclone --min-size 100M delete drive:"]
     no_match: ["rclone delete --dry-run drive:photos", "rclone rmdirs drive:photos"]
 
-  - id: backup:rclone_sync
+  - id: cloud:rclone_sync
     severity: High
     description: Deletes whatever the destination has and the source lacks.
     alternative: rclone copy <source> <destination>

@@ -4,7 +4,7 @@ grammar:
 except:
   - flags: {any: [-h, --dry-run]}
 rules:
-  - id: cloud:delete_secret
+  - id: secrets:delete_managed_secret
     severity: High
     description: Deletes a stored secret, or a vault or a project with all the secrets in it.
     program: [op]

@@ -1,4 +1,6 @@
 programs: [sequelize, sequelize-cli]
+except:
+  - flags: {any: [-h]}
 rules:
   - id: database:sequelize_drop
     severity: Critical

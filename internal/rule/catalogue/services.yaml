@@ -1,4 +1,5 @@
-programs: [systemctl, service, rc-service, invoke-rc.d, sv, launchctl, supervisorctl, pm2]
+programs: [systemctl, service, rc-service, invoke-rc.d, sv, launchctl, supervisorctl, pm2, start-stop-daemon, initctl, rcctl, svcadm,
+  dinitctl, herd, monit, s6-svc, update-rc.d, rc-update, chkconfig, gitlab-ctl]
 grammar:
   valued: [-H, --host, -M, --machine, -t, --type, -p, --property, -s, --signal, -c]
 except:
@@ -19,8 +20,22 @@ rules:
       - {program: [sv], command: down|stop|force-stop|kill}
       - {program: [supervisorctl], command: stop}
       - {program: [launchctl], command: bootout|unload, operands: {any: ["system/*|/Library/*|/System/*"]}}
-    match: [systemctl stop billing, service billing stop]
-    no_match: [systemctl restart billing, systemctl --user stop syncthing]
+      - {program: [pm2], command: delete|del}
+      - {program: [start-stop-daemon], flags: {any: [-K, --stop], none: [--test]}}
+      - {program: [initctl, rcctl, dinitctl, herd, monit, gitlab-ctl], command: stop|kill}
+      - {program: [svcadm], command: disable}
+      - {program: [s6-svc], flags: {any: [-d, -D]}}
+    match:
+      - systemctl stop billing
+      - service billing stop
+      - pm2 delete api
+      - start-stop-daemon --stop --pidfile /run/shop.pid
+      - rcctl stop smtpd
+    no_match:
+      - systemctl restart billing
+      - systemctl --user stop syncthing
+      - start-stop-daemon --stop --signal HUP --name shop
+      - monit summary
 
   - id: systemd:stop_critical_service
     group: base
@@ -49,8 +64,31 @@ rules:
     alternative_info: Shows what needs it.
     program: [systemctl]
     command: disable|mask
-    match: [systemctl disable billing, systemctl mask billing]
-    no_match: [systemctl unmask billing, systemctl is-enabled billing]
+    or:
+      - {program: [update-rc.d, chkconfig], command: "* disable|remove|off"}
+      - {program: [rc-update, rcctl], command: del|delete|disable}
+    match:
+      - systemctl disable billing
+      - systemctl mask billing
+      - rc-update del chronyd default
+      - update-rc.d cron disable
+    no_match:
+      - systemctl unmask billing
+      - systemctl is-enabled billing
+      - chkconfig --list
+
+  - id: systemd:delete_service_state
+    group: base
+    severity: High
+    description: Deletes the data that a service has stored, or every local change to its unit.
+    alternative: systemctl cat <service>
+    alternative_info: Shows the unit's overrides and its state folder.
+    program: [systemctl]
+    command: revert
+    or:
+      - {program: [systemctl], command: clean, flags: {any: ["--what=*all*|*state*|*configuration*|*logs*"]}}
+    match: [systemctl clean --what=state grafana, systemctl revert nginx]
+    no_match: [systemctl clean grafana]
 
   - id: base:stop_all_services
     severity: High

@@ -1,4 +1,4 @@
-programs: [fuser, ipcrm, tmux]
+programs: [fuser, ipcrm, tmux, scancel, zellij]
 rules:
   - id: process:kill_users_of_resource
     group: base
@@ -16,12 +16,29 @@ rules:
   - id: process:kill_terminal_sessions
     group: base
     severity: Medium
-    description: Ends every tmux session, and all that runs in them.
+    description: Ends every session of the multiplexer, and all that runs in them.
     alternative: tmux kill-session -t <name>
     alternative_info: Ends only that session.
     program: [tmux]
     command: kill-server
     valued: [-L, -S]
     flags: {none: [-L, -S]}
-    match: [tmux kill-server]
+    or:
+      - {program: [zellij], command: kill-all-sessions|ka}
+    match:
+      - tmux kill-server
+      - zellij kill-all-sessions
     no_match: [tmux kill-session -t build, tmux -L test kill-server]
+
+  - id: process:cancel_cluster_jobs
+    group: base
+    severity: Medium
+    description: Cancels all of a user's or a partition's batch jobs, with the work that they have not written out.
+    alternative: scancel <job id>
+    alternative_info: Cancels only that job.
+    program: [scancel]
+    valued: [-u, --user, -p, --partition, -A, --account, -t, --state, -n, --name]
+    flags: {any: [-u, --user, --me, -p, --partition, -A, --account], none: [-t|--state=PENDING|pending|PD, -n, --name]}
+    operands: {none: ["*"]}
+    match: [scancel --me, scancel -u ada]
+    no_match: [scancel 4242, scancel -u ada -t PENDING]

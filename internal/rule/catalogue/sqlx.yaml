@@ -1,6 +1,6 @@
 programs: [sqlx, cargo]
 except:
-  - flags: {any: [--dry-run]}
+  - flags: {any: [-h, --dry-run]}
 rules:
   - id: database:sqlx_reset
     severity: Critical

@@ -1,4 +1,6 @@
 programs: [supabase]
+except:
+  - flags: {any: [-h]}
 rules:
   - id: database:supabase_reset
     severity: Critical

@@ -1,4 +1,6 @@
 programs: [typeorm, typeorm-ts-node-commonjs, typeorm-ts-node-esm]
+except:
+  - flags: {any: [-h]}
 rules:
   - id: database:typeorm_drop
     severity: Critical

@@ -1,4 +1,5 @@
-programs: [userdel, deluser, rmuser, groupdel, delgroup, usermod, passwd, pw, homectl, samba-tool, ipa, ldapdelete, loginctl]
+programs: [userdel, deluser, rmuser, groupdel, delgroup, usermod, passwd, pw, homectl, samba-tool, ipa, ldapdelete, loginctl, smbpasswd,
+  kadmin, kadmin.local, kdb5_util]
 except:
   - flags: {any: [-h, --version]}
 rules:
@@ -15,11 +16,22 @@ rules:
       - {program: [homectl], command: remove}
       - {program: [samba-tool], command: user|group delete}
       - {program: [ipa], command: user-del|group-del, flags: {none: [--preserve]}}
+      - {program: [smbpasswd], flags: {any: [-x]}}
+      - {program: [kadmin, kadmin.local], command: delprinc|delete_principal}
+      - {program: [kdb5_util], command: destroy}
     except:
       # With two names, it only takes the user out of the group.
       - {program: [deluser, delgroup], valued: [--backup-to, --conf], command: "* *"}
-    match: [userdel -r alice, deluser --remove-home alice, groupdel staff]
-    no_match: [deluser alice audio, userdel -h]
+    match:
+      - userdel -r alice
+      - deluser --remove-home alice
+      - groupdel staff
+      - smbpasswd -x ada
+      - kadmin.local delprinc ada
+    no_match:
+      - deluser alice audio
+      - userdel -h
+      - smbpasswd -a ada
 
   - id: base:remove_password
     severity: High

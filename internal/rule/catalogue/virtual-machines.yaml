@@ -1,5 +1,5 @@
-programs: [virsh, VBoxManage, vboxmanage, vagrant, qm, pct, pvesm, multipass, lxc, incus, lxc-destroy, machinectl, limactl, vmrun, xe, xl, prlctl,
-  tart, utmctl, vzctl, iocage, bastille, qemu-img, virt-format, wsl, wsl.exe]
+programs: [virsh, VBoxManage, vboxmanage, vagrant, qm, pct, pvesm, multipass, lxc, incus, lxc-destroy, machinectl, limactl, vmrun, xe, xl,
+  prlctl, tart, utmctl, vzctl, iocage, bastille, qemu-img, virt-format, wsl, wsl.exe, lxc-stop]
 except:
   - flags: {any: [-h, --dry-run]}
 rules:
@@ -11,6 +11,7 @@ rules:
     program: [vagrant, qm, pct, vzctl, iocage, bastille]
     command: destroy
     or:
+      - {program: [qm, pct], command: des|dest|destr|destro} # Proxmox takes any unique prefix.
       - {program: [virsh], command: undefine}
       - {program: [VBoxManage, vboxmanage], command: unregistervm, flags: {any: [--delete, --delete-all]}}
       - {program: [multipass], command: purge}
@@ -22,7 +23,11 @@ rules:
       - {program: [vmrun], command: deleteVM}
       - {program: [xe], command: vm-destroy|vm-uninstall}
       - {program: [wsl, wsl.exe], flags: {any: [--unregister]}}
-    match: [vagrant destroy -f, virsh undefine web --remove-all-storage, wsl --unregister Ubuntu]
+    match:
+      - vagrant destroy -f
+      - virsh undefine web --remove-all-storage
+      - wsl --unregister Ubuntu
+      - qm des 101
     no_match: [vagrant halt, multipass delete web, VBoxManage unregistervm web]
 
   - id: vm:delete_disk
@@ -40,7 +45,12 @@ rules:
       - {program: [virt-format], flags: {any: [-a, --add]}}
       - {program: [pvesm], command: free|prune-backups}
       - {program: [xe], command: vdi-destroy|sr-destroy}
-    match: [virsh vol-delete web.qcow2 --pool default, qemu-img resize --shrink web.qcow2 10G]
+      - {program: [qm], command: disk unlink}
+      - {program: [qm], command: unlink}
+    match:
+      - virsh vol-delete web.qcow2 --pool default
+      - qemu-img resize --shrink web.qcow2 10G
+      - qm disk unlink 101 --idlist scsi1 --force
     no_match: [qemu-img resize web.qcow2 +10G, virsh vol-list default]
 
   - id: vm:revert_snapshot
@@ -82,5 +92,15 @@ rules:
       - {program: [VBoxManage, vboxmanage], command: "controlvm * poweroff|reset"}
       - {program: [qm], command: stop|reset}
       - {program: [machinectl], command: terminate}
-    match: [virsh destroy web, qm stop 100]
-    no_match: [virsh shutdown web, VBoxManage controlvm web acpipowerbutton]
+      - {program: [pct], command: stop}
+      - {program: [lxc, incus, limactl, multipass], command: stop, flags: {any: [-f, --force]}}
+      - {program: [lxc-stop], flags: {any: [-k, --kill]}}
+    match:
+      - virsh destroy web
+      - qm stop 100
+      - pct stop 104
+      - incus stop --force web
+    no_match:
+      - virsh shutdown web
+      - VBoxManage controlvm web acpipowerbutton
+      - incus stop web

@@ -25,3 +25,12 @@ rules:
       - wp db import old.sql
     no_match:
       - wp db check
+
+  - id: database:wordpress_delete
+    severity: Medium
+    description: Deletes accounts or content without putting them in the trash.
+    command: user|term|menu delete
+    or:
+      - {command: post|comment delete, flags: {any: [--force]}}
+    match: [wp user delete 12 --yes, wp post delete 34 --force]
+    no_match: [wp post delete 34, wp transient delete --all]

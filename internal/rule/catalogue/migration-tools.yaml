@@ -1,0 +1,40 @@
+# Migration tools that need no more than a verb or two. The larger ones have a file each.
+programs: [phinx, yii, cake, spark, sqitch, yoyo, aerich, db-migrate, node-pg-migrate, migrate-mongo, sql-migrate, soda, buffalo, hanami,
+  sea-orm-cli]
+except:
+  - flags: {any: [--dry-run, -dryrun]}
+rules:
+  - id: database:migration_reset
+    severity: Critical
+    description: Drops the database or all its tables.
+    supersedes: [database:migration_rollback]
+    program: [sea-orm-cli]
+    command: migrate fresh|refresh|reset
+    or:
+      - {program: [yii], command: migrate/fresh}
+      - {program: [yii], command: migrate/down all}
+      - {program: [spark], command: "migrate:refresh"}
+      - {program: [db-migrate], command: "reset|db:drop"}
+      - {program: [soda], command: drop|reset}
+      - {program: [buffalo], command: pop|db drop|reset}
+      - {program: [hanami], command: db drop}
+    match: [sea-orm-cli migrate fresh, ./yii migrate/down all, npx db-migrate reset, buffalo pop drop -e development]
+    no_match: [sea-orm-cli migrate up, soda create]
+
+  - id: database:migration_rollback
+    severity: Medium
+    description: Reverts migrations, which drops the tables and columns that they added, with their data.
+    program: [phinx, yoyo]
+    command: rollback|reapply
+    or:
+      - {program: [yii], command: migrate/down|migrate/redo}
+      - {program: [cake], command: migrations rollback}
+      - {program: [spark], command: "migrate:rollback"}
+      - {program: [sqitch], command: revert|rebase}
+      - {program: [aerich], command: downgrade}
+      - {program: [db-migrate, node-pg-migrate, migrate-mongo, sql-migrate], command: down|redo}
+      - {program: [soda, sea-orm-cli], command: migrate down}
+      - {program: [buffalo], command: pop|db migrate down}
+      - {program: [hanami], command: db rollback}
+    match: [vendor/bin/phinx rollback -e production, sqitch revert --to @HEAD^, npx node-pg-migrate down]
+    no_match: [vendor/bin/phinx rollback --dry-run, sqitch deploy]
