@@ -8,8 +8,8 @@ rules:
   - id: fs:wipe_signatures
     severity: Critical
     description: Erases the marks by which a file system, an array or a partition table is recognised.
-    alternative: wipefs --all --backup <device>
-    alternative_info: Keeps a copy of each mark in your home folder.
+    alternative: wipefs --all --no-act <device>
+    alternative_info: Lists the marks, and erases none.
     program: [wipefs]
     valued: [-t, -O]
     flags: {any: [-a, --all, -o, --offset]}
