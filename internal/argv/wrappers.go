@@ -41,6 +41,8 @@ func systemWrapper(program string) (wrapper, bool) {
 		return wrapper{valued: "-t -w"}, true
 	case "strace", "ltrace":
 		return wrapper{valued: "-e -o -p -s -u -E -P -a -b -I -O -S -X"}, true
+	case "perf":
+		return wrapper{verbs: "stat record trace", valued: "-e --event -o --output -r --repeat -F --freq -p --pid -C --cpu"}, true
 	case "pkexec", "run0":
 		return wrapper{valued: "-u --user -g --group --setenv --unit", chdir: "-D --chdir"}, true
 	case "gosu", "su-exec", "setuidgid":

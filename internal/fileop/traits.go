@@ -18,7 +18,7 @@ func Trait(name string) func(Op) bool {
 	case "precious":
 		return func(op Op) bool { return op.named(Precious) }
 	case "device":
-		return func(op Op) bool { return op.named(isDisk) }
+		return Op.onDisk
 	case "vital":
 		return func(op Op) bool { return op.named(isVital) }
 	case "filled":
@@ -79,11 +79,22 @@ func (op Op) finder() (argv.Find, bool) {
 	return argv.Find{}, false
 }
 
-// isDisk goes by the name, since the command may be meant for another machine.
-func isDisk(file string) bool {
-	name, ok := strings.CutPrefix(file, "/dev/")
-	prefixes := strings.Fields(`sd hd vd xvd nvme mmcblk md dm- mapper/ disk rdisk loop nbd rbd zvol/ mtd dasd ada da nda vg $`)
-	return ok && slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+// onDisk goes by the name, since the command may be meant for another machine.
+// A name of no known kind counts for dd, or in the form /dev/GROUP/VOLUME; after
+// ">" it is more likely a misspelt /dev/null.
+func (op Op) onDisk() bool {
+	const (
+		disks   = "sd hd vd xvd nvme mmcblk md dm- disk rdisk loop nbd rbd mtd dasd ada da nda $"
+		streams = "null zero full random urandom std fd/ tty pts/ console shm/ mqueue/ tcp/ udp/ kmsg log " +
+			"cu. lp usb/ bus/ net/ cpu/ snd/ dsp audio fb serial watchdog input/ hidraw"
+	)
+	return op.named(func(file string) bool {
+		name, inDev := strings.CutPrefix(file, "/dev/")
+		among := func(prefixes string) bool {
+			return slices.ContainsFunc(strings.Fields(prefixes), func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+		}
+		return inDev && (among(disks) || !among(streams) && (op.Act == Replace && op.Command.Program() == "dd" || strings.Contains(name, "/")))
+	})
 }
 
 // isVital reports whether a machine stops booting or letting people in without the file.
