@@ -146,6 +146,19 @@ func TestSnapshotCallsGitAFixedNumberOfTimes(t *testing.T) {
 	}
 }
 
+func TestSnapshotOfAPath(t *testing.T) {
+	s := committed(t)
+	s.Files(":[a]*/deep/x", ":a/x")
+	s.Git("add", "-A")
+	s.Git("commit", "-m", "More")
+	part := snapshot(t, s).SnapshotOf(t.Context(), ":[a]*")
+	for path, want := range map[string]bool{":[a]*/deep/x": true, ":a/x": false, "b": false} {
+		if got, _, err := part.Holds(path, nil); got != want || err != nil {
+			t.Errorf("%s: got %t, %v", path, got, err)
+		}
+	}
+}
+
 func TestWordsAreNeverOptions(t *testing.T) {
 	s := committed(t)
 	s.Files("junk")

@@ -70,11 +70,13 @@ const (
 var errSparseIndex = errors.New("a sparse index cannot be listed without writing to the repository")
 
 // Tree lists the files of a commit or tree. The empty ID has none.
-func (r *Repo) Tree(ctx context.Context, id ID) (Tree, error) {
+func (r *Repo) Tree(ctx context.Context, id ID) (Tree, error) { return r.tree(ctx, id, nil) }
+
+func (r *Repo) tree(ctx context.Context, id ID, pathspecs []string) (Tree, error) {
 	if id == "" {
 		return Tree{}, nil
 	}
-	out, err := r.git(ctx, "ls-tree", "-r", "-z", "--full-tree", string(id))
+	out, err := r.run(ctx, Pathspec{Patterns: pathspecs}.call("ls-tree", "-r", "-z", "--full-tree", string(id)))
 	lines := records(out, "\x00")
 	tree := make(Tree, len(lines))
 	for _, line := range lines { // MODE TYPE ID\tPATH
@@ -93,8 +95,8 @@ func (r *Repo) readIndex(ctx context.Context, call host.Call) (string, error) {
 	return r.run(ctx, call)
 }
 
-func (r *Repo) index(ctx context.Context) (Index, error) {
-	out, err := r.readIndex(ctx, host.Call{Args: []string{"ls-files", "-z", "--stage", "--debug"}})
+func (r *Repo) index(ctx context.Context, pathspecs []string) (Index, error) {
+	out, err := r.readIndex(ctx, Pathspec{Patterns: pathspecs}.call("ls-files", "-z", "--stage", "--debug"))
 	if err != nil {
 		return nil, err
 	}

@@ -38,18 +38,26 @@ type Snapshot struct {
 }
 
 // Snapshot returns a snapshot that stops calling git and reading files when ctx ends.
-func (r *Repo) Snapshot(ctx context.Context) *Snapshot {
+func (r *Repo) Snapshot(ctx context.Context) *Snapshot { return r.SnapshotOf(ctx, "") }
+
+// SnapshotOf returns a snapshot to which only the files at or below a path are
+// tracked. The empty path is the whole working tree.
+func (r *Repo) SnapshotOf(ctx context.Context, path string) *Snapshot {
+	var only []string
+	if path != "" {
+		only = []string{":(literal)" + path}
+	}
 	s := &Snapshot{Repo: r, ctx: ctx}
 	if info, err := os.Stat(r.GitDir + "/index"); err == nil {
 		s.indexTime = info.ModTime()
 	}
-	s.Index = sync.OnceValues(func() (Index, error) { return r.index(ctx) })
+	s.Index = sync.OnceValues(func() (Index, error) { return r.index(ctx, only) })
 	s.Head = sync.OnceValues(func() (Tree, error) {
 		head, err := r.Resolve(ctx, "HEAD")
 		if err != nil {
 			return nil, err
 		}
-		return r.Tree(ctx, head)
+		return r.tree(ctx, head, only)
 	})
 	listing := func(args ...string) func() (map[string]bool, error) {
 		return sync.OnceValues(func() (map[string]bool, error) { return r.listFiles(ctx, host.Call{Args: args}) })

@@ -102,6 +102,7 @@ func overwriting(ctx context.Context, p *plan) (blast.Radius, error) {
 // destruction measures an act that loses content.
 func destruction(ctx context.Context, p *plan, describe func(total) string) (blast.Radius, error) {
 	losses := loss.New(ctx, p.job)
+	losses.Confine(p.confines())
 	t, err := p.count(ctx, losses)
 	if err != nil {
 		return blast.Radius{}, err
@@ -122,8 +123,13 @@ func permissionChange(ctx context.Context, p *plan) (blast.Radius, error) {
 	if p.only(fileop.Chown, fileop.ChownTree) {
 		verb = "Changes the owner of "
 	}
-	if p.places.all(folder) && p.only(fileop.Chmod, fileop.Chown) {
+	switch named := p.only(fileop.Chmod, fileop.Chown); {
+	case named && p.places.all(folder):
 		return p.aimedAt(ctx, verb)
+	case named && p.places.all(file): // These too are what it is aimed at, whatever their mode is now.
+		for _, s := range p.starts {
+			s.act.changes = nil
+		}
 	}
 	t, err := p.count(ctx, nil)
 	if err != nil {

@@ -115,6 +115,19 @@ func (p *plan) addUnreachable(file, typed string, cause error) {
 	p.places.put(place{p.places.here.name(file, typed), file, absent})
 }
 
+// confines returns paths at or below which a survey stays, or nil if it may
+// follow a link or a name that falls apart to anywhere.
+func (p *plan) confines() []string {
+	var paths []string
+	for _, s := range p.starts {
+		if s.act.met > passOver || s.act.named > passOver || s.search != nil && s.search.strays() {
+			return nil
+		}
+		paths = append(paths, s.path)
+	}
+	return paths
+}
+
 // mayRepeat reports whether a survey can come to one file twice.
 func (p *plan) mayRepeat() bool {
 	paths := make(map[string]bool, len(p.starts))

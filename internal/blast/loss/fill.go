@@ -58,8 +58,8 @@ func (t *Tally) Fill(radius *blast.Radius) {
 func (t *Tally) lostFiles() kind {
 	files := kind{noun: "file", count: t.lost.count}
 	here, err := filepath.EvalSymlinks(t.job.Host.Dir)
-	for _, file := range t.lost.sample {
-		name := file.path
+	for _, lost := range t.lost.sample {
+		name := lost.path()
 		if err == nil {
 			name = strings.TrimPrefix(name, here+"/")
 		}

@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"shellfirm/internal/fileop"
 	"shellfirm/internal/git"
 )
 
@@ -17,8 +16,11 @@ type Folder struct {
 	// path is real and ends in a slash.
 	path string
 	// repo is the innermost repository around the folder, or nil.
-	repo        *repository
-	rebuildable bool
+	repo *repository
+	// inRepository is path from the top of the working tree.
+	inRepository string
+	// rank is generated for a rebuildable folder or a git folder.
+	rank rank
 }
 
 // In returns the folder at an absolute path, which may lead through links.
@@ -43,60 +45,61 @@ func (f Folder) Enter(name string) Folder {
 }
 
 func (t *Tally) folder(dir string, repo *repository) Folder {
-	f := Folder{tally: t, path: strings.TrimSuffix(dir, "/") + "/", repo: repo}
-	f.rebuildable = repo != nil && repo.Root != "" && t.rebuildable.covers(repo.relative(f.path))
+	f := Folder{tally: t, path: strings.TrimSuffix(dir, "/") + "/", repo: repo, rank: ordinary}
+	switch {
+	case repo == nil:
+	case repo.Root == "":
+		f.rank = generated
+	default:
+		f.inRepository = repo.relative(f.path)
+		if t.rebuildable.covers(f.inRepository) {
+			f.rank = generated
+		}
+	}
 	return f
 }
 
 // File counts one destroyed file or link in the folder. A caller that has its
 // lstat passes it, and otherwise nil.
 func (f Folder) File(name string, stat *unix.Stat_t) {
-	path := f.path + name
+	destroyed := newFile(f.path, name, f.rank)
 	switch {
-	case f.repo == nil:
-		f.tally.lost.add(path, ordinary)
-	case f.repo.Root == "":
-		f.repo.loseOwnFile(path)
-	case f.repo.threatened:
-		f.tally.lost.add(path, f.rank())
-	case f.repo.relative(path) == ".git":
+	case f.repo != nil && f.repo.Root == "":
+		f.repo.loseOwnFile(destroyed)
+	case f.repo == nil || f.repo.threatened:
+		f.tally.lost.add(destroyed)
+	case name == ".git" && f.inRepository == "":
 		// This only points to the git folder of a submodule or linked worktree.
 	default:
-		f.judge(path, stat)
+		f.judge(destroyed, stat)
 	}
-}
-
-func (f Folder) rank() rank {
-	if f.rebuildable {
-		return generated
-	}
-	return ordinary
 }
 
 // judge applies the package's rule. A file that git cannot be asked about is
 // not counted as lost, but leaves the tally in doubt.
-func (f Folder) judge(path string, stat *unix.Stat_t) {
-	switch recoverable, content, err := f.ask(path, stat); {
+func (f Folder) judge(destroyed file, stat *unix.Stat_t) {
+	switch recoverable, content, err := f.ask(destroyed, stat); {
 	case err != nil:
 		f.tally.Doubt()
 	case recoverable:
-		f.repo.recoverable.add(path, f.rank())
+		f.repo.recoverable.add(destroyed)
 	case content != "":
-		f.repo.postpone(changedFile{path, f.rank(), content})
+		f.repo.postpone(changedFile{destroyed, content})
 	default:
-		f.tally.lost.add(path, f.rank())
+		f.tally.lost.add(destroyed)
 	}
 }
 
-func (f Folder) ask(path string, stat *unix.Stat_t) (recoverable bool, content git.ID, err error) {
+func (f Folder) ask(destroyed file, stat *unix.Stat_t) (recoverable bool, content git.ID, err error) {
 	snapshot, err := f.repo.snapshot()
 	if err != nil {
 		return false, "", err
 	}
-	if f.rebuildable && !fileop.Precious(path) {
-		if ignored, err := snapshot.Ignored(f.repo.relative(path)); ignored || err != nil {
+	path := f.inRepository + destroyed.name
+	if destroyed.rank == generated {
+		if ignored, err := snapshot.Ignored(path); ignored || err != nil {
 			return ignored, "", err
 		}
 	}
-	return snapshot.Holds(f.repo.relative(path), stat)
+	return snapshot.Holds(path, stat)
 }

@@ -1,6 +1,7 @@
 package loss
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -30,8 +31,7 @@ type repository struct {
 // changedFile is a tracked file that differs from the current commit. Another
 // commit may hold its content, which git is asked about once for all of them.
 type changedFile struct {
-	path    string
-	rank    rank
+	file
 	content git.ID
 }
 
@@ -40,10 +40,10 @@ func (r *repository) relative(path string) string {
 	return strings.TrimPrefix(path[len(r.Root):], "/")
 }
 
-func (r *repository) postpone(file changedFile) {
+func (r *repository) postpone(changed changedFile) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.changed = append(r.changed, file)
+	r.changed = append(r.changed, changed)
 }
 
 // judgeChanged counts the files that were postponed.
@@ -52,16 +52,16 @@ func (r *repository) judgeChanged() {
 		return
 	}
 	var contents []git.ID
-	for _, file := range r.changed {
-		contents = append(contents, file.content)
+	for _, changed := range r.changed {
+		contents = append(contents, changed.content)
 	}
 	snapshot, _ := r.snapshot() // The files came from it.
 	committed := snapshot.Committed(r.tally.ctx, contents)
-	for _, file := range r.changed {
-		if committed[file.content] {
-			r.recoverable.add(file.path, file.rank)
+	for _, changed := range r.changed {
+		if committed[changed.content] {
+			r.recoverable.add(changed.file)
 		} else {
-			r.tally.lost.add(file.path, file.rank)
+			r.tally.lost.add(changed.file)
 		}
 	}
 }
@@ -70,6 +70,19 @@ func (r *repository) judgeChanged() {
 // before counting any file of that repository.
 func (t *Tally) Use(snapshot *git.Snapshot) {
 	t.repository(snapshot.Location).snapshot = func() (*git.Snapshot, error) { return snapshot, nil }
+}
+
+// Confine promises that every file is at or below one of some real paths, which
+// spares listing the rest of a large repository. Call it before counting any file.
+func (t *Tally) Confine(paths []string) {
+	for i, path := range paths {
+		if i == 0 {
+			t.confines = path
+		}
+		for !within(path, t.confines) {
+			t.confines = filepath.Dir(t.confines)
+		}
+	}
 }
 
 // Removes adds folders, by their real paths, to what the line is known to
@@ -88,6 +101,9 @@ func (t *Tally) repository(at git.Location) *repository {
 		if err != nil {
 			return nil, err
 		}
+		if at.Root != "" && within(t.confines, at.Root) {
+			return repo.SnapshotOf(t.asking, r.relative(t.confines)), nil
+		}
 		return repo.Snapshot(t.asking), nil
 	})
 	objects, stores := at.Objects(), at.Stores()
@@ -105,10 +121,10 @@ func overlaps(stores []string, path string) bool {
 
 // loseOwnFile counts a file of the git folder. Those of a doomed repository
 // mean nothing to a person, so its commits and stashes are counted instead.
-func (r *repository) loseOwnFile(path string) {
+func (r *repository) loseOwnFile(own file) {
 	r.damaged.Store(true)
 	if !r.doomed {
-		r.tally.lost.add(path, generated)
+		r.tally.lost.add(own)
 	}
 }
 

@@ -2,6 +2,7 @@ package loss
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"shellfirm/internal/fileop"
@@ -19,46 +20,64 @@ const (
 	generated
 )
 
-type sampled struct {
-	rank rank
-	path string
+// file is a destroyed file. Its path stays in two parts, since joining them
+// for every file of a large tree takes longer than judging it.
+type file struct {
+	// dir is real and ends in a slash.
+	dir, name string
+	rank      rank
 }
 
-func (s sampled) before(other sampled) bool {
-	return s.rank < other.rank || s.rank == other.rank && s.path < other.path
+// newFile ranks a file as precious, or else as given.
+func newFile(dir, name string, otherwise rank) file {
+	// Only in a hidden folder, such as .aws, can a common name be precious.
+	hidden := strings.HasPrefix(dir[strings.LastIndexByte(dir[:len(dir)-1], '/')+1:], ".")
+	if (hidden || fileop.Precious(name)) && fileop.Precious(dir+name) {
+		return file{dir, name, precious}
+	}
+	return file{dir, name, otherwise}
 }
 
-// fileSet counts files and keeps the first few by rank and name, so that the
-// sample does not depend on the order of a parallel walk.
+func (f file) path() string { return f.dir + f.name }
+
+func (f file) before(other file) bool {
+	switch {
+	case f.rank != other.rank:
+		return f.rank < other.rank
+	case f.dir != other.dir:
+		return f.dir < other.dir
+	}
+	return f.name < other.name
+}
+
+// fileSet counts files and keeps the first few by rank, folder and name, so
+// that the sample does not depend on the order of a parallel walk.
 type fileSet struct {
 	mu     sync.Mutex
 	count  int
-	sample []sampled
+	sample []file
 }
 
-func (s *fileSet) add(path string, r rank) {
-	if fileop.Precious(path) {
-		r = precious
-	}
+func (s *fileSet) add(f file) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.count++
-	s.keep(sampled{r, path})
+	s.keep(f)
 }
 
 func (s *fileSet) merge(other *fileSet) {
 	s.count += other.count
-	for _, file := range other.sample {
-		s.keep(file)
+	for _, f := range other.sample {
+		s.keep(f)
 	}
 }
 
-func (s *fileSet) keep(file sampled) {
+func (s *fileSet) keep(f file) {
 	at := len(s.sample)
-	for at > 0 && file.before(s.sample[at-1]) {
+	for at > 0 && f.before(s.sample[at-1]) {
 		at--
 	}
 	if at < sampleSize {
-		s.sample = slices.Insert(s.sample[:min(len(s.sample), sampleSize-1)], at, file)
+		s.sample = slices.Insert(s.sample[:min(len(s.sample), sampleSize-1)], at, f)
 	}
 }

@@ -34,6 +34,8 @@ type Tally struct {
 	rebuildable rebuildable
 	// removed holds the real paths of all that the line removes.
 	removed []string
+	// confines is a real path that holds every file, or "".
+	confines string
 
 	// asking ends the questions about single files, and ctx all the others.
 	ctx, asking context.Context
@@ -93,7 +95,10 @@ func realPath(path string, folders map[string]string) string {
 }
 
 // Lose counts a file, by its absolute path, whatever git holds.
-func (t *Tally) Lose(path string) { t.lost.add(path, ordinary) }
+func (t *Tally) Lose(path string) {
+	dir, name := filepath.Split(path)
+	t.lost.add(newFile(dir, name, ordinary))
+}
 
 // LoseCommits counts commits that nothing will hold any more.
 func (t *Tally) LoseCommits(commits []git.Commit) {

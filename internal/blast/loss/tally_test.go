@@ -89,6 +89,7 @@ func TestLossLine(t *testing.T) {
 		{"assume-unchanged", hidden("--assume-unchanged"), "src", lostA},
 		{"skip-worktree", hidden("--skip-worktree"), "src", lostA},
 		{"precious first", files("src/1", "src/2", "src/3", "src/z/.env"), "src", "Cannot be recovered: 4 files (src/z/.env, src/1, src/2, …)"},
+		{"precious by its folder", files("src/-a", "src/.aws/credentials"), "src", "Cannot be recovered: 2 files (src/.aws/credentials, src/-a)"},
 		{"rebuildable", files("node_modules/x/y.js"), "node_modules", recoverable},
 		{"rebuildable by settings", files("web/cache/page", "web/a"), "web/cache", recoverable},
 		{"ignored elsewhere", files("cache/page"), "cache", "Cannot be recovered: 1 file (cache/page)"},

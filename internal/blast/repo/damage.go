@@ -71,14 +71,17 @@ func destroys(verb, noun string, do act) func(context.Context, blast.Job) (blast
 			tally.Use(c.Snapshot)
 		}
 		radius := blast.Radius{Impact: d.assess(ctx, tally)}
+		tally.Fill(&radius)
 		radius.Detail = verb + " " + blast.Count(radius.Impact.Count, noun)
 		if radius.Impact.AtLeast {
+			if radius.Impact.Count == 0 {
+				return blast.Radius{}, blast.ErrUnmeasurable
+			}
 			radius.Detail = verb + " at least " + blast.Count(radius.Impact.Count, noun)
 		}
 		if len(d.revived) > 0 {
 			radius.Notes = append(radius.Notes, "Also creates "+blast.Count(len(d.revived), "missing file"))
 		}
-		tally.Fill(&radius)
 		for _, reason := range refusals {
 			noteRefusal(&radius, reason)
 		}

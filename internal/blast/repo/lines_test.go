@@ -157,6 +157,11 @@ func TestUnusualSurroundings(t *testing.T) {
 		{"detached", func(s box) { s.Git("checkout", "--detach") }, "git push -f", "git:force_push"},
 		{"no commit yet", func(s box) { makeRoom(s, ".git"); s.Git("init"); s.Git("add", "README") }, "git reset --hard",
 			"PROJECT | Resets 1 modified file | Cannot be recovered: 1 file (README)"},
+		{"submodule", func(s box) {
+			s.Git("-c", "protocol.file.allow=always", "submodule", "add", s.Host.Dir, "lib")
+			s.Git("commit", "-m", "Add a submodule")
+			s.Files("lib/notes")
+		}, "git rm -rf .", "PROJECT | Deletes 12 tracked files | Cannot be recovered: 2 files (lib/notes, src/a.go)"},
 		{"force not required", func(s box) { s.Git("config", "clean.requireForce", "off") }, "git clean",
 			"PROJECT | Removes 1 untracked file | Cannot be recovered: 1 file (src/draft.go)"},
 		{"branch not fetched", func(s box) { s.Git("remote", "set-branches", "origin", "main") }, "git push -f origin topic", "git:force_push"},

@@ -2,6 +2,7 @@ package repo
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -29,7 +30,7 @@ func remove(ctx context.Context, c call, d *damage) error {
 	above := newAncestry(c.Root)
 	for name := range matched {
 		switch entry := index[name]; {
-		case entry == nil, entry.Mode == git.Submodule, above.obstacle(name) != "",
+		case entry == nil, above.obstacle(name) != "",
 			entry.SkipWorktree && len(paths.Patterns) > 1:
 			return blast.ErrUnmeasurable
 		case !entry.SkipWorktree:
@@ -46,7 +47,33 @@ func remove(ctx context.Context, c call, d *damage) error {
 			return err
 		}
 	}
+	for name := range want {
+		if index[name].Mode == git.Submodule {
+			if err := c.removeSubmodule(d, name, index); err != nil {
+				return err
+			}
+			delete(want, name)
+		}
+	}
 	return rewrite{want: want, restages: true}.apply(ctx, c, d)
+}
+
+// removeSubmodule records the removal of a submodule's working tree, untracked
+// files included. Its repository stays behind in the git folder.
+func (c call) removeSubmodule(d *damage, name string, index git.Index) error {
+	const list = ".gitmodules" // Git takes the submodule out of this file, or refuses if it is edited.
+	held, _, err := c.Holds(list, nil)
+	if !held || err != nil || c.edited(list, index[list]) || !c.args.Has("-f", "--force") {
+		return blast.ErrUnmeasurable
+	}
+	root := c.Root + "/" + name
+	if at, found := git.At(root); found && !strings.HasPrefix(at.GitDir, c.GitDir+"/") {
+		return blast.ErrUnmeasurable // Git first moves the repository out of the way.
+	}
+	if _, err := os.Lstat(root); err == nil {
+		d.removeAll(root)
+	}
+	return nil
 }
 
 // requireFiles is the check that "git rm" makes unless it is recursive.
