@@ -4,6 +4,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"runtime/debug"
@@ -35,15 +36,21 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "shellfirm",
 		Short:         "Check a shell command before it runs, and say what it would destroy",
-		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	root.SetVersionTemplate("shellfirm {{.Version}}\n")
-	root.Flags().BoolP("version", "V", false, "print the version")
+	// Cobra's own flag words it differently, and changing that links in text/template.
+	printVersion := root.Flags().BoolP("version", "V", false, "print the version")
+	root.RunE = func(cmd *cobra.Command, _ []string) error {
+		if !*printVersion {
+			return cmd.Help()
+		}
+		_, err := fmt.Fprintln(a.stdout, "shellfirm", version())
+		return err
+	}
 	root.PersistentFlags().String("log", "", "accepted for compatibility; has no effect")
 	cobra.CheckErr(root.PersistentFlags().MarkHidden("log"))
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
