@@ -52,7 +52,8 @@ func printsNothing(cmd *shell.Command) bool {
 func reads(cmd *shell.Command, file shell.Word) bool {
 	isFile := func(word shell.Word) bool { return word.Text == file.Text }
 	for range shell.MaxDepth {
-		if cmd.Program() != "echo" && slices.ContainsFunc(cmd.Args(), isFile) || cmd.Stdin.File != nil && isFile(*cmd.Stdin.File) {
+		prints := cmd.Program() == "echo" || cmd.Program() == "printf"
+		if !prints && slices.ContainsFunc(cmd.Args(), isFile) || cmd.Stdin.File != nil && isFile(*cmd.Stdin.File) {
 			return true
 		}
 		if cmd = cmd.Stdin.From; cmd == nil {

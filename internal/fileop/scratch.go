@@ -61,7 +61,9 @@ func (s *Scratch) Record(cmd *shell.Command) (shell.Word, bool) {
 		s.transfer(readTransfer(cmd, program))
 	case "touch", "rm", "rmdir", "chmod", "tee", "unzip":
 	default:
-		s.other(cmd)
+		if !argv.OnlyReads(cmd) {
+			s.unknownProgram(cmd)
+		}
 	}
 	return shell.Word{}, false
 }
@@ -124,37 +126,39 @@ func (s *Scratch) transfer(t transfer) {
 	}
 }
 
-// other notes a program that may put anything in the folders that it is given.
-func (s *Scratch) other(cmd *shell.Command) {
-	if argv.OnlyReads(cmd) {
-		return
-	}
+// unknownProgram notes a program that may put anything in the folders that it is given.
+func (s *Scratch) unknownProgram(cmd *shell.Command) {
 	if slices.ContainsFunc(argv.Codes(cmd), mayMoveFiles) {
 		s.fill("")
 	}
-	texts := shell.Texts(cmd.Args())
-	has := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(texts, word) })
+	if cmd.Program() == "git" && hasArg(cmd, "clone") {
+		s.cloned(cmd)
 	}
-	program := cmd.Program()
-	moves := slices.Contains([]string{"mount", "bindfs", "sshfs", "rename", "mmv"}, program) ||
-		has("mv", "move", "moveto", "--move", "mount", "--remove-files") || program == "zip" && has("-m")
-	if !moves && (len(s.places) == 0 || program == "tar" || program == "zip") && !has("clone") {
+	moves := movesOrMounts(cmd)
+	onlyCopies := cmd.Program() == "tar" || cmd.Program() == "zip"
+	if !moves && (onlyCopies || len(s.places) == 0) {
 		return
 	}
 	mark(s.touched, cmd.Dir)
-	for i, arg := range cmd.Args() {
+	for _, arg := range cmd.Args() {
 		if _, value, ok := arg.Cut("="); ok {
 			arg = value
 		}
 		if moves {
 			s.fill(cmd.Path(arg))
 		}
-		if program == "git" && has("clone") && i == len(texts)-1 {
-			s.cloned(cmd, arg)
-		}
 		mark(s.touched, cmd.Path(arg))
 	}
+}
+
+func movesOrMounts(cmd *shell.Command) bool {
+	return slices.Contains([]string{"mount", "bindfs", "sshfs", "rename", "mmv"}, cmd.Program()) ||
+		hasArg(cmd, "mv", "move", "moveto", "--move", "mount", "--remove-files") ||
+		cmd.Program() == "zip" && hasArg(cmd, "-m")
+}
+
+func hasArg(cmd *shell.Command, texts ...string) bool {
+	return slices.ContainsFunc(cmd.Args(), func(arg shell.Word) bool { return slices.Contains(texts, arg.Text) })
 }
 
 // mayMoveFiles errs towards yes, which costs only a cleanup's pass.
@@ -165,7 +169,8 @@ func mayMoveFiles(code argv.Code) bool {
 }
 
 // cloned notes the folder of a git clone, whose last word is that or the repository.
-func (s *Scratch) cloned(cmd *shell.Command, last shell.Word) {
+func (s *Scratch) cloned(cmd *shell.Command) {
+	last := cmd.Words[len(cmd.Words)-1]
 	if strings.Contains(last.Text, ":") {
 		last = shell.Literal(strings.TrimSuffix(filepath.Base(last.Text), ".git"))
 	}

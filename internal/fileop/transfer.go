@@ -50,6 +50,9 @@ func (t transfer) landing(source shell.Word) shell.Word {
 	}
 	name := source
 	if source.Known() {
+		if _, file, remote := source.Cut(":"); remote && (t.program == "scp" || t.program == "rsync") {
+			source = file
+		}
 		name = shell.Literal(path.Base(source.Text))
 	}
 	folder := t.destination.Slice(0, len(strings.TrimRight(t.destination.Text, "/")))

@@ -38,9 +38,7 @@ func (r *Reader) builtin(words []Word, f frame) (result, bool) {
 		r.forget(args[1].Text)
 	case "true", ":":
 	case "trap":
-		if args = withoutDashes(args); len(args) > 1 {
-			r.traps = append(r.traps, r.gaps.encode(args[0]))
-		}
+		r.setTrap(withoutDashes(args), f)
 	case "alias":
 		r.defineAliases(args)
 	case "unset":

@@ -28,7 +28,7 @@ func (r *Reader) call(call *syntax.CallExpr, redirects []*syntax.Redirect, f fra
 		return r.statements(r.parse(text), f)
 	}
 
-	words := r.fields(f, call.Args...)
+	words := r.commandWords(call.Args, f)
 	if len(words) == 0 {
 		return r.bareCall(call.Assigns, redirects, f)
 	}
@@ -50,6 +50,22 @@ func (r *Reader) call(call *syntax.CallExpr, redirects []*syntax.Redirect, f fra
 		return r.callFunction(function, cmd, f)
 	}
 	return r.run(cmd, f)
+}
+
+// commandWords expands the words of a call. A program such as ${GIT:-git} is
+// taken to be its default, in a folder that is unknown.
+func (r *Reader) commandWords(args []*syntax.Word, f frame) []Word {
+	words := r.fields(f, args...)
+	if len(words) == 0 || words[0].Known() {
+		return words
+	}
+	source := strings.Trim(r.source(args[0]), `"`)
+	name, fallback, _ := strings.Cut(strings.TrimSuffix(strings.TrimPrefix(source, "${"), "}"), "-")
+	program := strings.Fields(fallback)
+	if words[0].Text != "$"+strings.TrimSuffix(name, ":") || len(program) == 0 || strings.ContainsAny(fallback, "$`'\"") {
+		return words
+	}
+	return slices.Concat([]Word{Join([]Word{words[0], Literal(program[0])}, "/")}, Literals(program[1:]...), words[1:])
 }
 
 // bareCall reads assignments and redirections that come without a command.
@@ -83,7 +99,7 @@ func (r *Reader) run(cmd *Command, f frame) result {
 		return res
 	}
 	if f.stdout != nil && !known {
-		text, known = r.builtinOutput(cmd)
+		text, known = r.BuiltinOutput(cmd)
 	}
 	if f.stdout != nil && r.spend(0, len(text.Text)) {
 		f.print(cmd, text, known)

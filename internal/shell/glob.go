@@ -53,7 +53,7 @@ func (e *expansion) glob(word *syntax.Word, plain []string) (matches []string, p
 		return plain, ""
 	}
 	switch {
-	case visible && e.folders.exhausted:
+	case visible && e.folders.exhausted, e.bindings[key{name: "GLOBIGNORE"}].Str != "":
 		return e.unknownMatches(joined)
 	case err != nil:
 		matches = plain

@@ -8,12 +8,31 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// repeat reads, once, a body that runs any number of times.
+// repeat reads a body that runs any number of times: once, and once more if
+// later turns start from something else than the first one did.
 func (r *Reader) repeat(f frame, body func(frame)) {
-	start := r.mark()
 	f.unordered = true
-	body(f.branch())
-	r.doubt(r.takeBack(start))
+	turn := func() (carriesOver bool) {
+		start := r.mark()
+		body(f.branch())
+		changed := r.takeBack(start)
+		carriesOver = r.losesTrack(changed)
+		r.doubt(changed)
+		return carriesOver
+	}
+	if turn() && r.mayUnroll() {
+		turn()
+	}
+}
+
+// losesTrack reports whether changed alters the folder, or a variable that the line has set to a known value.
+func (r *Reader) losesTrack(changed effects) bool {
+	for k := range changed.bindings {
+		if b := r.bindings[k]; b.Set && k.name != "OLDPWD" && !r.gaps.within(b.String()) {
+			return true
+		}
+	}
+	return r.dir != "" && changed.state.dir != r.dir
 }
 
 func (r *Reader) forLoop(loop *syntax.ForClause, f frame) {
@@ -45,9 +64,14 @@ func (r *Reader) unroll(name string, items []Word, body []*syntax.Stmt, f frame)
 		r.statements(body, f)
 	}
 	someItems := func(f frame) { turn(Unknown(Gap{Source: "$" + name, Split: AtNUL}), f) }
-	if len(items) == 0 || len(items) > maxIterations || slices.ContainsFunc(items, Word.Many) && r.picksItems(name, items, body) {
+	// A body that tests a glob's matches may act on only some, so counting them all would be wrong.
+	picks := slices.ContainsFunc(items, Word.Many) && holdsTest(r.withoutGlobGuard(name, items, body))
+	if len(items) == 0 || len(items) > maxIterations || picks {
 		r.repeat(f, someItems)
 		return
+	}
+	if callsAny(body, "break") { // Any turn may be the last.
+		defer func(start mark) { r.doubt(r.takeBack(start)) }(r.mark())
 	}
 	for _, item := range items {
 		switch {
@@ -62,30 +86,41 @@ func (r *Reader) unroll(name string, items []Word, body []*syntax.Stmt, f frame)
 	}
 }
 
-// picksItems reports whether a loop's body may act on only some of its items,
-// in which case counting all of them would be wrong.
-func (r *Reader) picksItems(name string, items []Word, body []*syntax.Stmt) bool {
-	// The usual guard against a glob that matches nothing picks no file out.
-	alwaysTrue := func(test *syntax.Stmt) bool {
-		words := strings.Fields(strings.NewReplacer(`"`, "", "{", "", "}", "", "[", "", "]", "").Replace(r.source(test)))
-		return len(words) == 2 && (words[0] == "-e" || words[0] == "-f") && words[1] == "$"+name &&
-			!slices.ContainsFunc(items, func(item Word) bool { return !isRegular(r.path(item)) })
+// withoutGlobGuard drops the usual guard against a glob that matches nothing,
+// `[ -f "$name" ] || continue`, from the start of a body, if every item passes it.
+func (r *Reader) withoutGlobGuard(name string, items []Word, body []*syntax.Stmt) []*syntax.Stmt {
+	if len(body) == 0 {
+		return nil
 	}
-	if len(body) > 0 {
-		switch first := body[0].Cmd.(type) {
-		case *syntax.BinaryCmd:
-			if first.Op == syntax.OrStmt && alwaysTrue(first.X) {
-				body = body[1:]
-			} else if first.Op == syntax.AndStmt && alwaysTrue(first.X) {
-				body = slices.Concat([]*syntax.Stmt{first.Y}, body[1:])
-			}
-		case *syntax.IfClause:
-			if first.Else == nil && len(first.Cond) == 1 && alwaysTrue(first.Cond[0]) {
-				body = slices.Concat(first.Then, body[1:])
-			}
+	test, guarded := splitGuard(body[0])
+	if test == nil || !r.testsForFile(test, name) || slices.ContainsFunc(items, func(item Word) bool { return !isRegular(r.path(item)) }) {
+		return body
+	}
+	return slices.Concat(guarded, body[1:])
+}
+
+// splitGuard returns the test that a statement starts with, if any, and what runs when it holds.
+func splitGuard(stmt *syntax.Stmt) (test *syntax.Stmt, guarded []*syntax.Stmt) {
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.BinaryCmd:
+		if cmd.Op == syntax.AndStmt {
+			return cmd.X, []*syntax.Stmt{cmd.Y}
+		}
+		if cmd.Op == syntax.OrStmt {
+			return cmd.X, nil
+		}
+	case *syntax.IfClause:
+		if cmd.Else == nil && len(cmd.Cond) == 1 {
+			return cmd.Cond[0], cmd.Then
 		}
 	}
-	return holdsTest(body)
+	return nil, nil
+}
+
+// testsForFile recognises [ -e "$name" ] and [ -f "$name" ], with any brackets, braces and quotes.
+func (r *Reader) testsForFile(test *syntax.Stmt, name string) bool {
+	words := strings.FieldsFunc(r.source(test), func(char rune) bool { return strings.ContainsRune(` "[]${}`, char) })
+	return slices.Equal(words, []string{"-e", name}) || slices.Equal(words, []string{"-f", name})
 }
 
 func isRegular(path string) bool {
@@ -95,14 +130,18 @@ func isRegular(path string) bool {
 
 func holdsTest(body []*syntax.Stmt) bool {
 	for node := range syntax.Preorder(&syntax.Block{Stmts: body}) {
-		switch node := node.(type) {
+		switch node.(type) {
 		case *syntax.IfClause, *syntax.CaseClause, *syntax.TestClause, *syntax.ArithmCmd:
 			return true
-		case *syntax.CallExpr:
-			tests := []string{"[", "test", "grep", "cmp", "diff", "continue", "break"}
-			if len(node.Args) > 0 && slices.Contains(tests, node.Args[0].Lit()) {
-				return true
-			}
+		}
+	}
+	return callsAny(body, "[", "test", "grep", "cmp", "diff", "continue", "break")
+}
+
+func callsAny(body []*syntax.Stmt, programs ...string) bool {
+	for node := range syntax.Preorder(&syntax.Block{Stmts: body}) {
+		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 && slices.Contains(programs, call.Args[0].Lit()) {
+			return true
 		}
 	}
 	return false
@@ -157,13 +196,17 @@ func readOperands(args []Word) (names []string, split Split) {
 // Items returns the words that the input is cut into. Unless the line spells
 // them out, that is one unknown word, shown as source, that stands for them all.
 func (in Input) Items(split Split, source string) []Word {
+	unknown := []Word{Unknown(Gap{Source: source, From: in.From, Split: split})}
 	spelled := in.Text != nil && in.Text.Known() && len(in.Text.Text) <= MaxLineBytes
 	if !spelled || split == AtBlanks && strings.ContainsAny(in.Text.Text, `'"\`) { // xargs has quotes of its own.
-		return []Word{Unknown(Gap{Source: source, From: in.From, Split: split})}
+		return unknown
 	}
 	separators := map[Split]string{AtBlanks: " \t\n", AtLines: "\n", AtNUL: "\x00"}[split]
 	var items []Word
 	for text := range strings.FieldsFuncSeq(in.Text.Text, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+		if split == AtLines && (strings.Trim(text, " \t") != text || strings.Contains(text, `\`)) {
+			return unknown // Whether blanks and backslashes are kept depends on the reader.
+		}
 		items = append(items, Word{Text: text, Listed: true})
 	}
 	return items

@@ -6,8 +6,8 @@ import (
 	"mvdan.cc/sh/v3/expand"
 )
 
-// builtinOutput returns what echo, printf or pwd prints.
-func (r *Reader) builtinOutput(cmd *Command) (Word, bool) {
+// BuiltinOutput returns what echo, printf or pwd prints.
+func (r *Reader) BuiltinOutput(cmd *Command) (Word, bool) {
 	var args []string
 	for _, arg := range cmd.Args() {
 		args = append(args, r.gaps.encode(arg))

@@ -25,7 +25,7 @@ type process struct {
 	trail    []change
 
 	aliases map[string]string
-	traps   []string
+	traps   []trap
 	// active lists the functions and aliases being read, to stop recursion.
 	active []activation
 }
@@ -125,6 +125,10 @@ func (r *Reader) doubt(branches ...effects) {
 		if branch.state.dir != dir {
 			r.dir, r.pushed = "", nil
 		}
+		// Globs are read the wider way, so that no loss is left out.
+		r.dotGlob = r.dotGlob || branch.state.dotGlob
+		r.globStar = r.globStar || branch.state.globStar
+		r.noCaseGlob = r.noCaseGlob || branch.state.noCaseGlob
 		for k, b := range branch.bindings {
 			switch {
 			case k.function:

@@ -126,10 +126,7 @@ func (r *Reader) ReadScript(script Script) {
 // script reads all that one shell process does, which ends with its traps.
 func (r *Reader) script(text string, f frame) {
 	r.evaluate(text, f)
-	f.unordered = true
-	for _, trap := range slices.Clone(r.traps) {
-		r.evaluate(trap, f)
-	}
+	r.runTraps(0, f)
 }
 
 // evaluate reads text in the current shell.

@@ -99,8 +99,7 @@ func (r *Reader) compound(cmd syntax.Command, f frame) result {
 	case *syntax.TimeClause:
 		return r.statement(cmd.Stmt, f)
 	case *syntax.Subshell:
-		defer r.undo(r.mark())
-		r.statements(cmd.Stmts, f)
+		r.subshell(cmd.Stmts, f)
 	case *syntax.CoprocClause:
 		r.capture([]*syntax.Stmt{cmd.Stmt}, f.concurrent())
 	case *syntax.TryClause:

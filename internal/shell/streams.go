@@ -71,9 +71,8 @@ func (o *output) input() Input {
 
 // capture reads statements in a subshell, and returns what they print.
 func (r *Reader) capture(stmts []*syntax.Stmt, f frame) *output {
-	defer r.undo(r.mark())
 	f.stdout, f.conditional = &output{}, false
-	r.statements(stmts, f)
+	r.subshell(stmts, f)
 	return f.stdout
 }
 

@@ -95,6 +95,10 @@ func (r *Reader) forget(name string) {
 	r.set(name, b)
 }
 
+func (r *Reader) forgotten(name string) bool {
+	return r.bindings[key{name: name}].Str == r.gaps.variable(name)
+}
+
 func (r *Reader) export(name string) {
 	b, ok := r.lookup(name)
 	if !ok {
@@ -113,7 +117,7 @@ func (r *Reader) value(name string) string {
 func (r *Reader) assign(a *syntax.Assign, f frame) {
 	name := a.Name.Value
 	switch {
-	case a.Index != nil:
+	case a.Index != nil, a.Array != nil && slices.ContainsFunc(a.Array.Elems, func(e *syntax.ArrayElem) bool { return e.Index != nil }):
 		r.substitutions(a, f)
 		r.forget(name)
 	case a.Array != nil:
@@ -165,7 +169,7 @@ func (r *Reader) declare(clause *syntax.DeclClause, f frame) {
 		if !a.Naked {
 			r.assign(a, f)
 		}
-		if opaque {
+		if opaque || a.Naked && variant == "local" {
 			r.forget(name)
 		}
 		if exported {
@@ -191,6 +195,10 @@ func (e *environ) Get(name string) expand.Variable {
 	case name == "PWD" && e.pwd != "":
 		return scalar(e.pwd).Variable
 	case ok:
+	case name == "HOME +": // ~+
+		return e.Get("PWD")
+	case name == "HOME -":
+		return e.Get("OLDPWD")
 	case !syntax.ValidName(name) && len(name) > 2: // "HOME name", for ~name.
 		return r.homeOf(name)
 	case r.options.AssumeEmpty:
