@@ -16,7 +16,7 @@ type Payload struct {
 // Carried returns what a peeled command runs besides itself.
 func Carried(cmd *shell.Command) []Payload {
 	switch program := cmd.Program(); program {
-	case "sh", "bash", "dash", "ash", "ksh", "mksh", "zsh", "fish", "source", ".":
+	case "sh", "bash", "dash", "ash", "ksh", "mksh", "csh", "tcsh", "zsh", "fish", "source", ".":
 		return shellPayload(cmd)
 	case "su", "runuser":
 		return suPayload(cmd)
@@ -38,6 +38,17 @@ func Carried(cmd *shell.Command) []Payload {
 		return scripts(cmd, Valued("--run --command").Parse(cmd.Args()).Values("--run", "--command")...)
 	case "hyperfine":
 		return scripts(cmd, Grammar{}.Parse(cmd.Args()).Operands...)
+	case "screen":
+		args := inOrder("-S -c -e -h -p -t -T").Parse(cmd.Args())
+		if args.Has("-X", "-Q", "-r", "-x") { // The operands are for screen itself.
+			return nil
+		}
+		return command(cmd, args.Operands)
+	case "nix":
+		if at := slices.IndexFunc(cmd.Words, func(word shell.Word) bool { return word.Is("-c") || word.Is("--command") }); at >= 0 {
+			return command(cmd, cmd.Words[at+1:])
+		}
+		return nil
 	case "tmux":
 		return tmuxPayload(cmd)
 	case "git":
@@ -95,10 +106,11 @@ func joined(carrier *shell.Command, words []shell.Word) []Payload {
 
 // fromInput is for a shell that reads its script from a stream.
 func fromInput(carrier *shell.Command, in shell.Input) []Payload {
-	if in.Text == nil {
+	text, ok := scriptIn(in)
+	if !ok {
 		return nil
 	}
-	script := Script(carrier, *in.Text)
+	script := Script(carrier, text)
 	script.Shell.Stdin = shell.Input{}
 	return []Payload{{Script: script}}
 }

@@ -36,11 +36,17 @@ func Output(cmd *shell.Command) (shell.Word, bool) {
 // OnlyReads reports whether a peeled command is known to change no file and no
 // repository by itself. Its redirections and payloads are another matter.
 func OnlyReads(cmd *shell.Command) bool {
-	const readers = `cd pushd popd pwd echo printf true false : test [ set shopt shift exit return read eval alias
+	const readers = `cd pushd popd pwd echo printf true false : test [ set shopt shift exit return break continue read eval alias
 		ls cat head tail wc du df stat file grep rg sleep date whoami which type dirname basename realpath readlink
 		diff cmp tree xargs find ` + shell.Compound
 	if len(cmd.Words) == 0 {
 		return true
+	}
+	writesFile := func(arg shell.Word) bool {
+		return strings.HasPrefix(arg.Text, "--output") || strings.HasPrefix(arg.Text, "-fprint") || arg.Is("-fls")
+	}
+	if slices.ContainsFunc(cmd.Args(), writesFile) {
+		return false
 	}
 	switch name := cmd.Words[0].Text; name { // Not Program: "./ls" could be anything.
 	case "git":

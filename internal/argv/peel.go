@@ -21,6 +21,8 @@ import (
 type wrapper struct {
 	// verbs are the subcommands that do so, if the program has subcommands.
 	verbs string
+	// filler is a word that may come next and changes nothing: "dotenv [run]".
+	filler string
 	// valued flags take a value. Among them, chdir names the directory to run in.
 	valued, chdir string
 	// idle flags mean that nothing runs.
@@ -85,6 +87,9 @@ func (w wrapper) unwrap(cmd *shell.Command) (*shell.Command, Args) {
 		}
 		args = args.resume(1)
 	}
+	if len(args.Operands) > 0 && w.filler != "" && args.Operands[0].Is(w.filler) {
+		args = args.resume(1)
+	}
 	if w.skip > 0 {
 		args = args.resume(w.skip)
 	}
@@ -136,6 +141,9 @@ func peelUnknown(cmd *shell.Command, gap *shell.Gap) *shell.Command {
 		if names := (Grammar{}).Parse(from.Args()).Operands; len(names) == 1 {
 			return within(cmd, append(names, cmd.Args()...))
 		}
+	}
+	if gap.Source == "$SHELL" {
+		return within(cmd, append(shell.Literals("sh"), cmd.Args()...))
 	}
 	// As in `$SUDO rm -rf x`, it may be a wrapper or nothing at all. A lone
 	// argument is far more likely a file or a subcommand.

@@ -21,7 +21,7 @@ func shellPayload(cmd *shell.Command) []Payload {
 	// "+e" and "+o name" are flags too, with the same shapes as "-e" and "-o name".
 	words := slices.Clone(cmd.Args())
 	for i, word := range words {
-		if word.Is("+o") || word.Is("+e") || word.Is("+x") {
+		if len(word.Text) > 1 && word.Text[0] == '+' && word.Known() {
 			words[i] = shell.Literal("-" + word.Text[1:])
 		}
 	}
@@ -48,6 +48,22 @@ func shellPayload(cmd *shell.Command) []Payload {
 		payloads[0].Script.Dialect = dialect
 	}
 	return payloads
+}
+
+// ScriptCall returns the file that cmd may run as a shell script, followed by its
+// arguments. It is direct when the file is the program, and so chooses its own interpreter.
+func ScriptCall(cmd *shell.Command) (words []shell.Word, direct bool) {
+	switch cmd.Program() {
+	case "sh", "bash", "dash", "zsh", "source", ".":
+		if args := inOrder("-o -O").Parse(cmd.Args()); !args.Has("-n", "-c", "-s") {
+			return args.Operands, false
+		}
+	default:
+		if len(cmd.Words) > 0 && cmd.Words[0].Text != cmd.Program() {
+			return cmd.Words, true
+		}
+	}
+	return nil, false
 }
 
 func suPayload(cmd *shell.Command) []Payload {
@@ -88,6 +104,8 @@ func gitPayload(cmd *shell.Command) []Payload {
 	switch verb, rest := args.Operands[0].Text, args.resume(1); {
 	case verb == "rebase":
 		return scripts(somewhere(cmd), Valued("-x --exec").Parse(cmd.Args()).Values("-x", "--exec")...)
+	case verb == "bisect" && len(rest.Operands) > 0 && rest.Operands[0].Is("run"):
+		return repeated(cmd, rest.Operands[1:])
 	case verb == "submodule" && len(rest.Operands) > 0 && rest.Operands[0].Is("foreach"):
 		return joined(somewhere(cmd), rest.resume(1).Operands)
 	}

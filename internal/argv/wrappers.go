@@ -51,6 +51,8 @@ func systemWrapper(program string) (wrapper, bool) {
 		return wrapper{valued: "-u --unit -p --property -E --setenv --uid --gid --slice --description", chdir: "--working-directory"}, true
 	case "unshare":
 		return wrapper{valued: "-S --setuid -G --setgid", chdir: "-w --wd"}, true
+	case "xvfb-run":
+		return wrapper{valued: "-e --error-file -f --auth-file -n --server-num -p --xauth-protocol -s --server-args -w --wait"}, true
 	case "sshpass":
 		return wrapper{valued: "-p -f -d -P"}, true
 	case "proxychains", "proxychains4":
@@ -71,7 +73,7 @@ func packageRunner(program string) (wrapper, bool) {
 	case "uvx":
 		return wrapper{valued: uvValued}, true
 	case "uv":
-		return wrapper{verbs: "run", valued: uvValued, chdir: "--directory"}, true
+		return wrapper{verbs: "run tool", filler: "run", valued: uvValued, chdir: "--directory"}, true
 	case "poetry", "pipenv", "pdm", "hatch", "rye", "pipx", "pixi":
 		return wrapper{verbs: "run", valued: "--spec --python -e --environment -P --project", chdir: "-C --directory"}, true
 	case "conda", "mamba", "micromamba":
@@ -94,7 +96,7 @@ func fetchesPackages(program string) bool {
 func environmentLoader(program string) (wrapper, bool) {
 	switch program {
 	case "dotenv", "env-cmd":
-		return wrapper{valued: "-e -f --file -v -c"}, true
+		return wrapper{filler: "run", valued: "-e -f --file -v -c"}, true
 	case "doppler", "op", "infisical", "dotenvx", "railway", "devbox":
 		return wrapper{verbs: "run", valued: "-p --project -c --config -e --env --environment -f --env-file -s --service"}, true
 	case "direnv":

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -33,7 +34,7 @@ func (r *reading) order(findings []policy.Finding) order {
 		for _, op := range step.Ops {
 			if op.Act.Removes() {
 				removals++
-			} else if !strings.HasPrefix(op.Path, "/dev/") {
+			} else if path.Dir(op.Path) != "/dev" && path.Dir(op.Path) != "/dev/fd" {
 				others++
 			}
 		}

@@ -26,6 +26,7 @@ type reading struct {
 	shell     *shell.Reader
 	catalogue *rule.Catalogue
 	scratch   *fileop.Scratch
+	written   writtenFiles
 
 	steps   []Step
 	matches []rule.Match
@@ -35,7 +36,7 @@ type reading struct {
 }
 
 func (g Guard) read(ctx context.Context, request Request, catalogue *rule.Catalogue, assume assumption) (*reading, error) {
-	r := &reading{catalogue: catalogue, scratch: fileop.NewScratch(g.Host)}
+	r := &reading{catalogue: catalogue, scratch: fileop.NewScratch(g.Host), written: writtenFiles{}}
 	r.shell = shell.NewReader(ctx, shell.Options{
 		Dialect:     request.Dialect,
 		Aliases:     request.Aliases,
@@ -76,6 +77,8 @@ func (r *reading) visit(written *shell.Command) (shell.Word, bool) {
 		r.judge(step)
 	}
 	tempName, madeTemp := r.scratch.Record(cmd)
+	r.written.record(r.steps[step], r.shell)
+	r.written.readScript(cmd, r.shell)
 
 	for _, payload := range argv.Carried(cmd) {
 		if payload.Command != nil {
