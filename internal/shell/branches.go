@@ -82,6 +82,21 @@ func leaves(stmt *syntax.Stmt) bool {
 
 func lastLeaves(stmts []*syntax.Stmt) bool { return len(stmts) > 0 && leaves(stmts[len(stmts)-1]) }
 
+// leavable reads a body. If it holds one of the builtins that leave it early,
+// it may stop anywhere, so what it changes is unknown afterwards.
+func (r *Reader) leavable(body []*syntax.Stmt, f frame, builtins ...string) {
+	start := r.mark()
+	r.statements(body, f)
+	if !callsAny(body, builtins...) {
+		return
+	}
+	changed := r.takeBack(start)
+	if _, moved := changed.bindings[key{name: "OLDPWD"}]; moved { // Even if it came back in the end.
+		changed.state.dir = ""
+	}
+	r.doubt(changed)
+}
+
 func (r *Reader) ifClause(clause *syntax.IfClause, f frame) {
 	var branches []effects
 	for ; clause != nil; clause = clause.Else {

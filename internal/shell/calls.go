@@ -183,7 +183,7 @@ func (r *Reader) callFunction(function binding, cmd *Command, f frame) result {
 	r.active = append(r.active, activation{key: k, forks: f.forks})
 	r.makeLocal(arguments)
 	r.setArguments(cmd.Args())
-	r.statement(function.body, f)
+	r.leavable([]*syntax.Stmt{function.body}, f, "return")
 	done := r.active[len(r.active)-1]
 	r.active = r.active[:len(r.active)-1]
 	for _, hidden := range slices.Backward(done.locals) {

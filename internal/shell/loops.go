@@ -12,7 +12,7 @@ import (
 // later turns start from something else than the first one did.
 func (r *Reader) repeat(f frame, body func(frame)) {
 	f.unordered = true
-	turn := func() (carriesOver bool) {
+	once := func() (carriesOver bool) {
 		start := r.mark()
 		body(f.branch())
 		changed := r.takeBack(start)
@@ -20,10 +20,12 @@ func (r *Reader) repeat(f frame, body func(frame)) {
 		r.doubt(changed)
 		return carriesOver
 	}
-	if turn() && r.mayUnroll() {
-		turn()
+	if once() && r.mayUnroll() {
+		once()
 	}
 }
+
+func (r *Reader) turn(body []*syntax.Stmt, f frame) { r.leavable(body, f, "break", "continue") }
 
 // losesTrack reports whether changed alters the folder, or a variable that the line has set to a known value.
 func (r *Reader) losesTrack(changed effects) bool {
@@ -39,7 +41,7 @@ func (r *Reader) forLoop(loop *syntax.ForClause, f frame) {
 	iter, ok := loop.Loop.(*syntax.WordIter)
 	if !ok {
 		r.arithmetic(loop.Loop, f)
-		r.repeat(f, func(f frame) { r.statements(loop.Do, f) })
+		r.repeat(f, func(f frame) { r.turn(loop.Do, f) })
 		return
 	}
 	words := iter.Items
@@ -59,11 +61,11 @@ func (r *Reader) forLoop(loop *syntax.ForClause, f frame) {
 
 // unroll reads body once for each item, with the variable name set to it.
 func (r *Reader) unroll(name string, items []Word, body []*syntax.Stmt, f frame) {
-	turn := func(item Word, f frame) {
+	turnWith := func(item Word, f frame) {
 		r.set(name, r.item(item))
-		r.statements(body, f)
+		r.turn(body, f)
 	}
-	someItems := func(f frame) { turn(Unknown(Gap{Source: "$" + name, Split: AtNUL}), f) }
+	someItems := func(f frame) { turnWith(Unknown(Gap{Source: "$" + name, Split: AtNUL}), f) }
 	// A body that tests a glob's matches may act on only some, so counting them all would be wrong.
 	picks := slices.ContainsFunc(items, Word.Many) && holdsTest(r.withoutGlobGuard(name, items, body))
 	if len(items) == 0 || len(items) > maxIterations || picks {
@@ -79,9 +81,9 @@ func (r *Reader) unroll(name string, items []Word, body []*syntax.Stmt, f frame)
 			r.repeat(f, someItems)
 			return
 		case item.Known():
-			turn(item, f)
+			turnWith(item, f)
 		default:
-			r.repeat(f, func(f frame) { turn(item, f) })
+			r.repeat(f, func(f frame) { turnWith(item, f) })
 		}
 	}
 }
@@ -154,7 +156,7 @@ func (r *Reader) whileLoop(loop *syntax.WhileClause, f frame) {
 	}
 	r.repeat(f, func(f frame) {
 		r.statements(loop.Cond, f)
-		r.statements(loop.Do, f)
+		r.turn(loop.Do, f)
 	})
 }
 
