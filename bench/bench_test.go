@@ -89,14 +89,14 @@ func BenchmarkSafeLine(b *testing.B) {
 	b.ReportMetric(megabytes, "ours-MB")
 }
 
-// plant adds the files numbered from first up to last to "tree", a hundred to a folder.
-func plant(box *sandbox.Sandbox, first, last int) {
+// plant adds the files numbered from first up to last to "tree".
+func plant(box *sandbox.Sandbox, first, last, perFolder int) {
 	for i := first; i < last; i++ {
 		content := ""
 		if i%1000 == 0 { // Most are empty, to spare the disk.
 			content = "x"
 		}
-		box.Write(fmt.Sprintf("tree/%d/%d/file-%d", i/10_000, i/100, i), content)
+		box.Write(fmt.Sprintf("tree/%d/%d/file-%d", i/perFolder/100, i/perFolder, i), content)
 	}
 }
 
@@ -124,25 +124,30 @@ func checkRemoval(name, binary string) contender {
 	return contender{name, []string{binary, "check", "--command", removal, "--format", "json"}}
 }
 
+// BenchmarkLargeTree tries two shapes. A node_modules has about ten files to a folder.
 func BenchmarkLargeTree(b *testing.B) {
-	box := sandbox.New(b)
-	plant(box, 0, treeFiles)
 	ours := checkRemoval("ours", build(b, "../cmd/shellfirm"))
-	race(b, box, ours, contender{"dust", []string{"dust", "tree"}}, checkRemoval("upstream", "upstream-shellfirm"))
-	megabytes, finished := exactMemory(b, box, ours, treeFiles)
-	if !finished {
-		b.Fatal("the count was only a lower bound")
+	for _, perFolder := range []int{10, 100} {
+		b.Run(fmt.Sprint(perFolder, "-a-folder"), func(b *testing.B) {
+			box := sandbox.New(b)
+			plant(box, 0, treeFiles, perFolder)
+			race(b, box, ours, contender{"dust", []string{"dust", "tree"}}, checkRemoval("upstream", "upstream-shellfirm"))
+			megabytes, finished := exactMemory(b, box, ours, treeFiles)
+			if !finished {
+				b.Fatal("the count was only a lower bound")
+			}
+			b.ReportMetric(megabytes, "ours-MB")
+		})
 	}
-	b.ReportMetric(megabytes, "ours-MB")
 }
 
 // BenchmarkTenfoldTree reports the memory for ten times the files as a multiple of that for the large tree.
 func BenchmarkTenfoldTree(b *testing.B) {
 	box := sandbox.New(b)
 	ours := checkRemoval("ours", build(b, "../cmd/shellfirm"))
-	plant(box, 0, treeFiles)
+	plant(box, 0, treeFiles, 100)
 	small, _ := exactMemory(b, box, ours, treeFiles)
-	plant(box, treeFiles, 10*treeFiles)
+	plant(box, treeFiles, 10*treeFiles, 100)
 	var large float64
 	var finished bool
 	for b.Loop() {

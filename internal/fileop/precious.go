@@ -26,10 +26,11 @@ func Precious(file string) bool {
 		"credentials.json", "secrets.json", "secrets.yaml", "secrets.yml":
 		return true
 	}
-	if strings.HasPrefix(name, ".env.") || slices.ContainsFunc(
-		[]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"},
-		func(key string) bool { return strings.HasPrefix(name, key) }) {
-		return true
+	if kind, isKey := strings.CutPrefix(name, "id_"); isKey {
+		return slices.ContainsFunc([]string{"rsa", "dsa", "ecdsa", "ed25519"}, func(key string) bool { return strings.HasPrefix(kind, key) })
+	}
+	if variant := strings.HasPrefix(name, ".env."); variant || dir == "" {
+		return variant
 	}
 	switch path.Base(dir) + "/" + name {
 	case ".aws/credentials", ".kube/config", ".ssh/config", ".git/head", ".git/index", ".git/config", ".git/packed-refs":

@@ -58,6 +58,11 @@ func At(dir string) (Location, bool) {
 	return gitFolder(dir)
 }
 
+// MarksRepository reports whether [At] could find a repository in a folder that holds name.
+func MarksRepository(name string) bool {
+	return len(name) == len(".git") && (strings.EqualFold(name, ".git") || strings.EqualFold(name, "HEAD"))
+}
+
 // gitFolder recognises a git folder as git does: by its HEAD, objects and refs.
 func gitFolder(dir string) (Location, bool) {
 	if _, err := os.Lstat(dir + "/HEAD"); err != nil {

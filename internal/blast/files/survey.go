@@ -12,6 +12,7 @@ import (
 	"shellfirm/internal/blast"
 	"shellfirm/internal/blast/files/find"
 	"shellfirm/internal/blast/files/walk"
+	"shellfirm/internal/git"
 	"shellfirm/internal/shell"
 )
 
@@ -94,6 +95,8 @@ type visitor struct {
 	act *act
 	// here is nil at a root, which can be anywhere.
 	here *witness
+	// entering names the subfolder of here that the visitor is for.
+	entering string
 
 	// named is set for an operand, and alone if its contents are spared.
 	named, alone bool
@@ -133,8 +136,16 @@ func (v *visitor) Visit(entry *walk.Entry) walk.Visitor {
 		stat, _ := entry.Stat()
 		inside.device = stat.Device
 	}
-	inside.here = here.enter(entry.Name)
+	inside.here, inside.entering = here, entry.Name
 	return inside
+}
+
+// Preview moves the witness into the folder, now that its names can tell
+// whether it is worth looking for a repository there.
+func (v *visitor) Preview(mayHold func(func(string) bool) bool) {
+	if v.entering != "" { // The root folder has no name, and is its own parent.
+		v.here = v.here.enter(v.entering, mayHold(git.MarksRepository))
+	}
 }
 
 // contents steps into a root that was itself visited as a link.

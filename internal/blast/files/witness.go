@@ -24,9 +24,13 @@ func (w witness) in(dir string) *witness {
 }
 
 // enter returns the witness for a subfolder.
-func (w witness) enter(name string) *witness {
-	if w.losses != nil && name != "" { // The root folder is its own parent.
+func (w witness) enter(name string, mayBeRepository bool) *witness {
+	switch {
+	case w.losses == nil:
+	case mayBeRepository:
 		w.folder = w.folder.Enter(name)
+	default:
+		w.folder = w.folder.EnterPlain(name)
 	}
 	return &w
 }

@@ -44,6 +44,9 @@ func (f Folder) Enter(name string) Folder {
 	return f.tally.folder(dir, repo)
 }
 
+// EnterPlain is [Folder.Enter] for a subfolder that is known to be no repository.
+func (f Folder) EnterPlain(name string) Folder { return f.tally.folder(f.path+name, f.repo) }
+
 func (t *Tally) folder(dir string, repo *repository) Folder {
 	f := Folder{tally: t, path: strings.TrimSuffix(dir, "/") + "/", repo: repo, rank: ordinary}
 	switch {

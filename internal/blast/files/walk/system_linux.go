@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"io/fs"
 	"strings"
+	"sync"
 
 	"golang.org/x/sys/unix"
 )
@@ -17,6 +18,11 @@ const (
 	maxRecord = 2048
 )
 
+const bufferSize = 32 << 10
+
+// buffers spares clearing a large buffer for each small folder.
+var buffers = sync.Pool{New: func() any { return new([bufferSize]byte) }}
+
 // reader lists a folder with getdents. Unlike [os.File], it allocates once for
 // a batch and not twice for each name.
 type reader struct{ fd int }
@@ -27,7 +33,8 @@ func (r reader) close() { unix.Close(r.fd) }
 
 // next returns a batch of names, and whether more may follow.
 func (r reader) next() (names batch, more bool, err error) {
-	var buffer [32 << 10]byte
+	buffer := buffers.Get().(*[bufferSize]byte)
+	defer buffers.Put(buffer)
 	filled := 0
 	for more = true; more && len(buffer)-filled >= maxRecord; {
 		var n int
@@ -40,9 +47,9 @@ func (r reader) next() (names batch, more bool, err error) {
 	return records(string(buffer[:filled])), more, err
 }
 
-func records(data string) batch {
+func records(all string) batch {
 	return func(yield func(string, fs.FileMode) bool) {
-		for data != "" {
+		for data := all; data != ""; {
 			length := binary.NativeEndian.Uint16([]byte(data[lengthOffset:typeOffset]))
 			name, _, _ := strings.Cut(data[nameOffset:length], "\x00")
 			// A record's type is the top four bits of a mode.

@@ -38,6 +38,13 @@ type Visitor interface {
 	Visit(*Entry) Visitor
 }
 
+// Previewer is a [Visitor] that looks at a folder before any of its entries.
+type Previewer interface {
+	// Preview can ask whether the folder may hold a name that passes a test,
+	// which costs no system call. The answer for a large folder is yes.
+	Preview(mayHold func(test func(name string) bool) bool)
+}
+
 // Root is a place to start. Its visitor is shown the path itself, if it exists.
 type Root struct {
 	// Path is absolute and clean.
@@ -83,6 +90,8 @@ type folder struct {
 	device  uint64
 	visitor Visitor
 	users   atomic.Int32
+	// begun is set once the first batch has been read.
+	begun bool
 }
 
 func (w *walker) run(task func()) {
@@ -182,6 +191,10 @@ func (w *walker) enter(parent, child *folder, at int, name string) bool {
 func (w *walker) read(f *folder) {
 	defer w.release(f)
 	names, more, err := f.reader.next()
+	if !f.begun {
+		f.begun = true
+		preview(f.visitor, names, more || err != nil)
+	}
 	switch {
 	case err != nil:
 		w.failed(err)
@@ -197,6 +210,21 @@ func (w *walker) read(f *folder) {
 		entry = Entry{Dir: f.path, Name: name, Type: kind, walker: w, at: f.fd, relative: name}
 		w.visit(f, &entry, f.visitor)
 	}
+}
+
+func preview(visitor Visitor, names batch, partial bool) {
+	previewer, ok := visitor.(Previewer)
+	if !ok {
+		return
+	}
+	previewer.Preview(func(test func(string) bool) bool {
+		for name := range names {
+			if test(name) {
+				return true
+			}
+		}
+		return partial
+	})
 }
 
 func (f *folder) hold() {
