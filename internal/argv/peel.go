@@ -204,7 +204,7 @@ func peelBundled(cmd *shell.Command) *shell.Command {
 	if len(words) == 0 || !slices.Contains([]string{"kubectl", "helm", "helm3", "ctr", "crictl"}, words[0].Text) {
 		return nil
 	}
-	inner := within(cmd, slices.Concat(shell.Literals(strings.TrimSuffix(words[0].Text, "3")), withoutDashes(words[1:])))
+	inner := within(cmd, slices.Concat(shell.Literals(strings.TrimSuffix(words[0].Text, "3")), shell.WithoutDashes(words[1:])))
 	inner.Env = inner.Env.With("KUBECONFIG", shell.Unknown(shell.Gap{Source: cmd.Program()}))
 	return inner
 }

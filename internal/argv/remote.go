@@ -119,14 +119,7 @@ func containerPayload(cmd *shell.Command) []Payload {
 	if args = args.resume(1); len(args.Operands) == 0 || args.Has("--help", "--dry-run") {
 		return nil
 	}
-	return command(elsewhere(cmd), slices.Concat(args.Values("--entrypoint"), withoutDashes(args.Operands[1:])))
-}
-
-func withoutDashes(words []shell.Word) []shell.Word {
-	if len(words) > 0 && words[0].Is("--") {
-		return words[1:]
-	}
-	return words
+	return command(elsewhere(cmd), slices.Concat(args.Values("--entrypoint"), shell.WithoutDashes(args.Operands[1:])))
 }
 
 func podPayload(cmd *shell.Command) []Payload {

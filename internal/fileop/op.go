@@ -5,7 +5,11 @@
 // precious file" is one rule and not one for each of cp, mv, tee, tar and ">".
 package fileop
 
-import "shellfirm/internal/shell"
+import (
+	"strings"
+
+	"shellfirm/internal/shell"
+)
 
 // Act is a kind of operation.
 type Act string
@@ -54,4 +58,11 @@ func (a Act) Valid() bool {
 // Removes reports whether the act takes a file away for good.
 func (a Act) Removes() bool {
 	return a == Remove || a == RemoveTree || a == RemoveFolder || a == Discard || a == Shred
+}
+
+// Within reports whether path is folder or lies below it. It compares text, so
+// both must be clean, apart from a final slash on folder.
+func Within(path, folder string) bool {
+	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(folder, "/"))
+	return ok && (rest == "" || rest[0] == '/')
 }

@@ -240,8 +240,8 @@ func (s *Scratch) inTempFolder(file string) bool {
 	home := s.host.Home()
 	return slices.ContainsFunc(roots, func(root string) bool {
 		// A home folder that was put in a temporary folder is still a home.
-		inHome := home != root && within(home, root) && within(file, home)
-		return root != "/" && file != root && within(file, root) && !inHome
+		inHome := home != root && Within(home, root) && Within(file, home)
+		return root != "/" && file != root && Within(file, root) && !inHome
 	})
 }
 

@@ -62,13 +62,13 @@ func (op Op) filled() bool {
 	// Writing to the kernel's files sets a value, and /dev/stdout only leads to a file.
 	return err == nil && info.Mode().IsRegular() && info.Size() > 0 &&
 		!slices.ContainsFunc([]string{"/proc", "/sys", "/dev/fd", "/dev/stdout", "/dev/stderr"},
-			func(dir string) bool { return within(filepath.Clean(op.Path), dir) })
+			func(dir string) bool { return Within(filepath.Clean(op.Path), dir) })
 }
 
 // wide reports whether the target is the working folder, one above it, or all that is in one.
 func (op Op) wide() bool {
 	return slices.Contains([]string{"*", ".*"}, path.Base(op.Target.Glob)) ||
-		op.Path != "" && op.Command.Dir != "" && within(op.Command.Dir, filepath.Clean(op.Path))
+		op.Path != "" && op.Command.Dir != "" && Within(op.Command.Dir, filepath.Clean(op.Path))
 }
 
 // finder returns the find command that supplies the target, if one does.
@@ -106,10 +106,4 @@ func isVital(file string) bool {
 	return slices.Contains(strings.Fields(vital), file) || path.Dir(file) == "/home" || path.Dir(file) == "/Users" ||
 		strings.HasPrefix(file, "/boot/") && (strings.HasPrefix(name, "vmlinu") || strings.HasPrefix(name, "initr") || name == "grub.cfg") ||
 		(strings.HasPrefix(file, "/lib") || strings.HasPrefix(file, "/usr/lib")) && (strings.HasPrefix(name, "libc.so") || strings.HasPrefix(name, "ld-linux"))
-}
-
-// within reports whether file is dir or lies under it. Both are clean.
-func within(file, dir string) bool {
-	rest, ok := strings.CutPrefix(file, dir)
-	return ok && (rest == "" || rest[0] == '/' || dir == "/")
 }

@@ -161,13 +161,6 @@ func (p *places) named(path string) Asset {
 	return p.inAnyProject(path)
 }
 
-// inside reports whether path is folder or lies below it.
-func inside(path, folder string) bool {
-	folder = strings.TrimSuffix(folder, "/")
-	return len(path) >= len(folder) && strings.EqualFold(path[:len(folder)], folder) &&
-		(len(path) == len(folder) || path[len(folder)] == '/')
-}
-
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
@@ -202,4 +195,9 @@ func follow(path string) (end string, links []string) {
 		}
 	}
 	return end, links
+}
+
+// inside ignores letter case, as some file systems do.
+func inside(path, folder string) bool {
+	return fileop.Within(strings.ToLower(path), strings.ToLower(folder))
 }

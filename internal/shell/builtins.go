@@ -23,7 +23,7 @@ func (r *Reader) builtin(words []Word, f frame) (result, bool) {
 	case "popd":
 		return r.popDir(args), true
 	case "eval":
-		return r.evaluate(r.gaps.encode(Join(withoutDashes(args), " ")), f), true
+		return r.evaluate(r.gaps.encode(Join(WithoutDashes(args), " ")), f), true
 	case "false":
 		return result{status: fails}, true
 	case "test", "[":
@@ -38,7 +38,7 @@ func (r *Reader) builtin(words []Word, f frame) (result, bool) {
 		r.forget(args[1].Text)
 	case "true", ":":
 	case "trap":
-		r.setTrap(withoutDashes(args), f)
+		r.setTrap(WithoutDashes(args), f)
 	case "alias":
 		r.defineAliases(args)
 	case "unset":
@@ -58,7 +58,8 @@ func (r *Reader) builtin(words []Word, f frame) (result, bool) {
 	return result{status: succeeds}, true
 }
 
-func withoutDashes(args []Word) []Word {
+// WithoutDashes drops a leading "--".
+func WithoutDashes(args []Word) []Word {
 	if len(args) > 0 && args[0].Is("--") {
 		return args[1:]
 	}
@@ -134,7 +135,7 @@ func (r *Reader) setOptions(args []Word) {
 	for i := 0; i < len(args); i++ {
 		text := args[i].Text
 		if text == "--" || !strings.HasPrefix(text, "-") && !strings.HasPrefix(text, "+") {
-			r.setArguments(withoutDashes(args[i:]))
+			r.setArguments(WithoutDashes(args[i:]))
 			return
 		}
 		on := text[0] == '-'

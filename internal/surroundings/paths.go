@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"shellfirm/internal/fileop"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/shell"
@@ -88,14 +89,9 @@ func physical(path string) string {
 }
 
 func anyWithin(paths []string, folder string) bool {
-	return slices.ContainsFunc(paths, func(path string) bool { return within(path, folder) })
+	return slices.ContainsFunc(paths, func(path string) bool { return fileop.Within(path, folder) })
 }
 
 func withinAny(path string, folders []string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return within(path, folder) })
-}
-
-func within(path, folder string) bool {
-	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(folder, "/"))
-	return ok && (rest == "" || rest[0] == '/')
+	return slices.ContainsFunc(folders, func(folder string) bool { return fileop.Within(path, folder) })
 }

@@ -2,7 +2,6 @@ package files_test
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,11 +17,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	sandbox.Seed()
-	// Each case builds a tree and runs real programs. -rapid.checks still wins.
-	if err := flag.Set("rapid.checks", "30"); err != nil {
-		panic(err)
-	}
+	sandbox.SeedFor(30)
 	os.Exit(m.Run())
 }
 

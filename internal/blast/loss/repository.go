@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"shellfirm/internal/fileop"
 	"shellfirm/internal/git"
 )
 
@@ -79,7 +80,7 @@ func (t *Tally) Confine(paths []string) {
 		if i == 0 {
 			t.confines = path
 		}
-		for !within(path, t.confines) {
+		for !fileop.Within(path, t.confines) {
 			t.confines = filepath.Dir(t.confines)
 		}
 	}
@@ -101,14 +102,14 @@ func (t *Tally) repository(at git.Location) *repository {
 		if err != nil {
 			return nil, err
 		}
-		if at.Root != "" && within(t.confines, at.Root) {
+		if at.Root != "" && fileop.Within(t.confines, at.Root) {
 			return repo.SnapshotOf(t.asking, r.relative(t.confines)), nil
 		}
 		return repo.Snapshot(t.asking), nil
 	})
 	objects, stores := at.Objects(), at.Stores()
 	for _, removed := range t.removed {
-		r.doomed = r.doomed || within(objects, removed)
+		r.doomed = r.doomed || fileop.Within(objects, removed)
 		r.threatened = r.threatened || overlaps(stores, removed)
 	}
 	t.repositories[at] = r
@@ -116,7 +117,7 @@ func (t *Tally) repository(at git.Location) *repository {
 }
 
 func overlaps(stores []string, path string) bool {
-	return slices.ContainsFunc(stores, func(store string) bool { return within(store, path) || within(path, store) })
+	return slices.ContainsFunc(stores, func(store string) bool { return fileop.Within(store, path) || fileop.Within(path, store) })
 }
 
 // loseOwnFile counts a file of the git folder. Those of a doomed repository

@@ -12,7 +12,6 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -117,9 +116,3 @@ func (t *Tally) LoseStashes(stashes []git.Commit) {
 // Doubt records that more may be lost than was counted, as when a folder
 // cannot be read or a word is unknown.
 func (t *Tally) Doubt() { t.incomplete.Store(true) }
-
-// within reports whether path is dir or lies inside it. Both are clean.
-func within(path, dir string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && (rest == "" || rest[0] == '/' || dir == "/")
-}

@@ -2,7 +2,6 @@ package repo_test
 
 import (
 	"context"
-	"flag"
 	"os"
 	"strings"
 	"testing"
@@ -15,11 +14,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	sandbox.Seed()
-	// Each case builds a repository. Pass -rapid.checks for a longer search.
-	if err := flag.Set("rapid.checks", "20"); err != nil {
-		panic(err)
-	}
+	sandbox.SeedFor(20)
 	os.Exit(m.Run())
 }
 
