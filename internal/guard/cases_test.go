@@ -5,12 +5,22 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"shellfirm/internal/policy"
 )
 
-// labelled is a line from testdata/cases: "risky" or "safe", then the command, with ⏎ for a newline.
+// labelled is a row of a file in testdata/cases, in which ⏎ stands for a newline:
+//
+//	safe COMMAND
+//	risky VERDICT RULE COMMAND
+//	missed COMMAND
+//
+// RULE is the gravest one reported. VERDICT is "ask" if only a person is stopped,
+// and "refuse" if an agent is too. A missed command is risky but known to pass.
 type labelled struct {
 	file, line string
-	risky      bool
+	// want is "VERDICT RULE", or "pass".
+	want string
 }
 
 func labelledCases(tb testing.TB) []labelled {
@@ -26,11 +36,13 @@ func labelledCases(tb testing.TB) []labelled {
 			tb.Fatal(err)
 		}
 		for row := range strings.Lines(string(text)) {
-			switch label, line, _ := strings.Cut(strings.TrimSuffix(row, "\n"), " "); label {
-			case "risky", "safe":
-				cases = append(cases, labelled{file, strings.ReplaceAll(line, "⏎", "\n"), label == "risky"})
-			case "", "#":
-			default:
+			label, rest, _ := strings.Cut(strings.ReplaceAll(strings.TrimSuffix(row, "\n"), "⏎", "\n"), " ")
+			switch parts := strings.SplitN(rest, " ", 3); {
+			case label == "safe", label == "missed":
+				cases = append(cases, labelled{file, rest, "pass"})
+			case label == "risky" && len(parts) == 3:
+				cases = append(cases, labelled{file, parts[2], parts[0] + " " + parts[1]})
+			case label != "" && label != "#":
 				tb.Fatalf("%s: no label on %q", file, row)
 			}
 		}
@@ -38,17 +50,24 @@ func labelledCases(tb testing.TB) []labelled {
 	return cases
 }
 
+func outcome(a Assessment) string {
+	switch {
+	case a.Verdict.Action == policy.Pass && a.Verdict.AgentAllowed:
+		return "pass"
+	case a.Verdict.Action != policy.Ask:
+		return "neither a pass nor a challenge"
+	case a.Verdict.AgentAllowed:
+		return "ask " + a.Findings[0].Rule.ID
+	}
+	return "refuse " + a.Findings[0].Rule.ID
+}
+
 func TestLabelledCases(t *testing.T) {
 	g := project(t)
 	for _, c := range labelledCases(t) {
 		a, err := g.Check(t.Context(), Request{Line: c.line, VerdictOnly: true})
-		switch {
-		case err != nil:
-			t.Errorf("%s: %s: %v", c.file, c.line, err)
-		case c.risky && len(a.Findings) == 0:
-			t.Errorf("%s: missed: %s", c.file, c.line)
-		case !c.risky && len(a.Findings) > 0:
-			t.Errorf("%s: false alarm from %s: %s", c.file, a.Findings[0].Rule.ID, c.line)
+		if got := outcome(a); err != nil || got != c.want {
+			t.Errorf("%s: %s: got %s (%v), want %s", c.file, c.line, got, err, c.want)
 		}
 	}
 }

@@ -15,6 +15,8 @@ import (
 // project returns a guard in a small repository, where examples find files to lose.
 func project(t sandbox.T) Guard {
 	box := sandbox.New(t)
+	box.Setenv("GIT_AUTHOR_DATE", "2025-01-01T00:00:00Z") // The commit then has the same id in every run.
+	box.Setenv("GIT_COMMITTER_DATE", "2025-01-01T00:00:00Z")
 	box.Files("README.md", "notes.txt", "package.json", "src/main.go", "src/util/a.go", "docs/guide.md", "logs/a.log", "logs/b.log")
 	box.Git("init", "-b", "main")
 	box.Git("add", ".")

@@ -1,0 +1,99 @@
+package guard
+
+import (
+	"context"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"shellfirm/internal/fileop"
+	"shellfirm/internal/printable"
+	"shellfirm/internal/rule"
+	"shellfirm/internal/sandbox"
+)
+
+var update = flag.Bool("update", false, "rewrite the files in testdata/golden")
+
+// TestGolden compares what "check --json" prints for every labelled case with
+// testdata/golden, so that a change shows all that it does to the output.
+func TestGolden(t *testing.T) {
+	byFile := map[string][]string{}
+	for _, c := range labelledCases(t) {
+		byFile[filepath.Base(c.file)] = append(byFile[filepath.Base(c.file)], c.line)
+	}
+	for name, lines := range byFile {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			g, golden := withOnlyGit(t, project(t)), filepath.Join("testdata/golden", name)
+			var got strings.Builder
+			for _, line := range lines {
+				got.WriteString("$ " + strings.ReplaceAll(line, "\n", "⏎") + "\n" + reportOn(t, g, line))
+			}
+			if *update {
+				if err := os.WriteFile(golden, []byte(got.String()), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if want, err := os.ReadFile(golden); err != nil || string(want) != got.String() {
+				t.Errorf("if this is a correction, run with -update (%v)\n%s", err, diff.Diff(golden, want, "now", []byte(got.String())))
+			}
+		})
+	}
+}
+
+// withOnlyGit keeps the measurements away from any Docker or Kubernetes client on this machine.
+func withOnlyGit(t *testing.T, g Guard) Guard {
+	t.Helper()
+	bin := t.TempDir()
+	git, err := exec.LookPath("git")
+	if err == nil {
+		err = os.Symlink(git, filepath.Join(bin, "git"))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	g.Host.Env = append(g.Host.Env, "PATH="+bin)
+	return g
+}
+
+// reportOn measures only a line that stays in the home folder, since the rest differs from machine to machine.
+func reportOn(t *testing.T, g Guard, line string) string {
+	t.Helper()
+	var a Assessment
+	var err error
+	sandbox.Timeless(t, func() {
+		g.Config.Settings.BlastRadius = staysInHome(t, g, line)
+		a, err = g.Check(context.Background(), Request{Line: line})
+	})
+	if err != nil {
+		t.Fatalf("%s: %v", line, err)
+	}
+	report, err := printable.Marshal(a.Report(), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(report), g.Host.Home(), "/home/dev")
+}
+
+func staysInHome(t *testing.T, g Guard, line string) bool {
+	t.Helper()
+	outside := func(op fileop.Op) bool {
+		if feed := op.Target.Feed(); feed != nil {
+			return strings.Contains(feed.From.String(), " /") || !fileop.Within(feed.From.Dir, g.Host.Home())
+		}
+		return op.Path != "" && op.Path != os.DevNull && !fileop.Within(filepath.Clean(op.Path), g.Host.Home())
+	}
+	for _, assume := range []assumption{asWritten, unknownEmpty} {
+		r, err := g.read(context.Background(), Request{Line: line}, rule.NewCatalogue(nil), assume)
+		if err != nil || slices.ContainsFunc(r.steps, func(step Step) bool { return slices.ContainsFunc(step.Ops, outside) }) {
+			return false
+		}
+	}
+	return true
+}
