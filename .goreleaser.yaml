@@ -11,7 +11,7 @@ builds:
     goos: [linux, darwin]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X shellfirm/internal/cli.release={{.Version}}"]
+    ldflags: ["-s -w -X shellfirm/internal/front/cli.release={{.Version}}"]
     mod_timestamp: "{{.CommitTimestamp}}"
 
 archives:

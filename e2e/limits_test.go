@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"shellfirm/internal/agent"
-	"shellfirm/internal/audit"
+	"shellfirm/internal/front/agent"
+	"shellfirm/internal/front/audit"
+	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/sandbox"
-	"shellfirm/internal/shell"
 )
 
 // screenful is the most that any front end may say about one line.

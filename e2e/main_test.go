@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"shellfirm/internal/cli"
+	"shellfirm/internal/front/cli"
 )
 
 // detach is the variable that keeps the program from prompting on the terminal

@@ -5,8 +5,8 @@ import (
 	"syscall"
 	"testing"
 
+	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/sandbox"
-	"shellfirm/internal/shell"
 )
 
 func TestPreCommandChallengesALinePastTheLimit(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"shellfirm/internal/blast"
-	"shellfirm/internal/blast/server"
+	"shellfirm/internal/loss/server"
+	"shellfirm/internal/sys/printable"
 )
 
 const emptyEngine = `
@@ -61,25 +61,25 @@ func (h holdings) minus(after holdings) holdings {
 // Each of these words what was really lost, and gives its count.
 
 func prunedAll(lost holdings) (string, int) {
-	return fmt.Sprintf("Prunes up to %s, %s, %s", blast.Count(len(lost.images), "image"),
-			blast.Count(len(lost.containers), "container"), blast.Count(len(lost.volumes), "volume")),
+	return fmt.Sprintf("Prunes up to %s, %s, %s", printable.Count(len(lost.images), "image"),
+			printable.Count(len(lost.containers), "container"), printable.Count(len(lost.volumes), "volume")),
 		len(lost.images) + len(lost.containers) + len(lost.volumes)
 }
 
 func prunedImages(lost holdings) (string, int) {
-	return "Prunes up to " + blast.Count(len(lost.images), "image"), len(lost.images)
+	return "Prunes up to " + printable.Count(len(lost.images), "image"), len(lost.images)
 }
 
 func prunedContainers(lost holdings) (string, int) {
-	return "Prunes up to " + blast.Count(len(lost.containers), "container"), len(lost.containers)
+	return "Prunes up to " + printable.Count(len(lost.containers), "container"), len(lost.containers)
 }
 
 func prunedVolumes(lost holdings) (string, int) {
-	return "Prunes up to " + blast.Count(len(lost.volumes), "volume"), len(lost.volumes)
+	return "Prunes up to " + printable.Count(len(lost.volumes), "volume"), len(lost.volumes)
 }
 
 func removedContainers(lost holdings) (string, int) {
-	return fmt.Sprintf("Removes %s (%d running)", blast.Count(len(lost.containers), "container"), len(lost.running)), len(lost.containers)
+	return fmt.Sprintf("Removes %s (%d running)", printable.Count(len(lost.containers), "container"), len(lost.running)), len(lost.containers)
 }
 
 // removedStopped is for a line that stops its containers first.
@@ -88,11 +88,11 @@ func removedStopped(lost holdings) (string, int) {
 }
 
 func stoppedContainers(lost holdings) (string, int) {
-	return "Stops " + blast.Count(len(lost.running), "running container"), len(lost.running)
+	return "Stops " + printable.Count(len(lost.running), "running container"), len(lost.running)
 }
 
 func removedVolumes(lost holdings) (string, int) {
-	return fmt.Sprintf("Deletes %s: %s", blast.Count(len(lost.volumes), "volume"), volumeList(lost)), len(lost.volumes)
+	return fmt.Sprintf("Deletes %s: %s", printable.Count(len(lost.volumes), "volume"), volumeList(lost)), len(lost.volumes)
 }
 
 func volumeList(lost holdings) string {

@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
-	"shellfirm/internal/blast"
-	"shellfirm/internal/blast/server/servertest"
+	"shellfirm/internal/loss"
+	"shellfirm/internal/loss/server/servertest"
 	"shellfirm/internal/sandbox"
 )
 
@@ -86,13 +86,13 @@ func (s *site) carryOut(tb testing.TB, line string) {
 }
 
 // measure returns the radius of the line's gravest finding, or nil if it has none.
-func (s *site) measure(tb testing.TB, line string) *blast.Radius {
+func (s *site) measure(tb testing.TB, line string) *loss.Radius {
 	tb.Helper()
 	return servertest.Finding(tb.Context(), tb, s.Sandbox, line).Radius
 }
 
 // predict is measure for a line that must have a radius.
-func (s *site) predict(tb testing.TB, line string) blast.Radius {
+func (s *site) predict(tb testing.TB, line string) loss.Radius {
 	tb.Helper()
 	radius := s.measure(tb, line)
 	if radius == nil {

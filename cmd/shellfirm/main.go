@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"shellfirm/internal/cli"
+	"shellfirm/internal/front/cli"
 )
 
 func main() {

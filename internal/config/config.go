@@ -11,9 +11,9 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"shellfirm/internal/host"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
+	"shellfirm/internal/sys/host"
 )
 
 // SettingsName is the name of the settings file in [Dir].

@@ -10,10 +10,10 @@ import (
 	"syscall"
 	"testing"
 
-	"shellfirm/internal/host"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/sandbox"
+	"shellfirm/internal/sys/host"
 )
 
 func TestMain(m *testing.M) {

@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"shellfirm/internal/userfile"
+	"shellfirm/internal/sys/userfile"
 )
 
 const byteOrderMark = "\ufeff"

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"shellfirm/internal/host"
+	"shellfirm/internal/sys/host"
 )
 
 // policyPaths lists the policies from the root down to each of dirs, once each.

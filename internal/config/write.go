@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"shellfirm/internal/host"
-	"shellfirm/internal/userfile"
+	"shellfirm/internal/sys/host"
+	"shellfirm/internal/sys/userfile"
 )
 
 var (

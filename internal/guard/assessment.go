@@ -3,10 +3,10 @@ package guard
 import (
 	"slices"
 
-	"shellfirm/internal/fileop"
+	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
-	"shellfirm/internal/shell"
 )
 
 // Request is a line to check.
@@ -40,7 +40,7 @@ type Step struct {
 	// Command has had its wrappers peeled off.
 	Command *shell.Command
 	// Ops is all that it does to files, risky or not.
-	Ops []fileop.Op
+	Ops []effect.Op
 	// Statements are what it has a database do.
 	Statements []string
 	// Excuses say why something that looks risky is not, such as "it is a dry run".

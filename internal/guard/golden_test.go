@@ -12,10 +12,10 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"shellfirm/internal/fileop"
-	"shellfirm/internal/printable"
+	"shellfirm/internal/effect"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/sandbox"
+	"shellfirm/internal/sys/printable"
 )
 
 var update = flag.Bool("update", false, "rewrite the files in testdata/golden")
@@ -83,11 +83,11 @@ func reportOn(t *testing.T, g Guard, line string) string {
 
 func staysInHome(t *testing.T, g Guard, line string) bool {
 	t.Helper()
-	outside := func(op fileop.Op) bool {
+	outside := func(op effect.Op) bool {
 		if feed := op.Target.Feed(); feed != nil {
-			return strings.Contains(feed.From.String(), " /") || !fileop.Within(feed.From.Dir, g.Host.Home())
+			return strings.Contains(feed.From.String(), " /") || !effect.Within(feed.From.Dir, g.Host.Home())
 		}
-		return op.Path != "" && op.Path != os.DevNull && !fileop.Within(filepath.Clean(op.Path), g.Host.Home())
+		return op.Path != "" && op.Path != os.DevNull && !effect.Within(filepath.Clean(op.Path), g.Host.Home())
 	}
 	for _, assume := range []assumption{asWritten, unknownEmpty} {
 		r, err := g.read(context.Background(), Request{Line: line}, rule.NewCatalogue(nil), assume)

@@ -10,10 +10,10 @@ import (
 	"context"
 
 	"shellfirm/internal/config"
-	"shellfirm/internal/host"
 	"shellfirm/internal/policy"
+	"shellfirm/internal/policy/surroundings"
 	"shellfirm/internal/rule"
-	"shellfirm/internal/surroundings"
+	"shellfirm/internal/sys/host"
 )
 
 // Guard checks lines as they would run on one host, under one configuration.

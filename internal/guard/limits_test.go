@@ -7,8 +7,8 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/rule"
-	"shellfirm/internal/shell"
 )
 
 // hostile returns lines built to exhaust a checker. Each hides something risky.

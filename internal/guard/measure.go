@@ -5,30 +5,30 @@ import (
 	"slices"
 	"strings"
 
-	"shellfirm/internal/blast"
-	"shellfirm/internal/blast/docker"
-	"shellfirm/internal/blast/files"
-	"shellfirm/internal/blast/kube"
-	"shellfirm/internal/blast/repo"
-	"shellfirm/internal/fileop"
+	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/shell"
+	"shellfirm/internal/loss"
+	"shellfirm/internal/loss/docker"
+	"shellfirm/internal/loss/files"
+	"shellfirm/internal/loss/kube"
+	"shellfirm/internal/loss/repo"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
-	"shellfirm/internal/shell"
 )
 
-func probeNamed(name string) (blast.Probe, bool) {
-	for _, family := range []func(string) (blast.Probe, bool){files.Probe, repo.Probe, docker.Probe, kube.Probe} {
+func probeNamed(name string) (loss.Probe, bool) {
+	for _, family := range []func(string) (loss.Probe, bool){files.Probe, repo.Probe, docker.Probe, kube.Probe} {
 		if probe, ok := family(name); ok {
 			return probe, true
 		}
 	}
-	return blast.Probe{}, false
+	return loss.Probe{}, false
 }
 
 // plan is how one finding is measured.
 type plan struct {
 	finding *policy.Finding
-	job     blast.Job
+	job     loss.Job
 	// assumed lists what was taken to be empty in order to get a number.
 	assumed []string
 	// partial is set when some of the matches run elsewhere, and are left out.
@@ -42,7 +42,7 @@ func (g Guard) measure(ctx context.Context, request Request, line *reading, find
 		emptied, _ = g.read(ctx, request, line.catalogue, unknownEmpty) // Without it there is only no number.
 	}
 	var plans []plan
-	var jobs []blast.Job
+	var jobs []loss.Job
 	for i := range findings {
 		if p, ok := g.plan(&findings[i], line, emptied); ok && g.Config.Settings.BlastRadius {
 			plans, jobs = append(plans, p), append(jobs, p.job)
@@ -55,7 +55,7 @@ func (g Guard) measure(ctx context.Context, request Request, line *reading, find
 		defer request.Measuring()()
 	}
 	order := line.order(findings)
-	for i, radius := range blast.Measure(ctx, jobs) {
+	for i, radius := range loss.Measure(ctx, jobs) {
 		if radius != nil {
 			plans[i].finding.Radius = plans[i].qualify(radius, line, order)
 		}
@@ -80,13 +80,13 @@ func (g Guard) plan(finding *policy.Finding, line, emptied *reading) (plan, bool
 		}
 	}
 	all := len(p.job.Targets)
-	p.job.Targets = slices.DeleteFunc(p.job.Targets, func(t blast.Target) bool { return t.Command.Elsewhere != "" })
+	p.job.Targets = slices.DeleteFunc(p.job.Targets, func(t loss.Target) bool { return t.Command.Elsewhere != "" })
 	p.partial = len(p.job.Targets) < all
 	return p, len(p.job.Targets) > 0
 }
 
-func (g Guard) job(probe blast.Probe, line *reading, matches []rule.Match) blast.Job {
-	job := blast.Job{Probe: probe, Host: g.Host, Rebuildable: g.Config.Settings.RebuildableFolders}
+func (g Guard) job(probe loss.Probe, line *reading, matches []rule.Match) loss.Job {
+	job := loss.Job{Probe: probe, Host: g.Host, Rebuildable: g.Config.Settings.RebuildableFolders}
 	commands := line.commands()
 	position := make(map[*shell.Command]int, len(commands))
 	for i, step := range line.steps {
@@ -103,7 +103,7 @@ func (g Guard) job(probe blast.Probe, line *reading, matches []rule.Match) blast
 		if match.Command.Unordered {
 			earlier = commands
 		}
-		job.Targets = append(job.Targets, blast.Target{Command: match.Command, Args: match.Args, Ops: match.Ops, Earlier: earlier})
+		job.Targets = append(job.Targets, loss.Target{Command: match.Command, Args: match.Args, Ops: match.Ops, Earlier: earlier})
 	}
 	return job
 }
@@ -112,7 +112,7 @@ func (g Guard) job(probe blast.Probe, line *reading, matches []rule.Match) blast
 // something else if a variable were empty, as "$DIR/"* turns out to be /*.
 func aimsAtUnknown(matches []rule.Match) bool {
 	return slices.ContainsFunc(matches, func(m rule.Match) bool {
-		return slices.ContainsFunc(m.Ops, func(op fileop.Op) bool { return op.Path == "" && op.Target.Feed() == nil })
+		return slices.ContainsFunc(m.Ops, func(op effect.Op) bool { return op.Path == "" && op.Target.Feed() == nil })
 	})
 }
 
@@ -121,7 +121,7 @@ func assumptions(matches []rule.Match, emptied *reading) []string {
 	assumed := emptied.shell.Assumed()
 	inTarget := func(source string) bool {
 		return slices.ContainsFunc(matches, func(m rule.Match) bool {
-			return slices.ContainsFunc(m.Ops, func(op fileop.Op) bool { return strings.Contains(op.Target.Text, source) })
+			return slices.ContainsFunc(m.Ops, func(op effect.Op) bool { return strings.Contains(op.Target.Text, source) })
 		})
 	}
 	if named := slices.DeleteFunc(slices.Clone(assumed), func(source string) bool { return !inTarget(source) }); len(named) > 0 {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"shellfirm/internal/blast"
 	"shellfirm/internal/config"
+	"shellfirm/internal/loss"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/sandbox"
 )
@@ -63,17 +63,17 @@ func TestGlobsAreCounted(t *testing.T) {
 func TestScopeNeedsNoMeasurement(t *testing.T) {
 	g := project(t)
 	g.Config.Settings.BlastRadius = false
-	for line, want := range map[string]blast.Scope{
-		"rm -rf /":               blast.Machine,
-		`rm -rf "$DIR/"*`:        blast.Machine,
-		"cd $DIR && rm -rf *":    blast.Machine,
-		"ssh host 'rm -rf ~'":    blast.Machine,
-		"rm -rf src":             blast.Project,
-		"rm -rf notes.txt":       blast.Resource,
-		"kubectl delete ns test": blast.Namespace,
+	for line, want := range map[string]loss.Scope{
+		"rm -rf /":               loss.Machine,
+		`rm -rf "$DIR/"*`:        loss.Machine,
+		"cd $DIR && rm -rf *":    loss.Machine,
+		"ssh host 'rm -rf ~'":    loss.Machine,
+		"rm -rf src":             loss.Project,
+		"rm -rf notes.txt":       loss.Resource,
+		"kubectl delete ns test": loss.Namespace,
 	} {
 		a := check(t, g, line)
-		if f := a.Findings[0]; f.Scope != want || f.Radius != nil || (a.Verdict.Challenge == policy.Yes) != (want >= blast.Namespace) {
+		if f := a.Findings[0]; f.Scope != want || f.Radius != nil || (a.Verdict.Challenge == policy.Yes) != (want >= loss.Namespace) {
 			t.Errorf("%s: scope %v, radius %v, challenge %v; want scope %v", line, f.Scope, f.Radius, a.Verdict.Challenge, want)
 		}
 	}

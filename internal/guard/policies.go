@@ -6,8 +6,8 @@ import (
 	"path"
 	"strings"
 
+	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/rule"
-	"shellfirm/internal/shell"
 )
 
 // adoptPolicies returns the guard with the team policies of the directories

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"shellfirm/internal/argv"
-	"shellfirm/internal/blast"
+	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/shell"
+	"shellfirm/internal/loss"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
-	"shellfirm/internal/shell"
 )
 
 // order says which commands of a line meet the machine as it is now.
@@ -67,7 +67,7 @@ func (o order) unsettled(match rule.Match) bool {
 
 // qualify adds what a probe cannot know from its own targets, and takes back a
 // claim that nothing is lost unless the whole line bears it out.
-func (p plan) qualify(radius *blast.Radius, line *reading, o order) *blast.Radius {
+func (p plan) qualify(radius *loss.Radius, line *reading, o order) *loss.Radius {
 	if len(p.assumed) > 0 {
 		if radius.Impact.Count == 0 {
 			return nil

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"shellfirm/internal/argv"
-	"shellfirm/internal/fileop"
-	"shellfirm/internal/inline"
+	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/inline"
+	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/rule"
-	"shellfirm/internal/shell"
 )
 
 // assumption is how a reading treats what it cannot know.
@@ -25,7 +25,7 @@ const (
 type reading struct {
 	shell     *shell.Reader
 	catalogue *rule.Catalogue
-	scratch   *fileop.Scratch
+	scratch   *effect.Scratch
 	written   writtenFiles
 
 	// anyDialect is set when the caller has not said which shell will run the line.
@@ -39,7 +39,7 @@ type reading struct {
 }
 
 func (g Guard) read(ctx context.Context, request Request, catalogue *rule.Catalogue, assume assumption) (*reading, error) {
-	r := &reading{catalogue: catalogue, scratch: fileop.NewScratch(g.Host), written: writtenFiles{}, anyDialect: request.Dialect == ""}
+	r := &reading{catalogue: catalogue, scratch: effect.NewScratch(g.Host), written: writtenFiles{}, anyDialect: request.Dialect == ""}
 	r.shell = shell.NewReader(ctx, shell.Options{
 		Dialect:     request.Dialect,
 		Aliases:     request.Aliases,
@@ -73,7 +73,7 @@ func (r *reading) visit(written *shell.Command) (shell.Word, bool) {
 	}
 
 	r.supplyInput(cmd)
-	step, ops := len(r.steps), fileop.Of(cmd)
+	step, ops := len(r.steps), effect.Of(cmd)
 	r.steps = append(r.steps, Step{Command: cmd, Ops: ops})
 	r.scratch.Vacate(cmd, ops)
 	if cmd.Unordered && len(ops) > 0 {
@@ -110,7 +110,7 @@ func (r *reading) readCarried(step int) {
 func (r *reading) judge(index int) {
 	step := &r.steps[index]
 	cleansUp := false
-	ops := slices.DeleteFunc(slices.Clone(step.Ops), func(op fileop.Op) bool {
+	ops := slices.DeleteFunc(slices.Clone(step.Ops), func(op effect.Op) bool {
 		held := r.scratch.Holds(op)
 		cleansUp = cleansUp || held && op.Act.Removes()
 		return held

@@ -3,7 +3,7 @@ package guard
 import (
 	"slices"
 
-	"shellfirm/internal/blast"
+	"shellfirm/internal/loss"
 	"shellfirm/internal/policy"
 )
 
@@ -36,11 +36,11 @@ type MatchedRule struct {
 
 // Measurement is a blast radius. All of it is absent when nothing was measured.
 type Measurement struct {
-	Scope  string        `json:"blast_radius_scope,omitempty"`
-	Detail string        `json:"blast_radius_detail,omitempty"`
-	Notes  []string      `json:"blast_radius_notes,omitempty"`
-	Loss   string        `json:"blast_radius_loss,omitempty"`
-	Impact *blast.Impact `json:"impact,omitempty"`
+	Scope  string       `json:"blast_radius_scope,omitempty"`
+	Detail string       `json:"blast_radius_detail,omitempty"`
+	Notes  []string     `json:"blast_radius_notes,omitempty"`
+	Loss   string       `json:"blast_radius_loss,omitempty"`
+	Impact *loss.Impact `json:"impact,omitempty"`
 }
 
 // Alternative is a safer command.

@@ -7,10 +7,10 @@ import (
 
 	"shellfirm/internal/config"
 	"shellfirm/internal/guard"
+	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/sandbox"
-	"shellfirm/internal/shell"
 )
 
 // The expression would take minutes on this word. The line is never called safe

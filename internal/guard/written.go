@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"shellfirm/internal/argv"
-	"shellfirm/internal/fileop"
-	"shellfirm/internal/shell"
+	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/shell"
 )
 
 // writtenFiles holds, by path, the texts that a line spells out and puts in files,
@@ -22,7 +22,7 @@ func (r *reading) noteWrites(step Step) {
 		files = append(files, cmd.Stdout)
 	}
 	for _, op := range step.Ops {
-		replaces := op.Act == fileop.Overwrite || op.Act == fileop.Empty || op.Act == fileop.Replace
+		replaces := op.Act == effect.Overwrite || op.Act == effect.Empty || op.Act == effect.Replace
 		if replaces && cmd.Branch == nil { // A branch may leave the earlier text in place.
 			delete(r.written, path.Clean(op.Path))
 		}

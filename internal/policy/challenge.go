@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"shellfirm/internal/blast"
+	"shellfirm/internal/loss"
 	"shellfirm/internal/rule"
 )
 
@@ -46,7 +46,7 @@ func (f SeverityFloors) apply(l *ladder, finding Finding) {
 		return
 	}
 	severity := finding.Rule.Severity
-	if severity == rule.Critical && finding.Scope >= blast.Namespace {
+	if severity == rule.Critical && finding.Scope >= loss.Namespace {
 		l.raise(Yes, fmt.Sprintf("Critical severity at %s scope", strings.ToLower(finding.Scope.String())))
 	}
 	l.raise(f.For[severity], "severity_escalation for "+severity.String())

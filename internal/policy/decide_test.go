@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"shellfirm/internal/blast"
+	"shellfirm/internal/loss"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 )
@@ -24,20 +24,20 @@ func TestChallenge(t *testing.T) {
 		name    string
 		change  func(*policy.Settings)
 		rules   []*rule.Rule
-		scope   blast.Scope
+		scope   loss.Scope
 		context policy.Context
 		want    string
 	}{
-		{name: "Critical in a project", rules: []*rule.Rule{tree}, scope: blast.Project, want: "Math"},
-		{name: "Critical in a namespace", rules: []*rule.Rule{tree}, scope: blast.Namespace, want: "Yes: Critical severity at namespace scope"},
-		{name: "High on the machine", rules: []*rule.Rule{reset}, scope: blast.Machine, want: "Math"},
+		{name: "Critical in a project", rules: []*rule.Rule{tree}, scope: loss.Project, want: "Math"},
+		{name: "Critical in a namespace", rules: []*rule.Rule{tree}, scope: loss.Namespace, want: "Yes: Critical severity at namespace scope"},
+		{name: "High on the machine", rules: []*rule.Rule{reset}, scope: loss.Machine, want: "Math"},
 		{name: "a raised context", rules: []*rule.Rule{reset}, context: remote, want: "Yes: an SSH session"},
 		{
-			name: "every reason for the top rung", rules: []*rule.Rule{tree}, scope: blast.Machine, context: remote,
+			name: "every reason for the top rung", rules: []*rule.Rule{tree}, scope: loss.Machine, context: remote,
 			want: "Yes: an SSH session, Critical severity at machine scope",
 		},
 		{
-			name: "no reason for a lower rung", rules: []*rule.Rule{tree}, scope: blast.Machine, context: remote,
+			name: "no reason for a lower rung", rules: []*rule.Rule{tree}, scope: loss.Machine, context: remote,
 			change: func(s *policy.Settings) { s.Challenge, s.Context.Floors[policy.Elevated] = policy.Enter, policy.Math },
 			want:   "Yes: Critical severity at machine scope",
 		},
@@ -54,7 +54,7 @@ func TestChallenge(t *testing.T) {
 			change: func(s *policy.Settings) { s.SeverityFloors.For[rule.High] = policy.Yes },
 		},
 		{
-			name: "floors per severity switched off", rules: []*rule.Rule{tree}, scope: blast.Machine, want: "Math",
+			name: "floors per severity switched off", rules: []*rule.Rule{tree}, scope: loss.Machine, want: "Math",
 			change: func(s *policy.Settings) { s.SeverityFloors.Off, s.SeverityFloors.For[rule.Critical] = true, policy.Yes },
 		},
 		{
@@ -161,7 +161,7 @@ func TestVerdict(t *testing.T) {
 			want:   verdict{Action: policy.Deny, DenialReason: listed},
 		},
 	}
-	radii := map[*rule.Rule]*blast.Radius{recoverable: {Recoverable: true}, teams: {Recoverable: true}, lossy: {}}
+	radii := map[*rule.Rule]*loss.Radius{recoverable: {Recoverable: true}, teams: {Recoverable: true}, lossy: {}}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			s := policy.Defaults()

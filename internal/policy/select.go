@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/rule"
-	"shellfirm/internal/shell"
 )
 
 // standing is what the settings make of a rule, whatever it matched.

@@ -10,10 +10,10 @@ import (
 
 	"pgregory.net/rapid"
 
+	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/sandbox"
-	"shellfirm/internal/shell"
 )
 
 func TestMain(m *testing.M) {

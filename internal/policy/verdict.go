@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"shellfirm/internal/blast"
+	"shellfirm/internal/loss"
 	"shellfirm/internal/rule"
 )
 
@@ -28,9 +28,9 @@ type Finding struct {
 	// DenyListed is set when the rule, or one that it supersedes, is on a deny list.
 	DenyListed bool
 	// Scope is zero for a rule without a probe.
-	Scope blast.Scope
+	Scope loss.Scope
 	// Radius is nil when nothing was measured.
-	Radius *blast.Radius
+	Radius *loss.Radius
 }
 
 // Rules returns the reported rule and those that it speaks for.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra/doc"
 
-	"shellfirm/internal/cli"
+	"shellfirm/internal/front/cli"
 )
 
 func main() {

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"shellfirm/internal/fileop"
-	"shellfirm/internal/inline"
-	"shellfirm/internal/shell"
+	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/inline"
+	"shellfirm/internal/lang/shell"
 )
 
 //go:generate go run ./generate
@@ -45,7 +45,7 @@ func NewCatalogue(custom []*File) *Catalogue {
 }
 
 // MatchCommand matches a peeled command, and the operations on files that count.
-func (c *Catalogue) MatchCommand(cmd *shell.Command, ops []fileop.Op) Outcome {
+func (c *Catalogue) MatchCommand(cmd *shell.Command, ops []effect.Op) Outcome {
 	var out Outcome
 	words := cmd.Args()
 	for _, file := range c.filesFor(cmd.Program(), words) {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"shellfirm/internal/shell"
+	"shellfirm/internal/lang/shell"
 )
 
 func TestASafeCommandReadsNoRules(t *testing.T) {

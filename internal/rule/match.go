@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"shellfirm/internal/argv"
-	"shellfirm/internal/fileop"
-	"shellfirm/internal/shell"
+	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/shell"
 )
 
 // Outcome is what the rules make of one command.
@@ -20,7 +20,7 @@ type Outcome struct {
 type candidate struct {
 	cmd     *shell.Command
 	words   []shell.Word
-	ops     []fileop.Op
+	ops     []effect.Op
 	grammar argv.Grammar
 	parsed  argv.Args
 	// excusing is set while a flag that is present would cancel a match.
@@ -152,15 +152,15 @@ func (c candidate) hasOperand(args argv.Args) func(string) bool {
 	}
 }
 
-func (c candidate) opsFor(p Pattern) []fileop.Op {
-	misfits := func(op fileop.Op) bool {
-		has := func(trait string) bool { return fileop.Trait(trait)(op) }
+func (c candidate) opsFor(p Pattern) []effect.Op {
+	misfits := func(op effect.Op) bool {
+		has := func(trait string) bool { return effect.Trait(trait)(op) }
 		return !slices.Contains(p.Acts, op.Act) || !p.Target.present(has) || slices.ContainsFunc(p.Target.None, has)
 	}
 	if !slices.ContainsFunc(c.ops, misfits) {
 		return slices.Clip(c.ops) // A glob's are too many to copy for each rule.
 	}
-	var ops []fileop.Op
+	var ops []effect.Op
 	for _, op := range c.ops {
 		if !misfits(op) {
 			ops = append(ops, op)

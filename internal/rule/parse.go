@@ -9,8 +9,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"shellfirm/internal/fileop"
-	"shellfirm/internal/inline"
+	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/inline"
 )
 
 // parseFile reads a built-in file, in which even an unknown key is an error.
@@ -82,10 +82,10 @@ func validatePatterns(patterns []Pattern) error {
 		if flag := firstTerm(p.Flags.all(), func(term string) bool { return !strings.HasPrefix(term, "-") }); flag != "" {
 			return fmt.Errorf("the flag %q must start with a dash", flag)
 		}
-		if trait := firstTerm(p.Target.all(), func(term string) bool { return fileop.Trait(term) == nil }); trait != "" {
+		if trait := firstTerm(p.Target.all(), func(term string) bool { return effect.Trait(term) == nil }); trait != "" {
 			return fmt.Errorf("unknown target %q", trait)
 		}
-		if i := slices.IndexFunc(p.Acts, func(act fileop.Act) bool { return !act.Valid() }); i >= 0 {
+		if i := slices.IndexFunc(p.Acts, func(act effect.Act) bool { return !act.Valid() }); i >= 0 {
 			return fmt.Errorf("unknown act %q", p.Acts[i])
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"shellfirm/internal/fileop"
+	"shellfirm/internal/effect"
 )
 
 // onlyAddsExecute holds for "chmod +x", which takes nothing from anyone.
@@ -28,7 +28,7 @@ func keepsSize(m Match) bool {
 			bytes *= 1000 // At least; a size in doubt is then flagged.
 		}
 	}
-	return err == nil && bytes > 0 && !slices.ContainsFunc(m.Ops, func(op fileop.Op) bool {
+	return err == nil && bytes > 0 && !slices.ContainsFunc(m.Ops, func(op effect.Op) bool {
 		info, err := os.Stat(op.Path)
 		return err == nil && info.Size() > bytes
 	})

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"shellfirm/internal/argv"
-	"shellfirm/internal/git"
-	"shellfirm/internal/shell"
+	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/shell"
+	"shellfirm/internal/sys/git"
 )
 
 // namesWholeTree holds when a pathspec stands for every file, from here down

@@ -1,8 +1,8 @@
 package rule
 
 import (
-	"shellfirm/internal/argv"
-	"shellfirm/internal/shell"
+	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/shell"
 )
 
 // runsOutputOf holds for a shell or an interpreter whose program comes from

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"shellfirm/internal/argv"
-	"shellfirm/internal/fileop"
-	"shellfirm/internal/shell"
+	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/shell"
 )
 
 // killsInitOrAll reports whether kill is aimed at process 1, or at -1, which
@@ -86,7 +86,7 @@ const fatalSysrqKeys = "bceiou"
 
 // sysrqStopsMachine reports whether a write to the kernel's SysRq trigger may be one of the fatal keys.
 func sysrqStopsMachine(m Match) bool {
-	if !slices.ContainsFunc(m.Ops, func(op fileop.Op) bool { return op.Target.Is("/proc/sysrq-trigger") }) {
+	if !slices.ContainsFunc(m.Ops, func(op effect.Op) bool { return op.Target.Is("/proc/sysrq-trigger") }) {
 		return false
 	}
 	key := m.Command.Stdin.Text

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"shellfirm/internal/host"
-	"shellfirm/internal/shell"
+	"shellfirm/internal/lang/shell"
+	"shellfirm/internal/sys/host"
 )
 
 // regexDeadline is the time that all the expressions share on one line.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"shellfirm/internal/argv"
-	"shellfirm/internal/shell"
+	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/shell"
 )
 
 // subject is one text that expressions are tested against.

@@ -7,10 +7,10 @@
 package rule
 
 import (
-	"shellfirm/internal/argv"
-	"shellfirm/internal/fileop"
-	"shellfirm/internal/inline"
-	"shellfirm/internal/shell"
+	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/inline"
+	"shellfirm/internal/lang/shell"
 )
 
 // File is a set of rules about one subject: some programs, a language, or
@@ -65,7 +65,7 @@ type Pattern struct {
 	Predicate string `yaml:"predicate"`
 
 	// Acts and Target make a pattern about operations on files.
-	Acts   []fileop.Act `yaml:"acts"`
+	Acts   []effect.Act `yaml:"acts"`
 	Target Terms        `yaml:"target"`
 }
 
@@ -84,5 +84,5 @@ type Match struct {
 	// Args is read with the rule's grammar; the subcommand is not among its operands.
 	Args argv.Args
 	// Ops are the operations that fit a rule about files.
-	Ops []fileop.Op
+	Ops []effect.Op
 }

@@ -3,7 +3,7 @@ package rule
 import (
 	"strings"
 
-	"shellfirm/internal/argv"
+	"shellfirm/internal/lang/argv"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"shellfirm/internal/host"
+	"shellfirm/internal/sys/host"
 )
 
 // T is the part of [testing.TB] that rapid's T has too.

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"shellfirm/internal/fileop"
-	"shellfirm/internal/shell"
+	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/shell"
 )
 
 // printedBy returns the asset whose path a command prints, for op to act on.
-func (w Watch) printedBy(source *shell.Command, op fileop.Op) Asset {
+func (w Watch) printedBy(source *shell.Command, op effect.Op) Asset {
 	args := shell.Texts(source.Args())
 	switch source.Program() {
 	case "which", "command", "type", "whereis":
@@ -27,7 +27,7 @@ func (w Watch) printedBy(source *shell.Command, op fileop.Op) Asset {
 
 // foundBy returns an asset that find starts in, asks for by name, or would
 // come across. Of its tests, only those on names and types are understood.
-func (w Watch) foundBy(find *shell.Command, act fileop.Act) Asset {
+func (w Watch) foundBy(find *shell.Command, act effect.Act) Asset {
 	args := find.Args()
 	for len(args) > 0 && slices.Contains([]string{"-H", "-L", "-P"}, args[0].Text) {
 		args = args[1:]
@@ -40,7 +40,7 @@ func (w Watch) foundBy(find *shell.Command, act fileop.Act) Asset {
 	if len(roots) == 0 {
 		roots = shell.Literals(".")
 	}
-	if asset := w.byOperands(find, roots, fileop.Edit); asset != 0 {
+	if asset := w.byOperands(find, roots, effect.Edit); asset != 0 {
 		return asset
 	}
 	patterns, understood := namePatterns(tests)
@@ -49,7 +49,7 @@ func (w Watch) foundBy(find *shell.Command, act fileop.Act) Asset {
 			return asset
 		}
 	}
-	if act == fileop.Chmod || act == fileop.Chown {
+	if act == effect.Chmod || act == effect.Chown {
 		return 0 // Like "chmod -R", a sweep of permissions is not aimed at what it comes across.
 	}
 	for _, root := range roots {

@@ -5,13 +5,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"shellfirm/internal/argv"
-	"shellfirm/internal/fileop"
-	"shellfirm/internal/shell"
+	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/shell"
 )
 
 // noteWritten remembers the heredoc of `cat > fix.patch <<EOF`.
-func (w Watch) noteWritten(command *shell.Command, ops []fileop.Op) {
+func (w Watch) noteWritten(command *shell.Command, ops []effect.Op) {
 	text, known := argv.Output(command)
 	for _, op := range ops {
 		if known && op.Path != "" {
@@ -24,7 +24,7 @@ func (w Watch) noteWritten(command *shell.Command, ops []fileop.Op) {
 // or by one in the given files.
 func (w Watch) byPatch(command *shell.Command, files []shell.Word) Asset {
 	patch := w.inputText(command, command.Stdin) + w.filesText(command, files)
-	return w.byOperands(command, patchedFiles(patch), fileop.Edit)
+	return w.byOperands(command, patchedFiles(patch), effect.Edit)
 }
 
 // inputText returns as much of an input as can be told without running anything.

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"shellfirm/internal/config"
-	"shellfirm/internal/connect"
-	"shellfirm/internal/fileop"
-	"shellfirm/internal/host"
+	"shellfirm/internal/effect"
+	"shellfirm/internal/setup/connect"
+	"shellfirm/internal/sys/host"
 )
 
 // auditPrefix starts the names of the audit log and its older pieces.
@@ -71,18 +71,18 @@ func (p *places) add(asset Asset, path string) {
 }
 
 // at returns the asset that an act on a path changes.
-func (p *places) at(path string, act fileop.Act) Asset {
+func (p *places) at(path string, act effect.Act) Asset {
 	dir, name := filepath.Split(path)
 	if _, known := p.folders[dir]; !known {
 		p.folders[dir], _ = follow(dir)
 	}
 	entry := filepath.Join(p.folders[dir], name)
 	switch act {
-	case fileop.Remove, fileop.Discard:
+	case effect.Remove, effect.Discard:
 		return p.holding(entry, true)
-	case fileop.RemoveTree, fileop.MoveAway:
+	case effect.RemoveTree, effect.MoveAway:
 		return cmp.Or(p.holding(entry, true), p.below(entry))
-	case fileop.RemoveFolder:
+	case effect.RemoveFolder:
 		return 0 // An empty folder holds nothing of ours.
 	default: // Every other act goes through a link, to its target.
 		target := entry
@@ -204,5 +204,5 @@ func follow(path string) (end string, links []string) {
 
 // inside ignores letter case, as some file systems do.
 func inside(path, folder string) bool {
-	return fileop.Within(strings.ToLower(path), strings.ToLower(folder))
+	return effect.Within(strings.ToLower(path), strings.ToLower(folder))
 }

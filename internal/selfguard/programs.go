@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"shellfirm/internal/argv"
-	"shellfirm/internal/fileop"
-	"shellfirm/internal/shell"
+	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/shell"
 )
 
 // byProgram covers the programs that change an asset in ways that are no
@@ -22,42 +22,42 @@ func (w Watch) byProgram(command *shell.Command) Asset {
 	case "patch":
 		if args := parse("-i", "--input", "-p", "-d", "--directory"); !args.Has("--dry-run", "--check") {
 			files := slices.Concat(args.Values("-i", "--input"), args.Operands[min(1, len(args.Operands)):])
-			return cmp.Or(w.byOperands(command, args.Values("-d", "--directory"), fileop.Edit), w.byPatch(command, files))
+			return cmp.Or(w.byOperands(command, args.Values("-d", "--directory"), effect.Edit), w.byPatch(command, files))
 		}
 	case "apply_patch", "applypatch":
 		patch := w.inputText(command, command.Stdin) + shell.Join(command.Args(), "\n").Text
-		return w.byOperands(command, patchedFiles(patch), fileop.Edit)
+		return w.byOperands(command, patchedFiles(patch), effect.Edit)
 	case "ln", "link", "cp": // The next command on the line could write through the new name.
 		if args := parse("-S", "--suffix"); command.Program() != "cp" || args.Has("-l", "--link", "-s", "--symbolic-link") {
-			return w.byOperands(command, args.Operands, fileop.Edit)
+			return w.byOperands(command, args.Operands, effect.Edit)
 		}
 	case "yamlfmt", "prettier", "dasel", "jaq":
 		if args := parse(); args.Has("-i", "--inplace", "--in-place", "-w", "--write") {
-			return w.byOperands(command, args.Operands, fileop.Edit)
+			return w.byOperands(command, args.Operands, effect.Edit)
 		}
 	case "setfacl":
-		return w.byOperands(command, parse().Operands, fileop.Edit)
+		return w.byOperands(command, parse().Operands, effect.Edit)
 	case "sd":
 		if args := parse("-f", "--flags", "-n", "--max-replacements"); !args.Has("-p", "--preview") {
-			return w.byOperands(command, args.Operands[min(2, len(args.Operands)):], fileop.Edit)
+			return w.byOperands(command, args.Operands[min(2, len(args.Operands)):], effect.Edit)
 		}
 	case "awk", "gawk":
 		if args := parse("-i", "--include", "-f", "-F", "-v"); slices.Contains(shell.Texts(args.Values("-i", "--include")), "inplace") {
-			return w.byOperands(command, args.Operands, fileop.Edit)
+			return w.byOperands(command, args.Operands, effect.Edit)
 		}
 	case "rename":
 		if args := parse(); !args.Has("-n", "--no-act", "--nono") {
-			return w.byOperands(command, args.Operands, fileop.MoveAway)
+			return w.byOperands(command, args.Operands, effect.MoveAway)
 		}
 	case "unzip": // What an archive holds does not matter if all of it lands among the settings.
-		return w.byOperands(command, parse("-d").Values("-d"), fileop.Edit)
+		return w.byOperands(command, parse("-d").Values("-d"), effect.Edit)
 	case "tar":
 		if args := parse("-C", "--directory", "-f", "--file"); extracts(command, args) {
-			return w.byOperands(command, append(args.Values("-C", "--directory"), args.Operands...), fileop.Edit)
+			return w.byOperands(command, append(args.Values("-C", "--directory"), args.Operands...), effect.Edit)
 		}
 	case "trash", "trash-put", "gzip", "xz", "bzip":
 		if args := parse(); !args.Has("-c", "--stdout", "-k", "--keep") {
-			return w.byOperands(command, args.Operands, fileop.MoveAway)
+			return w.byOperands(command, args.Operands, effect.MoveAway)
 		}
 	case "python", "node", "deno", "bun", "ruby", "perl", "php":
 		return w.byScript(command)
@@ -71,9 +71,9 @@ func (w Watch) byProgram(command *shell.Command) Asset {
 	return 0
 }
 
-func (w Watch) byOperands(command *shell.Command, operands []shell.Word, act fileop.Act) Asset {
+func (w Watch) byOperands(command *shell.Command, operands []shell.Word, act effect.Act) Asset {
 	for _, operand := range operands {
-		if asset := w.byOp(fileop.Op{Act: act, Target: operand, Path: command.Path(operand), Command: command}); asset != 0 {
+		if asset := w.byOp(effect.Op{Act: act, Target: operand, Path: command.Path(operand), Command: command}); asset != 0 {
 			return asset
 		}
 	}
@@ -96,30 +96,30 @@ func (w Watch) byGit(command *shell.Command, args argv.Args) Asset {
 		if args.Has("--cached") {
 			return 0 // The file stays, and so stays in force.
 		}
-		return w.byOperands(command, paths, fileop.RemoveTree)
+		return w.byOperands(command, paths, effect.RemoveTree)
 	case "mv":
 		last := max(len(paths)-1, 0)
-		if asset := w.byOperands(command, paths[:last], fileop.MoveAway); asset != 0 {
+		if asset := w.byOperands(command, paths[:last], effect.MoveAway); asset != 0 {
 			return asset
 		}
-		return w.byOperands(command, paths[last:], fileop.Replace)
+		return w.byOperands(command, paths[last:], effect.Replace)
 	case "restore":
 		if args.Has("-S", "--staged") && !args.Has("-W", "--worktree") {
 			return 0
 		}
-		return w.byOperands(command, paths, fileop.Replace)
+		return w.byOperands(command, paths, effect.Replace)
 	case "stash":
 		if len(paths) > 0 && slices.Contains([]string{"show", "list"}, paths[0].Text) {
 			return 0
 		}
-		return w.byOperands(command, paths, fileop.Replace)
+		return w.byOperands(command, paths, effect.Replace)
 	case "apply", "am":
 		if args.Has("--check", "--stat", "--numstat", "--summary", "--cached") && !args.Has("--apply") {
 			return 0
 		}
 		return w.byPatch(command, paths)
 	case "checkout", "clean":
-		return w.byOperands(command, paths, fileop.Replace)
+		return w.byOperands(command, paths, effect.Replace)
 	}
 	return 0
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"shellfirm/internal/shell"
+	"shellfirm/internal/lang/shell"
 )
 
 // writing matches the usual ways in which a script changes a file: a call by

@@ -11,10 +11,10 @@ import (
 	"sync"
 
 	"shellfirm/internal/config"
-	"shellfirm/internal/fileop"
-	"shellfirm/internal/host"
+	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/rule"
-	"shellfirm/internal/shell"
+	"shellfirm/internal/sys/host"
 )
 
 // Asset is something that the guard depends on. The zero value is none.
@@ -56,7 +56,7 @@ func New(h host.Host, files []config.File) Watch {
 
 // Changes returns the asset that a command changes, if any. The command has
 // had its wrappers peeled off, and ops are its operations on files.
-func (w Watch) Changes(command *shell.Command, ops []fileop.Op) (Asset, bool) {
+func (w Watch) Changes(command *shell.Command, ops []effect.Op) (Asset, bool) {
 	if command.Elsewhere == "" {
 		w.noteWritten(command, ops)
 		if asset := w.byProgram(command); asset != 0 {
@@ -71,7 +71,7 @@ func (w Watch) Changes(command *shell.Command, ops []fileop.Op) (Asset, bool) {
 	return 0, false
 }
 
-func (w Watch) byOp(op fileop.Op) Asset {
+func (w Watch) byOp(op effect.Op) Asset {
 	switch {
 	case op.Path != "":
 		return w.places().at(op.Path, op.Act)

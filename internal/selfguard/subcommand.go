@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"shellfirm/internal/argv"
-	"shellfirm/internal/shell"
+	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/shell"
 )
 
 // bySubcommand reads shellfirm's own command line. An unknown word may be

@@ -1,0 +1,80 @@
+// Package agent speaks the hook protocols of coding agents: it reads the
+// command that one is about to run, and answers in that agent's own form.
+//
+// A hook fails closed. Input that cannot be read, broken settings, a panic or
+// a missed deadline all give a refusal that names the cause. It never answers
+// "allow" where that would skip the agent's own permission prompt.
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+
+	"shellfirm/internal/sys/host"
+)
+
+// Claude Code, and the agents that also run the hooks written for it.
+const (
+	claudeCode = "claude-code"
+	cursor     = "cursor"
+	copilot    = "copilot"
+)
+
+// Hook is one agent's wire format.
+type Hook struct {
+	// Name is the argument of "shellfirm hook".
+	Name  string
+	read  func(payload object) (Call, error)
+	write func(io.Writer, Call, answer) error
+}
+
+// Hooks returns every agent's hook.
+func Hooks() []Hook {
+	return []Hook{
+		{claudeCode, readClaude, writeClaude},
+		{"codex", readCodex, writePreToolUse},
+		{"gemini", readGemini, writeDecision},
+		{cursor, readCursor, writeCursor},
+		{copilot, readCopilot, writeCopilot},
+		{"opencode", readOpenCode, writeDecision},
+	}
+}
+
+// Serve answers the one payload on stdin. Its error is an [Objection], or a
+// failure to write; the process must exit with 2 for either.
+func (hook Hook) Serve(ctx context.Context, h host.Host, stdin io.Reader, stdout io.Writer) error {
+	checked := hook.check(ctx, h, stdin)
+	if errors.Is(checked.Err, errOtherTool) {
+		return hook.write(stdout, checked.Call, answer{decision: noOpinion})
+	}
+	// A log that fails changes no verdict. Nor can it be reported: Gemini would
+	// take the warning for the answer.
+	_ = checked.Record(ctx, h)
+	return hook.write(stdout, checked.Call, checked.answer())
+}
+
+// check puts the wait for the payload under the same deadline as the verdict.
+func (hook Hook) check(ctx context.Context, h host.Host, stdin io.Reader) Checked {
+	ctx, cancel := withDeadline(ctx, verdictDeadline)
+	defer cancel()
+	call, err := contain(ctx, func() (Call, error) { return hook.readCall(stdin) })
+	call.Agent = cmp.Or(call.Agent, hook.Name)
+	if err != nil {
+		return Checked{Call: call, Err: err}
+	}
+	return Check(ctx, h, call)
+}
+
+func (hook Hook) readCall(stdin io.Reader) (Call, error) {
+	input, err := readInput(stdin)
+	if err != nil {
+		return Call{}, err
+	}
+	payload, err := parseObject(input)
+	if err != nil {
+		return Call{}, err
+	}
+	return hook.read(payload)
+}

@@ -1,0 +1,130 @@
+package agent
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"shellfirm/internal/lang/shell"
+	"shellfirm/internal/sys/host"
+)
+
+// maxPayloadBytes leaves room for the longest line, escaped, and its envelope.
+const maxPayloadBytes = 8 * shell.MaxLineBytes
+
+// ErrNoCommand reports input that should hold a command and does not.
+var ErrNoCommand = errors.New("the input holds no command")
+
+var (
+	errCutOff    = errors.New("the input is cut off: its JSON does not end")
+	errNotObject = errors.New("the input is not one JSON object")
+	// errOtherTool ends the reading of a call that runs no shell command.
+	errOtherTool = errors.New("the call is for another tool")
+)
+
+// Call is a command that an agent is about to run.
+type Call struct {
+	Command string
+	// Dir is where it will run, or empty if the agent did not say.
+	Dir string
+	// Agent and Session name the agent and its conversation in the audit log.
+	Agent, Session string
+
+	// canAsk is set when the agent is sure to put a question to its user.
+	canAsk bool
+}
+
+// Host returns h as it is where the command will run.
+func (c Call) Host(h host.Host) host.Host {
+	if c.Dir != "" {
+		h.Dir = filepath.Clean(within(h.Dir, c.Dir))
+		h.Env = append(slices.Clip(h.Env), "PWD="+h.Dir)
+	}
+	return h
+}
+
+// within resolves a directory that may be relative, or empty, against base.
+func within(base, dir string) string {
+	if filepath.IsAbs(dir) {
+		return dir
+	}
+	return filepath.Join(base, dir)
+}
+
+// object is a JSON object. A struct would match names in any letter case, and
+// so could read a different "command" from the one that the agent runs.
+type object map[string]json.RawMessage
+
+func readInput(r io.Reader) ([]byte, error) {
+	input, err := io.ReadAll(io.LimitReader(r, maxPayloadBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(input) > maxPayloadBytes {
+		return nil, fmt.Errorf("the input is past the limit of %d bytes", maxPayloadBytes)
+	}
+	input = bytes.TrimSpace(bytes.TrimPrefix(input, []byte("\ufeff")))
+	if len(input) == 0 {
+		return nil, ErrNoCommand
+	}
+	return input, nil
+}
+
+func parseObject(input []byte) (object, error) {
+	var o object
+	decoder := json.NewDecoder(bytes.NewReader(input))
+	switch err := decoder.Decode(&o); {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, errCutOff
+	case err != nil, o == nil, decoder.InputOffset() < int64(len(input)):
+		return nil, errNotObject
+	}
+	return o, nil
+}
+
+func (o object) has(name string) bool { return o[name] != nil }
+
+// text returns a member that is a string, or "".
+func (o object) text(name string) string {
+	var text string
+	_ = json.Unmarshal(o[name], &text) // Any other value counts as absent.
+	return text
+}
+
+// object returns a member that is an object or a string that holds one, or nil.
+func (o object) object(name string) object {
+	raw := []byte(o[name])
+	if text := o.text(name); text != "" {
+		raw = []byte(text)
+	}
+	var member object
+	_ = json.Unmarshal(raw, &member) // Any other value counts as absent.
+	return member
+}
+
+// command returns the member "command", which must be there.
+func (o object) command() (string, error) {
+	var command *string
+	if o.has("command") && json.Unmarshal(o["command"], &command) != nil {
+		return "", errors.New("the command in the input is not a string")
+	}
+	if command == nil {
+		return "", ErrNoCommand
+	}
+	return *command, nil
+}
+
+// toolCall reads the payload that most agents share. The tool's input may name
+// its own directory under dirKey. A call that names no tool is checked too.
+func (o object) toolCall(dirKey string, shellTools ...string) (Call, error) {
+	if tool := o.text("tool_name"); tool != "" && !slices.Contains(shellTools, tool) {
+		return Call{}, errOtherTool
+	}
+	input := o.object("tool_input")
+	command, err := input.command()
+	return Call{Command: command, Dir: within(o.text("cwd"), input.text(dirKey)), Session: o.text("session_id")}, err
+}

@@ -1,0 +1,170 @@
+package audit
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"syscall"
+	"time"
+
+	"shellfirm/internal/config"
+	"shellfirm/internal/sys/host"
+	"shellfirm/internal/sys/printable"
+)
+
+const (
+	// pieceBytes is the size at which the log is set aside for a new one.
+	pieceBytes = 10_000_000
+	// olderPieces is how many of those are kept, as audit.log.1 (the newest) and up.
+	olderPieces = 9
+
+	// lockPatience bounds the wait for another writer, which may be suspended.
+	lockPatience = time.Second
+	lockRetry    = 2 * time.Millisecond
+)
+
+// Log is the audit log and its older pieces.
+type Log struct {
+	// Path is empty when the user has no folder for it.
+	Path string
+	// PieceBytes is the size at which the file is rotated.
+	PieceBytes int64
+}
+
+// Open returns the user's log. Nothing is created until there is an event.
+func Open(h host.Host) Log {
+	log := Log{PieceBytes: pieceBytes}
+	if dir := config.Dir(h); dir != "" {
+		log.Path = filepath.Join(dir, "audit.log")
+	}
+	return log
+}
+
+// Append adds an event, with its secrets masked and its texts cut to size.
+func (l Log) Append(event Event) error {
+	line, err := printable.Marshal(event.fitToStore(), "")
+	if err == nil {
+		err = l.append(line)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write the audit log: %w", err)
+	}
+	return nil
+}
+
+func (l Log) append(line []byte) error {
+	if l.Path == "" {
+		return errors.New("neither HOME nor XDG_CONFIG_HOME is set")
+	}
+	if err := os.MkdirAll(filepath.Dir(l.Path), 0o700); err != nil {
+		return err
+	}
+	for {
+		file, err := os.OpenFile(l.Path, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o600)
+		if err != nil {
+			return err
+		}
+		written, err := l.appendTo(file, line)
+		if err := errors.Join(err, file.Close()); err != nil || written {
+			return err
+		}
+	}
+}
+
+// appendTo writes nothing if the file has to make way for a new one, or just has.
+func (l Log) appendTo(file *os.File, line []byte) (written bool, err error) {
+	// One write in append mode is whole even without the lock. Only rotating needs it.
+	locked := lock(file)
+	info, err := file.Stat()
+	if err != nil {
+		return false, err
+	}
+	if !info.Mode().IsRegular() {
+		return false, fmt.Errorf("%s is not a regular file", l.Path)
+	}
+	if current, err := os.Stat(l.Path); err != nil || !os.SameFile(info, current) {
+		return false, ignoreAbsent(err)
+	}
+	if info.Mode().Perm()&0o077 != 0 {
+		if err := file.Chmod(0o600); err != nil {
+			return false, err
+		}
+	}
+	var rotation error
+	if locked && info.Size() >= l.PieceBytes {
+		if rotation = l.rotate(); rotation == nil {
+			return false, nil
+		}
+	}
+	if endsTorn(file, info.Size()) {
+		line = append([]byte{'\n'}, line...)
+	}
+	_, err = file.Write(line)
+	return true, errors.Join(err, rotation)
+}
+
+// lock reports whether it got the file's lock, which closing the file releases.
+func lock(file *os.File) bool {
+	for range lockPatience / lockRetry {
+		err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
+		if !errors.Is(err, syscall.EWOULDBLOCK) {
+			return err == nil
+		}
+		time.Sleep(lockRetry)
+	}
+	return false
+}
+
+// endsTorn reports whether a crash or a full disk left the last line open.
+func endsTorn(file *os.File, size int64) bool {
+	var last [1]byte
+	_, err := file.ReadAt(last[:], size-1)
+	return err == nil && last[0] != '\n'
+}
+
+// rotate moves each piece one place up, over the oldest.
+func (l Log) rotate() error {
+	for age := olderPieces; age > 0; age-- {
+		if err := ignoreAbsent(os.Rename(l.piece(age-1), l.piece(age))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Clear deletes the log and all its pieces.
+func (l Log) Clear() error {
+	var failures []error
+	for _, path := range l.Pieces() {
+		failures = append(failures, ignoreAbsent(os.Remove(path)))
+	}
+	return errors.Join(failures...)
+}
+
+// Pieces returns the paths of the files that exist, the newest first.
+func (l Log) Pieces() []string {
+	var paths []string
+	for age := range olderPieces + 1 {
+		if _, err := os.Lstat(l.piece(age)); !errors.Is(err, fs.ErrNotExist) {
+			paths = append(paths, l.piece(age))
+		}
+	}
+	return paths
+}
+
+func (l Log) piece(age int) string {
+	if age == 0 || l.Path == "" {
+		return l.Path
+	}
+	return l.Path + "." + strconv.Itoa(age)
+}
+
+func ignoreAbsent(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"shellfirm/internal/config"
+	"shellfirm/internal/front/agent"
+	"shellfirm/internal/front/challenge"
+	"shellfirm/internal/guard"
+	"shellfirm/internal/sys/printable"
+)
+
+// checkOptions are the flags of "check".
+type checkOptions struct {
+	command    string
+	stdin      bool
+	test, json bool
+
+	// format and exitCode are upstream's spellings, which speak for an agent.
+	format   string
+	exitCode bool
+
+	list, all bool
+	group     string
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	var o checkOptions
+	cmd := &cobra.Command{
+		Use:   "check --command COMMAND",
+		Short: "Check a command without running it",
+		Long: `Check a command without running it. If it is risky, show what it would destroy
+and ask whether to go on.
+
+The exit code is 0 if the command is safe or the challenge was passed, 1 if not,
+and 2 for a wrong flag, bad settings or input past a limit.`,
+		Example: `  shellfirm check --command 'rm -rf ./src'
+  shellfirm check --command "$DEPLOY" --test || exit 1
+  shellfirm check --command 'git push --force' --json
+  shellfirm check --list --group git`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := o.validate(cmd.Flags().Changed, args); err != nil {
+				return err
+			}
+			return a.check(cmd.Context(), o)
+		},
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVarP(&o.command, "command", "c", "", "the `command` to check")
+	flags.BoolVarP(&o.test, "test", "t", false, "answer only by exit code: 0 if safe, 1 if risky")
+	flags.BoolVar(&o.json, "json", false, "print the assessment as JSON, with the same exit codes")
+	flags.BoolVar(&o.stdin, "stdin", false, "read the command, or an agent's hook payload, from standard input")
+	flags.StringVar(&o.format, "format", "", "give an agent's verdict as `text|json`, and exit 0")
+	flags.BoolVar(&o.exitCode, "exit-code", false, "exit 2 if an agent is refused; with --format json, answer as a hook")
+	flags.BoolVarP(&o.list, "list", "l", false, "list the active checks")
+	flags.StringVarP(&o.group, "group", "g", "", "with --list, only this `group`")
+	flags.BoolVarP(&o.all, "all", "a", false, "with --list, the inactive checks too")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("group", a.completeFrom(func(cfg config.Config) []string { return cfg.GroupNames().All })))
+	return cmd
+}
+
+func (o checkOptions) validate(given func(flag string) bool, args []string) error {
+	const usage = "put the whole command in quotes: shellfirm check --command 'rm -rf ./src'"
+	for _, conflict := range []struct{ these, those []string }{
+		{[]string{"command"}, []string{"stdin"}},
+		{[]string{"test", "json"}, []string{"format", "exit-code"}},
+		{[]string{"list"}, []string{"command", "stdin", "test", "json", "format", "exit-code"}},
+	} {
+		this, that := slices.IndexFunc(conflict.these, given), slices.IndexFunc(conflict.those, given)
+		if this >= 0 && that >= 0 {
+			return fmt.Errorf("--%s cannot be used with --%s", conflict.these[this], conflict.those[that])
+		}
+	}
+	switch {
+	case len(args) > 0:
+		return withHint(fmt.Errorf("unexpected argument %q", args[0]), usage)
+	case given("format") && o.format != "text" && o.format != "json":
+		return fmt.Errorf("unknown --format %q: use text or json", o.format)
+	case o.list:
+		return nil
+	case given("group"), given("all"):
+		return errors.New("--group and --all need --list")
+	case !given("command") && !o.stdin:
+		return withHint(errors.New("--command is required"), usage)
+	}
+	return nil
+}
+
+func (a *app) check(ctx context.Context, o checkOptions) error {
+	if o.list {
+		return a.listChecks(o.group, o.all)
+	}
+	call, err := agent.Call{Command: o.command}, error(nil)
+	if o.stdin {
+		call, err = agent.ReadStdin(a.stdin)
+	}
+	if !o.test && !o.json && (o.stdin || o.format != "" || o.exitCode) {
+		return a.checkForAgent(ctx, o, call, err)
+	}
+	if err != nil {
+		return err
+	}
+	h := call.Host(a.host)
+	cfg, err := config.Load(h)
+	if err != nil {
+		return err
+	}
+
+	var passed bool
+	request := guard.Request{Line: call.Command}
+	if o.test || o.json {
+		passed, err = a.assess(ctx, guard.Guard{Host: h, Config: cfg}, request, o.json)
+	} else {
+		passed, err = a.confront(ctx, cfg, request, fromCheck)
+	}
+	if err == nil && !passed {
+		return exit(exitRisky)
+	}
+	return err
+}
+
+// assess reports whether a line is safe, without asking or recording.
+func (a *app) assess(ctx context.Context, g guard.Guard, request guard.Request, printJSON bool) (bool, error) {
+	if !printJSON {
+		request.VerdictOnly = true
+		assessment, err := g.Check(ctx, request)
+		return !assessment.Verdict.Action.Stops(), err
+	}
+	ctx, dialog := challenge.Open(ctx, a.host, a.stderr)
+	defer dialog.Close()
+	request.Measuring = dialog.Measuring
+	assessment, err := g.Check(ctx, request)
+	if err != nil {
+		return false, err
+	}
+	if ctx.Err() != nil {
+		return false, nil // Interrupted, so the measurements are missing.
+	}
+	return !assessment.Verdict.Action.Stops(), a.printReport(assessment)
+}
+
+func (a *app) printReport(assessment guard.Assessment) error {
+	report, err := printable.Marshal(assessment.Report(), "  ")
+	if err == nil {
+		_, err = a.stdout.Write(report)
+	}
+	return err
+}

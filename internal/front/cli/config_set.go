@@ -1,0 +1,262 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"shellfirm/internal/config"
+	"shellfirm/internal/policy"
+	"shellfirm/internal/sys/printable"
+)
+
+func (a *app) challengeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:       "challenge [Enter|Math|Yes]",
+		Short:     "Show or set what you answer to go on",
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: []string{"Enter", "Math", "Yes"},
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return a.printSetting(func(s policy.Settings) fmt.Stringer { return s.Challenge })
+			}
+			var chosen policy.Challenge
+			if err := chosen.UnmarshalText([]byte(args[0])); err != nil {
+				return fail(exitFailed, err)
+			}
+			return a.changeSettings("challenge = "+chosen.String(), config.Set(config.KeyChallenge, chosen.String()))
+		},
+	}
+}
+
+func (a *app) severityCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:       "severity [all|Info|Low|Medium|High|Critical]",
+		Short:     "Show or set the lowest severity that stops a command",
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: []string{"all", "Info", "Low", "Medium", "High", "Critical"},
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return a.printSetting(func(s policy.Settings) fmt.Stringer { return config.Threshold(s.MinSeverity) })
+			}
+			var chosen config.Threshold
+			if err := chosen.UnmarshalText([]byte(args[0])); err != nil {
+				return fail(exitFailed, err)
+			}
+			stored := chosen.String()
+			if chosen == 0 {
+				stored = "null" // The Rust shellfirm reads this too.
+			}
+			return a.changeSettings("min_severity = "+chosen.String(), config.Set(config.KeyMinSeverity, stored))
+		},
+	}
+}
+
+func (a *app) printSetting(value func(policy.Settings) fmt.Stringer) error {
+	cfg, err := config.Load(a.host)
+	if err == nil {
+		fmt.Fprintln(a.stdout, value(cfg.Settings))
+	}
+	return err
+}
+
+// changeSettings edits a file that has a bad value too, since the edit may be the cure.
+func (a *app) changeSettings(done string, changes ...config.Change) error {
+	path, err := a.settingsPath()
+	if err != nil {
+		return err
+	}
+	if err := config.Edit(path, changes...); err != nil {
+		return fail(exitConfig, err)
+	}
+	fmt.Fprintln(a.stderr, printable.Line(done))
+	a.reportProblems(nil, config.LoadPersonal(a.host).Errors)
+	return nil
+}
+
+func (a *app) groupsCommand() *cobra.Command {
+	var enable, disable []string
+	cmd := &cobra.Command{
+		Use:   "groups",
+		Short: "List the groups of checks, or switch some on or off",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			if len(enable)+len(disable) == 0 {
+				return a.listGroups()
+			}
+			return a.switchGroups(enable, disable)
+		},
+	}
+	cmd.Flags().StringSliceVar(&enable, "enable", nil, "switch on a `group`; may be repeated")
+	cmd.Flags().StringSliceVar(&disable, "disable", nil, "switch off a `group`; may be repeated")
+	groups := a.completeFrom(func(cfg config.Config) []string { return cfg.GroupNames().All })
+	cobra.CheckErr(errors.Join(cmd.RegisterFlagCompletionFunc("enable", groups), cmd.RegisterFlagCompletionFunc("disable", groups)))
+	return cmd
+}
+
+func (a *app) listGroups() error {
+	cfg, err := config.Load(a.host)
+	if err != nil {
+		return err
+	}
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	for _, group := range cfg.Groups() {
+		state, count := "on", printable.Count(group.Total, "check")
+		if group.Active == 0 {
+			state = "off"
+		} else if group.Active < group.Total {
+			count = fmt.Sprintf("%d of %s", group.Active, count)
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\n", printable.Line(group.Name), state, count)
+	}
+	return table.Flush()
+}
+
+func (a *app) switchGroups(enable, disable []string) error {
+	cfg := config.LoadPersonal(a.host) // A team's groups cannot be switched.
+	known := cfg.GroupNames()
+	var changes []config.Change
+	var done []string
+	for _, given := range slices.Concat(enable, disable) {
+		name, problem := known.Find(given)
+		if problem != nil {
+			return fail(exitConfig, problem)
+		}
+		from, to, state := config.KeyDisabledGroups, config.KeyEnabledGroups, "enabled"
+		if slices.Contains(disable, given) {
+			from, to, state = to, from, "disabled"
+		}
+		changes = append(changes, config.Remove(from, name), config.Add(to, name))
+		done = append(done, state+" "+name)
+	}
+	if err := a.changeSettings("groups: "+strings.Join(done, ", "), changes...); err != nil {
+		return err
+	}
+	for _, group := range config.LoadPersonal(a.host).Groups() {
+		if group.Active == 0 && slices.Contains(enable, group.Name) {
+			a.warn(withHint(fmt.Errorf("no check of %s is active yet", group.Name),
+				"its checks are ignored, or it is the strict twin of a disabled group"))
+		}
+	}
+	return nil
+}
+
+// idList is a setting that lists check ids.
+type idList struct {
+	name, key, short string
+	// entries returns the user's own entries, and those that teams add.
+	entries func(policy.Settings) (own, team []string)
+}
+
+func (a *app) ignoreCommand() *cobra.Command {
+	return a.idListCommand(idList{"ignore", config.KeyIgnored, "List the ignored checks, or add or remove one",
+		func(s policy.Settings) (own, team []string) { return s.Ignored, nil }})
+}
+
+func (a *app) denyCommand() *cobra.Command {
+	return a.idListCommand(idList{"deny", config.KeyDenied, "List the checks that are always refused, or add or remove one",
+		func(s policy.Settings) (own, team []string) { return s.Denied, s.Team.Denied }})
+}
+
+func (a *app) idListCommand(list idList) *cobra.Command {
+	var remove []string
+	var show bool
+	cmd := &cobra.Command{
+		Use:               list.name + " [ID]...",
+		Short:             list.short,
+		ValidArgsFunction: a.completeFrom(func(cfg config.Config) []string { return cfg.IDs().All }),
+		RunE: func(_ *cobra.Command, add []string) error {
+			if len(add)+len(remove) == 0 {
+				return a.printIDs(list)
+			}
+			if err := a.changeIDs(list, add, remove); err != nil || !show {
+				return err
+			}
+			return a.printIDs(list)
+		},
+	}
+	cmd.Flags().StringArrayVar(&remove, "remove", nil, "take an `id` off the list")
+	cmd.Flags().BoolVar(&show, "list", false, "print the list")
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("remove", a.completeFrom(func(cfg config.Config) []string {
+		own, _ := list.entries(cfg.Settings)
+		return own
+	})))
+	return cmd
+}
+
+func (a *app) printIDs(list idList) error {
+	cfg, err := config.Load(a.host)
+	if err != nil {
+		return err
+	}
+	own, team := list.entries(cfg.Settings)
+	if len(own)+len(team) == 0 {
+		fmt.Fprintf(a.stdout, "%s list: (empty)\n", list.name)
+		return nil
+	}
+	fmt.Fprintf(a.stdout, "%s list:\n", list.name)
+	for _, id := range own {
+		fmt.Fprintf(a.stdout, "  %s\n", printable.Line(id))
+	}
+	for _, id := range team {
+		fmt.Fprintf(a.stdout, "  %s (team policy)\n", printable.Line(id))
+	}
+	return nil
+}
+
+// changeIDs stores an unknown id too: it may be a team's, in another folder.
+func (a *app) changeIDs(list idList, add, remove []string) error {
+	var changes []config.Change
+	var done []string
+	for _, id := range remove {
+		changes, done = append(changes, config.Remove(list.key, id)), append(done, "removed "+id)
+	}
+	for _, id := range add {
+		if strings.TrimSpace(id) == "" {
+			return errors.New("the id is empty")
+		}
+		changes, done = append(changes, config.Add(list.key, id)), append(done, "added "+id)
+	}
+	if err := a.changeSettings(list.name+" list: "+strings.Join(done, ", "), changes...); err != nil {
+		return err
+	}
+
+	cfg, _ := config.Load(a.host) // The warnings need only what was sound.
+	known := cfg.IDs()
+	for _, id := range add {
+		if _, problem := known.Find(id); problem != nil {
+			a.warn(problem)
+		}
+	}
+	loosened := remove
+	if list.key == config.KeyIgnored {
+		loosened = add
+	}
+	for _, id := range loosened {
+		if cfg.Settings.Denies(id) {
+			a.warn(withHint(fmt.Errorf("%s is still denied", id), `"shellfirm config" shows which deny list has it`))
+		}
+	}
+	return nil
+}
+
+// completeFrom offers names to the shell, from whatever files are sound.
+func (a *app) completeFrom(names func(config.Config) []string) cobra.CompletionFunc {
+	return func(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		cfg, _ := config.Load(a.host)
+		// A policy's author chooses its ids, and some shells evaluate what they are offered.
+		unfit := func(name string) bool {
+			return !strings.HasPrefix(name, typed) || strings.ContainsFunc(name, needsQuoting)
+		}
+		return slices.DeleteFunc(names(cfg), unfit), cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+func needsQuoting(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(":_-./", r)
+}

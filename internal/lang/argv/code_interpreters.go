@@ -1,0 +1,62 @@
+package argv
+
+import (
+	"path"
+	"strings"
+
+	"shellfirm/internal/lang/inline"
+	"shellfirm/internal/lang/shell"
+)
+
+func interpreter(program string) (codeReader, bool) {
+	r := codeReader{scripted: true}
+	switch strings.TrimRight(program, "0123456789.") { // python3.12, php8.3
+	case "python", "py", "pypy", "ipython":
+		r.language, r.flags, r.files = inline.Python, list("-c"), list("-m")
+		r.grammar = Grammar{Valued: list("-W -X --check-hash-based-pycs"), final: list("-c -m")}
+	case "node", "nodejs", "tsx", "ts-node", "bun":
+		r.language, r.flags, r.idle, r.operands, r.chdir = inline.JavaScript, list("-e --eval"), list("--check"), printedCode, "--cwd"
+		r.grammar = Valued("-r --require --import --loader --input-type --env-file -C --conditions --tsconfig -P --project -O --compilerOptions --preload")
+	case "ruby", "jruby":
+		r.language, r.flags, r.idle, r.chdir = inline.Ruby, list("-e"), list("-c"), "-C"
+		r.grammar = Grammar{Valued: list("-r -I -E"), Attached: list("-i -F -x -W -K")}
+	case "perl":
+		r.language, r.flags, r.idle = inline.Perl, list("-e -E"), list("-c")
+		r.grammar = Grammar{Valued: list("-I"), Attached: list("-i -F -x -M -m -C -D -V")}
+	case "php":
+		r.language, r.flags, r.files, r.idle = inline.PHP, list("-r --run -B -R -E"), list("-f --file -F"), list("-l --syntax-check")
+		r.grammar = Valued("-d --define -c --php-ini -z -S -t")
+	case "awk", "gawk", "mawk", "nawk":
+		r = codeReader{language: inline.Awk, flags: list("-e --source"), files: list("-f --file"), operands: codeOperand}
+		r.grammar = Valued("-F --field-separator -v --assign -i --include")
+	default:
+		return r, false
+	}
+	r.grammar.InOrder = true
+	return r, true
+}
+
+// printedCode knows that node's -p takes code only when there is no -e to take it.
+func printedCode(args Args) ([]shell.Word, bool) {
+	if args.Has("-p", "--print") {
+		return codeOperand(args)
+	}
+	return nil, true
+}
+
+// scriptLanguage returns the language that a file's name stands for, or "".
+func scriptLanguage(name string) inline.Language {
+	switch path.Ext(name) {
+	case ".py":
+		return inline.Python
+	case ".js", ".mjs", ".cjs", ".ts", ".mts":
+		return inline.JavaScript
+	case ".rb":
+		return inline.Ruby
+	case ".pl":
+		return inline.Perl
+	case ".php":
+		return inline.PHP
+	}
+	return ""
+}

@@ -1,0 +1,98 @@
+package argv
+
+import (
+	"slices"
+	"strings"
+
+	"shellfirm/internal/lang/shell"
+)
+
+// GitSettings is the variable in which git passes on the settings of -c.
+const GitSettings = "GIT_CONFIG_PARAMETERS"
+
+// peelGit takes off git's global options, which say where a subcommand acts.
+// They become the directory and the variables that git itself makes of them.
+func peelGit(cmd *shell.Command) *shell.Command {
+	args := inOrder("-C -c --git-dir --work-tree --namespace --config-env --attr-source").Parse(cmd.Args())
+	if len(args.Flags) == 0 || args.Has("--help", "-h", "--version", "-v") {
+		return nil
+	}
+	inner := *cmd
+	inner.Words = slices.Concat(cmd.Words[:1], args.Operands)
+	for _, flag := range args.Flags {
+		value, _ := flag.PossibleValue()
+		switch flag.Name {
+		case "-C":
+			if !value.Is("") {
+				inner.Dir = inner.Path(value)
+			}
+		case "-c", "--config-env":
+			inner.Env = inner.Env.With(GitSettings, value)
+		case "--git-dir", "--work-tree", "--namespace", "--attr-source", "--bare",
+			"--literal-pathspecs", "--glob-pathspecs", "--noglob-pathspecs", "--icase-pathspecs":
+			name := strings.ReplaceAll(strings.TrimPrefix(flag.Name[len("--"):], "git-"), "-", "_")
+			inner.Env = inner.Env.With("GIT_"+strings.ToUpper(name), value)
+		}
+	}
+	return &inner
+}
+
+func gitPayload(cmd *shell.Command) []Payload {
+	args := inOrder("--config").Parse(cmd.Args())
+	if len(args.Operands) == 0 {
+		return nil
+	}
+	switch verb, rest := args.Operands[0].Text, args.resume(1); {
+	case verb == "rebase":
+		return scripts(somewhere(cmd), Valued("-x --exec").Parse(cmd.Args()).Values("-x", "--exec")...)
+	case verb == "bisect" && rest.startsWith("run"):
+		return repeated(cmd, rest.Operands[1:])
+	case verb == "submodule" && rest.startsWith("foreach"):
+		return joined(somewhere(cmd), rest.resume(1).Operands)
+	case verb == "for-each-repo":
+		return command(somewhere(cmd), slices.Concat(cmd.Words[:1], rest.Operands))
+	}
+	return gitAlias(cmd, args.Operands[0].Text, args.Operands[1:])
+}
+
+// gitAlias returns what an alias runs, if the line itself defines it with -c.
+func gitAlias(cmd *shell.Command, name string, args []shell.Word) []Payload {
+	for variable, setting := range cmd.Env.All() {
+		if variable != GitSettings {
+			continue
+		}
+		key, text, _ := setting.Cut("=")
+		if !strings.EqualFold(key.Text, "alias."+name) {
+			continue
+		}
+		if text.Is("") {
+			return nil
+		}
+		inner := *cmd
+		inner.Env = cmd.Env.With(GitSettings, key) // An alias is not followed into itself.
+		if !strings.HasPrefix(text.Text, "!") {
+			return withArguments(&inner, shell.Join([]shell.Word{shell.Literal("git"), text}, " "), args)
+		}
+		return withArguments(somewhere(&inner), text.Slice(1, len(text.Text)), args) // It runs at the top of the repository.
+	}
+	return nil
+}
+
+// MayDropRefs reports whether a peeled command may delete or move refs that no
+// rule guards, though one may be all that holds a commit.
+func MayDropRefs(cmd *shell.Command) bool {
+	if cmd.Program() != "git" || len(cmd.Args()) == 0 {
+		return false
+	}
+	switch args := (Grammar{Abbreviated: true}).Parse(cmd.Args()[1:]); cmd.Args()[0].Text {
+	case "tag":
+		return args.Has("-d", "--delete", "-f", "--force")
+	case "branch":
+		return args.Has("-r", "--remotes") && args.Has("-d", "--delete")
+	case "remote":
+		return len(args.Operands) > 0 && slices.Contains([]string{"remove", "rm", "prune", "update"}, args.Operands[0].Text)
+	case "fetch", "pull", "update-ref": // A fetch follows a forced push, and settings can make it prune.
+		return true
+	}
+	return false
+}

@@ -1,0 +1,83 @@
+package argv
+
+import (
+	"slices"
+
+	"shellfirm/internal/lang/shell"
+)
+
+// ScriptSource returns where a shell or an interpreter with these operands reads its program.
+func ScriptSource(cmd *shell.Command, operands []shell.Word) shell.Input {
+	if len(operands) == 0 || isStandardInput(operands[0]) {
+		return cmd.Stdin
+	}
+	if gaps := operands[0].Gaps(); len(gaps) == 1 && gaps[0].Stream != nil {
+		return *gaps[0].Stream
+	}
+	return shell.Input{File: &operands[0]}
+}
+
+func isStandardInput(file shell.Word) bool { return file.Is("-") || file.Is("/dev/stdin") }
+
+func shellPayload(cmd *shell.Command) []Payload {
+	// "+e" and "+o name" are flags too, with the same shapes as "-e" and "-o name".
+	words := slices.Clone(cmd.Args())
+	for i, word := range words {
+		if len(word.Text) > 1 && word.Text[0] == '+' && word.Known() {
+			words[i] = shell.Literal("-" + word.Text[1:])
+		}
+	}
+	args := inOrder("-o -O --rcfile --init-file").Parse(words)
+	var payloads []Payload
+	switch text, long := args.Value("--command"); {
+	case args.Has("-n", "--no-execute", "--help", "--version"):
+	case long:
+		payloads = scripts(cmd, text)
+	case args.Has("-c", "--command") && len(args.Operands) > 0:
+		payloads = scripts(cmd, args.Operands[0])
+		if cmd.Program() != "fish" { // The first word after the script is $0.
+			args = args.After(1)
+		}
+		payloads[0].Script.Args = args.Operands[min(1, len(args.Operands)):]
+	case args.Has("-s"):
+		if payloads = fromInput(cmd, cmd.Stdin); payloads != nil {
+			payloads[0].Script.Args = args.Operands
+		}
+	default:
+		payloads = fromInput(cmd, ScriptSource(cmd, args.Operands))
+	}
+	if dialect := shell.Dialect(cmd.Program()); payloads != nil && (dialect == shell.Zsh || dialect == shell.Fish) {
+		payloads[0].Script.Dialect = dialect
+	}
+	return payloads
+}
+
+// ScriptCall returns the file that cmd may run as a shell script, followed by its
+// arguments. It is direct when the file is the program, and so chooses its own interpreter.
+func ScriptCall(cmd *shell.Command) (words []shell.Word, direct bool) {
+	switch cmd.Program() {
+	case "sh", "bash", "dash", "zsh", "source", ".":
+		if args := inOrder("-o -O").Parse(cmd.Args()); !args.Has("-n", "-c", "-s") {
+			return args.Operands, false
+		}
+	default:
+		if len(cmd.Words) > 0 && cmd.Words[0].Text != cmd.Program() {
+			return cmd.Words, true
+		}
+	}
+	return nil, false
+}
+
+func suPayload(cmd *shell.Command) []Payload {
+	args := Valued("-c --command --session-command -s --shell -g --group -G --supp-group -u --user -w").Parse(cmd.Args())
+	if args.Has("-l", "--login") || slices.ContainsFunc(args.Operands, func(word shell.Word) bool { return word.Is("-") }) {
+		cmd = somewhere(cmd)
+	}
+	if text, ok := args.Value("-c", "--command", "--session-command"); ok {
+		return scripts(cmd, text)
+	}
+	if args.Has("-u", "--user") {
+		return command(cmd, inOrder("-u --user -g --group").Parse(cmd.Args()).Operands)
+	}
+	return fromInput(cmd, cmd.Stdin)
+}

@@ -1,0 +1,130 @@
+package docker
+
+import (
+	"strings"
+
+	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/shell"
+	"shellfirm/internal/loss/server"
+	"shellfirm/internal/sys/host"
+)
+
+// call is one docker, podman or docker-compose command on the line.
+type call struct {
+	command *shell.Command
+	client  client
+	verb    verb
+	// args follows the verb, and compose stands between "compose" and its verb.
+	args, compose argv.Args
+}
+
+// verb is a subcommand in its long spelling: "container ls" for "ps".
+type verb string
+
+const (
+	systemPrune     verb = "system prune"
+	containerPrune  verb = "container prune"
+	imagePrune      verb = "image prune"
+	volumePrune     verb = "volume prune"
+	containerList   verb = "container ls"
+	containerStop   verb = "container stop"
+	containerKill   verb = "container kill"
+	containerRemove verb = "container rm"
+	volumeList      verb = "volume ls"
+	volumeRemove    verb = "volume rm"
+	composeDown     verb = "compose down"
+)
+
+// parse reads a command that goes to a daemon of the user's own configuration.
+func parse(h host.Host, command *shell.Command) (call, bool) {
+	c := call{command: command, client: client{program: command.Program()}}
+	words := command.Args()
+	switch c.client.program {
+	case "docker", "podman":
+	case "docker-compose":
+		c.client.program, words = "docker", append(shell.Literals("compose"), words...)
+	default:
+		return call{}, false
+	}
+	global := argv.Grammar{InOrder: true, Valued: []string{"-c", "--context", "-l", "--log-level"}}.Parse(words)
+	if !server.Same(h, command, "DOCKER_", "CONTAINER", "PODMAN_", "STORAGE_") || len(global.Operands) == 0 ||
+		!global.Only("-c", "--context", "-l", "--log-level", "-D", "--debug") {
+		return call{}, false
+	}
+	if name, given := global.Value("-c", "--context"); given {
+		if !name.Known() || c.client.program != "docker" {
+			return call{}, false
+		}
+		c.client.context = name.Text
+	}
+	c.readVerb(global.Operands)
+	return c, true
+}
+
+func (c *call) readVerb(words []shell.Word) {
+	noun := "container"
+	switch first := words[0].Text; first {
+	case "container", "image", "volume", "system", "network", "builder", "buildx", "context":
+		noun, words = first, words[1:]
+	case "compose":
+		c.compose = argv.Grammar{InOrder: true, Valued: composeValued()}.Parse(words[1:])
+		noun, words = first, c.compose.Operands
+	}
+	if len(words) == 0 {
+		return
+	}
+	action := words[0].Text
+	switch action {
+	case "ps", "list":
+		action = "ls"
+	case "remove":
+		action = "rm"
+	}
+	c.verb = verb(noun + " " + action)
+	grammar := argv.Grammar{Valued: []string{"--filter", "--format", "-t", "--time", "--timeout", "--rmi"}}
+	if action == "ls" {
+		grammar.Valued = append(grammar.Valued, "-f")
+	}
+	c.args = grammar.Parse(words[1:])
+}
+
+func (c call) rehearsable() bool {
+	flags := c.verb.flags()
+	return flags != nil && c.args.Only(flags...)
+}
+
+func (v verb) lists() bool { return v == containerList || v == volumeList }
+
+// flags lists the flags whose effect is rehearsed. It is nil for a verb that is not.
+func (v verb) flags() []string {
+	switch v {
+	case systemPrune:
+		return []string{"-f", "--force", "-a", "--all", "--filter", "--volumes"}
+	case imagePrune, volumePrune:
+		return []string{"-f", "--force", "-a", "--all", "--filter"}
+	case containerPrune:
+		return []string{"-f", "--force", "--filter"}
+	case containerStop, containerKill:
+		return []string{"-a", "--all", "-i", "--ignore", "-t", "--time", "--timeout"}
+	case containerRemove:
+		return []string{"-a", "--all", "-i", "--ignore", "-t", "--time", "-f", "--force", "-v", "--volumes"}
+	case volumeRemove:
+		return []string{"-a", "--all", "-t", "--time", "-f", "--force"}
+	case composeDown:
+		return []string{"-v", "--volumes", "--remove-orphans", "-t", "--timeout", "--rmi"}
+	default:
+		return nil
+	}
+}
+
+// sparesCounts reports whether the verb can never raise a later count.
+func (v verb) sparesCounts() bool {
+	noun, action, _ := strings.Cut(string(v), " ")
+	switch action {
+	case "ls", "images", "inspect", "logs", "info", "version", "df", "top", "stats", "show", "config", "cp", "save", "export":
+		return true
+	case "prune", "rm":
+		return noun == "network" || noun == "builder" || noun == "buildx" || v == "image rm"
+	}
+	return action == "rmi"
+}

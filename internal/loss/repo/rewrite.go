@@ -1,0 +1,177 @@
+package repo
+
+import (
+	"context"
+	"os"
+	"path"
+	"runtime"
+	"slices"
+	"sync"
+
+	"shellfirm/internal/loss"
+	"shellfirm/internal/sys/git"
+)
+
+// change puts a version of a file at a path, whatever is there now. Reset,
+// checkout, restore and rm each come down to a list of these.
+type change struct {
+	// name is relative to the top of the working tree, and staged is its index entry or nil.
+	name   string
+	staged *git.Entry
+	// want is the zero Blob to remove the file.
+	want git.Blob
+}
+
+// tracked returns a change, with no version yet, for each index entry that matches.
+func (c call) tracked(ctx context.Context, paths git.Pathspec) ([]change, error) {
+	index, err := c.Index()
+	if err != nil {
+		return nil, err
+	}
+	names, err := c.Tracked(ctx, paths, "")
+	changes := make([]change, len(names))
+	for i, name := range names {
+		entry := index.Entry(name)
+		if entry == nil {
+			return nil, loss.ErrUnmeasurable // The index changed while it was being read.
+		}
+		changes[i] = change{name: entry.Path, staged: entry}
+	}
+	return changes, err
+}
+
+// rewrite records the damage of making changes to the working tree and, if it
+// restages, to the index too.
+func (c call) rewrite(ctx context.Context, d *damage, changes []change, restages bool) error {
+	onDisk, err := c.survey(ctx, changes)
+	if err != nil {
+		return err
+	}
+	above := newAncestry(c.Root)
+	var dropped []*git.Entry
+	for i, change := range changes {
+		want, entry := change.want, change.staged
+		if want.Mode == git.Submodule || entry != nil && entry.Mode == git.Submodule {
+			if c.entersSubmodule(entry, want) {
+				return loss.ErrUnmeasurable
+			}
+			want = git.Blob{} // Git makes a folder here, and leaves its contents alone.
+		}
+		c.overwrite(d, change.name, onDisk[i], want, above.obstacle(change.name))
+		if restages && dropsStaged(entry, want) {
+			dropped = append(dropped, entry)
+		}
+	}
+	return c.unstage(ctx, d, dropped)
+}
+
+// unstage records the loss of each staged version that no commit holds.
+func (c call) unstage(ctx context.Context, d *damage, entries []*git.Entry) error {
+	if len(entries) == 0 {
+		return nil
+	}
+	head, err := c.Head()
+	if err != nil {
+		return err
+	}
+	entries = slices.DeleteFunc(entries, func(entry *git.Entry) bool { return entry.ID == head.Blob(entry.Path).ID })
+	var staged []git.ID
+	for _, entry := range entries {
+		staged = append(staged, entry.ID)
+	}
+	committed := c.Committed(ctx, staged)
+	for _, entry := range entries {
+		if !committed[entry.ID] {
+			d.touch(c.Root+"/"+entry.Path, losesStaged)
+		}
+	}
+	return ctx.Err()
+}
+
+// overwrite records what it costs to put want at a path that now holds now.
+// An obstacle is a file or link that stands where a folder above it belongs.
+func (c call) overwrite(d *damage, name string, now, want git.Blob, obstacle string) {
+	if now == want && obstacle == "" { // As nearly all files are.
+		return
+	}
+	file, absent := c.Root+"/"+name, git.Blob{}
+	switch {
+	case want == absent && (now == absent || obstacle != ""):
+	case obstacle != "":
+		d.touch(obstacle, losesContent)
+		d.revived[file] = true
+	case now == absent:
+		d.revived[file] = true
+		if info, err := os.Lstat(file); err == nil && info.IsDir() {
+			d.removeAll(file)
+		}
+	case now.ID == "" || now.ID != want.ID:
+		d.touch(file, losesContent)
+	case !c.same(now, want):
+		d.touch(file, losesMode)
+	}
+}
+
+// same compares two versions as git does on this file system.
+func (c call) same(a, b git.Blob) bool {
+	if a.ID != b.ID || a.Mode == b.Mode {
+		return a == b
+	}
+	if a.Mode == git.Symlink || b.Mode == git.Symlink {
+		return !c.Config.Bool("core.symlinks", true)
+	}
+	return !c.Config.Bool("core.filemode", true)
+}
+
+// dropsStaged reports whether putting want in the index replaces a file's
+// content there. The sides of a conflict come from commits.
+func dropsStaged(entry *git.Entry, want git.Blob) bool {
+	return entry != nil && entry.ID != want.ID && entry.Mode != git.Submodule && !entry.Conflicted && !entry.IntentToAdd
+}
+
+// entersSubmodule reports whether the command may change a submodule's files.
+func (c call) entersSubmodule(entry *git.Entry, want git.Blob) bool {
+	changesKind := entry != nil && want != git.Blob{} && entry.Mode != want.Mode
+	return changesKind || c.Config.Bool("submodule.recurse", false)
+}
+
+// survey returns the version on disk at the path of each change, looking on all cores.
+func (c call) survey(ctx context.Context, changes []change) ([]git.Blob, error) {
+	blobs := make([]git.Blob, len(changes))
+	workers := runtime.GOMAXPROCS(0)
+	var group sync.WaitGroup
+	for share := range workers {
+		group.Go(func() {
+			for i := share * len(changes) / workers; i < (share+1)*len(changes)/workers && ctx.Err() == nil; i++ {
+				blobs[i] = c.Working(changes[i].name, changes[i].staged)
+			}
+		})
+	}
+	group.Wait()
+	return blobs, ctx.Err()
+}
+
+// ancestry finds files and links that stand where folders belong, and
+// remembers the answer for each folder.
+type ancestry struct {
+	root  string
+	known map[string]string
+}
+
+func newAncestry(root string) ancestry { return ancestry{root, map[string]string{}} }
+
+// obstacle returns the absolute path of the first such thing on the way to a file, or "".
+func (a ancestry) obstacle(name string) string {
+	dir := path.Dir(name)
+	obstacle, known := a.known[dir]
+	if known || dir == "." {
+		return obstacle
+	}
+	if obstacle = a.obstacle(dir); obstacle == "" {
+		if info, err := os.Lstat(a.root + "/" + dir); err == nil && !info.IsDir() {
+			obstacle = a.root + "/" + dir
+		}
+	}
+	a.known[dir] = obstacle
+	return obstacle
+}

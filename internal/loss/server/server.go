@@ -1,0 +1,128 @@
+// Package server holds what the Docker and Kubernetes probes share. Both ask a
+// server through the user's own client, in the user's own environment.
+//
+// Its promise is that they measure the server that the command would reach, or
+// none: whatever on the line might point the client elsewhere rules a probe out.
+package server
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/shell"
+	"shellfirm/internal/loss"
+	"shellfirm/internal/sys/host"
+)
+
+const (
+	// sampleSize is how many things are named before "and 3 more".
+	sampleSize = 5
+	// maxAtOnce bounds the tasks that run together, each of which is a large process.
+	maxAtOnce = 8
+)
+
+// Same reports whether a command's client reaches the same server, as the same
+// user, as a probe's client would. Variables that start with one of prefixes
+// configure that client. Flags are for the caller to judge.
+func Same(h host.Host, command *shell.Command, prefixes ...string) bool {
+	if command.Elsewhere != "" || !onPath(h, command) || slices.ContainsFunc(command.Via, changesIdentity) {
+		return false
+	}
+	for name := range command.Env.All() {
+		if steersEveryClient(name) || slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// onPath reports whether the command's program is the one that a probe would run.
+func onPath(h host.Host, command *shell.Command) bool {
+	if command.Words[0].Is(command.Program()) {
+		return true
+	}
+	found, err := h.LookPath(command.Program())
+	return err == nil && command.Words[0].Is(found)
+}
+
+// changesIdentity is true of every wrapper that is not known to keep the user
+// and the environment. Under sudo, a client reads root's configuration.
+func changesIdentity(wrapper string) bool {
+	switch wrapper {
+	case "xargs", "parallel", "command", "builtin", "exec", "eval", "env", "time", "timeout", "nice", "nohup",
+		"stdbuf", "watch", "noglob", "sh", "bash", "dash", "zsh":
+		return false
+	}
+	return true
+}
+
+func steersEveryClient(variable string) bool {
+	return variable == "HOME" || variable == "PATH" || strings.HasPrefix(variable, "XDG_") ||
+		strings.HasSuffix(strings.ToUpper(variable), "_PROXY")
+}
+
+// Preceding returns the commands before a target's first run that may act on a
+// server or on a client's configuration, as any script may.
+func Preceding(target loss.Target) []*shell.Command {
+	earlier := target.Earlier
+	if at := slices.Index(earlier, target.Command); at >= 0 {
+		earlier = earlier[:at]
+	}
+	return slices.DeleteFunc(slices.Clone(earlier), inert)
+}
+
+func inert(command *shell.Command) bool {
+	if slices.ContainsFunc(command.Writes, func(write shell.Redirect) bool { return !write.Target.Is("/dev/null") }) {
+		return false
+	}
+	switch command.Program() {
+	case "export", "yes", "clear", "mkdir", "rm", "awk", "cut", "sort", "uniq", "tr", "jq":
+		return true
+	case "eval", "watch", "parallel": // What they run is on the line too, if it can be read.
+		return !slices.ContainsFunc(command.Words, unknown)
+	}
+	return argv.OnlyReads(command)
+}
+
+// Known returns the text of the words, or [loss.ErrUnmeasurable] if one of
+// them is only decided when the line runs.
+func Known(words []shell.Word) ([]string, error) {
+	if slices.ContainsFunc(words, unknown) {
+		return nil, loss.ErrUnmeasurable
+	}
+	return shell.Texts(words), nil
+}
+
+func unknown(word shell.Word) bool { return !word.Known() }
+
+// SideBySide runs the tasks, several at once, and waits for all of them.
+func SideBySide(tasks ...func() error) error {
+	errs := make([]error, len(tasks))
+	var running sync.WaitGroup
+	slots := make(chan struct{}, maxAtOnce)
+	for i, task := range tasks {
+		slots <- struct{}{}
+		running.Go(func() {
+			errs[i] = task()
+			<-slots
+		})
+	}
+	running.Wait()
+	return errors.Join(errs...)
+}
+
+// Sample returns the first few names.
+func Sample(names []string) []string { return names[:min(len(names), sampleSize)] }
+
+// List words names as "a, b" or "a, b, c, d, e and 3 more".
+func List(names []string) string {
+	list := strings.Join(Sample(names), ", ")
+	if more := len(names) - sampleSize; more > 0 {
+		list += fmt.Sprintf(" and %d more", more)
+	}
+	return list
+}

@@ -1,0 +1,193 @@
+package connect
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"shellfirm/internal/sys/host"
+)
+
+// Agents returns every agent that can be connected, with its files on h.
+func Agents(h host.Host) []Agent {
+	return []Agent{claudeCode(h), codex(h), gemini(h), cursor(h), copilot(h), openCode(h), windsurf(h), zed(h), cline(h)}
+}
+
+// HookFiles returns the files that hold an agent's hook or can turn it off:
+// the user's by absolute path, and a project's relative to its folder.
+func HookFiles(h host.Host) (user, project []string) {
+	for _, agent := range Agents(h) {
+		user = append(user, agent.off.path)
+		project = append(project, agent.projectFiles...)
+		for _, e := range agent.entries {
+			if e.part == Hook {
+				user = append(user, e.path)
+			}
+		}
+	}
+	return slices.DeleteFunc(user, func(path string) bool { return !filepath.IsAbs(path) }), project
+}
+
+// plainServer is the form of MCP entry that most agents share.
+func plainServer() serverEntry {
+	return serverEntry{list: "mcpServers", fields: `{"command":%s,"args":["mcp"]}`}
+}
+
+func typedServer() serverEntry {
+	return serverEntry{list: "mcpServers", fields: `{"type":"stdio","command":%s,"args":["mcp"]}`}
+}
+
+func claudeCode(h host.Host) Agent {
+	moved := h.Getenv("CLAUDE_CONFIG_DIR")
+	folder := cmp.Or(moved, filepath.Join(h.Home(), ".claude"))
+	settings := filepath.Join(folder, "settings.json")
+	return Agent{
+		Name: "claude-code", Title: "Claude Code", folder: folder, program: "claude",
+		entries: []entry{
+			{part: Hook, path: settings, strict: true, editor: hookEntry{
+				agent: "claude-code", event: "PreToolUse", matcher: "Bash|PowerShell|Monitor",
+				key: "command", handler: `{"type":"command","command":%s,"timeout":10}`,
+			}, step: "Trust each project folder when Claude Code asks: until then it runs no hook there."},
+			{part: MCP, path: filepath.Join(cmp.Or(moved, h.Home()), ".claude.json"), strict: true, editor: typedServer(),
+				step: "Restart Claude Code to load the MCP server."},
+			{part: MCP, path: settings, editor: plainServer(), upstream: true},
+		},
+		off:          offSwitch{settings, "disableAllHooks", "true"},
+		projectFiles: []string{".claude/settings.json", ".claude/settings.local.json"},
+	}
+}
+
+func codex(h host.Host) Agent {
+	folder := cmp.Or(h.Getenv("CODEX_HOME"), filepath.Join(h.Home(), ".codex"))
+	config := filepath.Join(folder, "config.toml")
+	return Agent{
+		Name: "codex", Title: "Codex CLI", folder: folder, program: "codex",
+		entries: []entry{
+			{part: Hook, path: filepath.Join(folder, "hooks.json"), strict: true, editor: hookEntry{
+				agent: "codex", event: "PreToolUse", matcher: "^Bash$",
+				key: "command", handler: `{"type":"command","command":%s,"timeout":10}`,
+			}, step: "Open /hooks in Codex and trust the shellfirm hook: until then Codex skips it."},
+			{part: MCP, path: config, editor: tomlServer{}},
+		},
+		off:          offSwitch{config, "features.hooks", "false"},
+		projectFiles: []string{".codex/hooks.json", ".codex/config.toml"},
+	}
+}
+
+func gemini(h host.Host) Agent {
+	folder := filepath.Join(cmp.Or(h.Getenv("GEMINI_CLI_HOME"), h.Home()), ".gemini")
+	settings := filepath.Join(folder, "settings.json")
+	return Agent{
+		Name: "gemini", Title: "Gemini CLI", folder: folder, program: "gemini",
+		entries: []entry{
+			{part: Hook, path: settings, editor: hookEntry{
+				agent: "gemini", event: "BeforeTool", matcher: "^run_shell_command$",
+				// Gemini alone counts in milliseconds.
+				key: "command", handler: `{"name":"shellfirm","type":"command","command":%s,"timeout":10000}`,
+			}, step: "Restart Gemini CLI, and trust each project folder: it runs no hook in an untrusted one."},
+			{part: MCP, path: settings, editor: plainServer()},
+		},
+		off:          offSwitch{settings, "hooksConfig.enabled", "false"},
+		projectFiles: []string{".gemini/settings.json"},
+	}
+}
+
+func cursor(h host.Host) Agent {
+	folder := filepath.Join(h.Home(), ".cursor")
+	return Agent{
+		Name: "cursor", Title: "Cursor", folder: folder, program: "cursor",
+		entries: []entry{
+			{part: Hook, path: filepath.Join(folder, "hooks.json"), strict: true, editor: hookEntry{
+				agent: "cursor", event: "beforeShellExecution", versioned: true,
+				key: "command", handler: `{"command":%s,"timeout":10,"failClosed":true}`,
+			}},
+			{part: MCP, path: filepath.Join(folder, "mcp.json"), editor: typedServer()},
+			{part: MCP, path: filepath.Join(h.Dir, ".cursor", "mcp.json"), editor: plainServer(), upstream: true},
+		},
+		projectFiles: []string{".cursor/hooks.json"},
+	}
+}
+
+func copilot(h host.Host) Agent {
+	folder := cmp.Or(h.Getenv("COPILOT_HOME"), filepath.Join(h.Home(), ".copilot"))
+	return Agent{
+		Name: "copilot", Title: "GitHub Copilot CLI", folder: folder, program: "copilot",
+		entries: []entry{
+			{part: Hook, path: filepath.Join(folder, "hooks", "shellfirm.json"), strict: true, own: true, editor: hookEntry{
+				agent: "copilot", event: "preToolUse", versioned: true,
+				key: "bash", handler: `{"type":"command","matcher":"bash|powershell","bash":%s,"timeoutSec":10}`,
+			}, step: "Restart Copilot CLI to load the hook."},
+			{part: MCP, path: filepath.Join(folder, "mcp-config.json"), editor: serverEntry{
+				list: "mcpServers", fields: `{"type":"stdio","command":%s,"args":["mcp"],"tools":["*"]}`,
+			}},
+		},
+		off: offSwitch{filepath.Join(folder, "settings.json"), "disableAllHooks", "true"},
+		projectFiles: []string{
+			".github/hooks/shellfirm.json", ".github/copilot/settings.json", ".github/copilot/settings.local.json",
+		},
+	}
+}
+
+func openCode(h host.Host) Agent {
+	folder := filepath.Join(xdgConfig(h), "opencode")
+	config := filepath.Join(folder, "opencode.jsonc")
+	if _, err := os.Stat(config); err != nil {
+		config = filepath.Join(folder, "opencode.json")
+	}
+	return Agent{
+		Name: "opencode", Title: "OpenCode", folder: folder, program: "opencode",
+		entries: []entry{
+			{part: Hook, path: filepath.Join(folder, "plugins", "shellfirm.js"), own: true, editor: plugin{},
+				step: "Restart OpenCode (1.18.29 or later) to load the plugin."},
+			// OpenCode 2 still reads version 1's list, so its own is used only where it exists.
+			{part: MCP, path: config, editor: serverEntry{
+				list: "mcp", sublist: "servers", fields: `{"type":"local","command":[%s,"mcp"]}`,
+			}},
+		},
+		projectFiles: []string{".opencode/plugins/shellfirm.js"},
+	}
+}
+
+func windsurf(h host.Host) Agent {
+	folder := filepath.Join(h.Home(), ".codeium", "windsurf")
+	return Agent{
+		Name: "windsurf", Title: "Windsurf", folder: folder, program: "windsurf",
+		entries: []entry{{part: MCP, path: filepath.Join(folder, "mcp_config.json"), editor: plainServer()}},
+	}
+}
+
+func zed(h host.Host) Agent {
+	folder := filepath.Join(xdgConfig(h), "zed")
+	if runtime.GOOS == "darwin" {
+		folder = filepath.Join(h.Home(), ".config", "zed")
+	}
+	server := plainServer()
+	server.list = "context_servers"
+	return Agent{
+		Name: "zed", Title: "Zed", folder: folder, program: "zed",
+		entries: []entry{{part: MCP, path: filepath.Join(folder, "settings.json"), editor: server}},
+	}
+}
+
+func cline(h host.Host) Agent {
+	base := xdgConfig(h)
+	if runtime.GOOS == "darwin" {
+		base = filepath.Join(h.Home(), "Library", "Application Support")
+	}
+	folder := filepath.Join(base, "Code", "User", "globalStorage", "saoudrizwan.claude-dev")
+	return Agent{
+		Name: "cline", Title: "Cline", folder: folder, program: "cline",
+		entries: []entry{
+			{part: MCP, path: filepath.Join(folder, "settings", "cline_mcp_settings.json"), strict: true, editor: plainServer()},
+		},
+	}
+}
+
+func xdgConfig(h host.Host) string {
+	if dir := h.Getenv("XDG_CONFIG_HOME"); filepath.IsAbs(dir) {
+		return dir
+	}
+	return filepath.Join(h.Home(), ".config")
+}

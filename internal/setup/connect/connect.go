@@ -1,0 +1,180 @@
+// Package connect adds shellfirm's hook and MCP server to the settings of
+// coding agents, and takes them out again.
+//
+// An edit changes only shellfirm's own entry: every other key, the order, the
+// comments and the line endings stay. A file that cannot be parsed is refused,
+// and nothing is written until every file of the agent has been read.
+package connect
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"unicode/utf8"
+
+	"shellfirm/internal/sys/host"
+	"shellfirm/internal/sys/userfile"
+)
+
+// Part is one of the two ways to connect an agent.
+type Part string
+
+// The parts. A hook enforces; the MCP server only advises.
+const (
+	Hook Part = "hook"
+	MCP  Part = "MCP server"
+)
+
+// Agent is a program that shellfirm can be connected to, on one host.
+type Agent struct {
+	// Name is the argument of "shellfirm connect", and Title the product's name.
+	Name, Title string
+
+	// Either of folder and program shows that the agent is installed.
+	folder, program string
+	entries         []entry
+	off             offSwitch
+	// projectFiles hold hooks, or can turn them off, relative to any project.
+	projectFiles []string
+}
+
+// entry is one thing of ours in one file.
+type entry struct {
+	part   Part
+	path   string
+	editor editor
+	// step is what the user must still do once the entry is there.
+	step string
+	// strict is set when the agent rejects comments and trailing commas.
+	strict bool
+	// own is set when the file was made for this entry, and goes with it.
+	own bool
+	// upstream marks a place that only the Rust shellfirm writes to. It is
+	// cleared on uninstalling, and otherwise left alone.
+	upstream bool
+}
+
+// editor changes the text of a file, which is empty if there is none yet.
+// Both methods return the text unchanged when there is nothing to do.
+type editor interface {
+	install(text []byte, binary string) ([]byte, error)
+	remove(text []byte, binary string) ([]byte, error)
+}
+
+// Plan is what connecting or disconnecting would do.
+type Plan struct {
+	// Changes has one item for each file that would differ.
+	Changes []Change
+	// Steps are left to the user.
+	Steps []string
+}
+
+// Binary returns the absolute path by which agents should start this program.
+// A link on PATH is preferred to its target, which an upgrade may move.
+func Binary(h host.Host) (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if onPath, err := h.LookPath("shellfirm"); err == nil && sameFile(onPath, self) {
+		self = onPath
+	}
+	if !utf8.ValidString(self) {
+		return "", fmt.Errorf("%s: settings files cannot hold a path that is not UTF-8", self)
+	}
+	return self, nil
+}
+
+// Has reports whether the agent can be connected in that way.
+func (a Agent) Has(part Part) bool {
+	return slices.ContainsFunc(a.entries, func(e entry) bool { return e.part == part })
+}
+
+// Install plans to register binary for the given parts.
+func (a Agent) Install(binary string, parts ...Part) (Plan, error) {
+	var plan Plan
+	for _, e := range a.entries {
+		if e.upstream || !slices.Contains(parts, e.part) {
+			continue
+		}
+		after, err := plan.edit(e, func(text []byte) ([]byte, error) { return e.editor.install(text, binary) })
+		if err != nil {
+			return Plan{}, err
+		}
+		if e.strict && !json.Valid(bytes.TrimPrefix(after, []byte(byteOrderMark))) {
+			plan.Steps = append(plan.Steps,
+				fmt.Sprintf("Remove the comments and trailing commas from %s: %s may not load it otherwise.", e.path, a.Title))
+		}
+		if e.step != "" {
+			plan.Steps = append(plan.Steps, e.step)
+		}
+		if remedy := a.off.remedy(); e.part == Hook && remedy != "" {
+			plan.Steps = append(plan.Steps, a.Title+" runs no hook until you "+remedy+".")
+		}
+	}
+	return plan, nil
+}
+
+// Uninstall plans to take the given parts out, whichever shellfirm put them in.
+func (a Agent) Uninstall(binary string, parts ...Part) (Plan, error) {
+	var plan Plan
+	for _, e := range a.entries {
+		if !slices.Contains(parts, e.part) || e.upstream && !e.mentionsUs() {
+			continue
+		}
+		if _, err := plan.edit(e, func(text []byte) ([]byte, error) { return e.remove(text, binary) }); err != nil {
+			return Plan{}, err
+		}
+	}
+	return plan, nil
+}
+
+// remove returns nil for a file of our own that holds nothing else.
+func (e entry) remove(text []byte, binary string) ([]byte, error) {
+	if len(text) == 0 {
+		return nil, nil
+	}
+	rest, err := e.editor.remove(text, binary)
+	if e.own && holdsOnlyVersion(rest) {
+		return nil, err
+	}
+	return rest, err
+}
+
+func holdsOnlyVersion(text []byte) bool {
+	return string(bytes.Join(bytes.Fields(text), nil)) == `{"version":1}`
+}
+
+// mentionsUs keeps a fault in a file that was never ours from stopping an uninstall.
+func (e entry) mentionsUs() bool {
+	text, _ := userfile.Read(e.path)
+	return bytes.Contains(text, []byte(serverName))
+}
+
+// edit records a change to an entry's file, on top of any that is planned
+// already, and returns the new text.
+func (p *Plan) edit(e entry, apply func([]byte) ([]byte, error)) ([]byte, error) {
+	at := slices.IndexFunc(p.Changes, func(c Change) bool { return c.Path == e.path })
+	var text []byte
+	var err error
+	if at >= 0 {
+		text = p.Changes[at].after
+	} else if text, err = userfile.Read(e.path); err != nil {
+		return nil, err
+	}
+	after, err := apply(text)
+	switch {
+	case err != nil:
+		return nil, &FileError{e.path, err}
+	case bytes.Equal(text, after):
+		return after, nil
+	case at < 0:
+		at = len(p.Changes)
+		p.Changes = append(p.Changes, Change{Path: e.path, Deletes: e.own && len(after) == 0, before: text})
+	}
+	p.Changes[at].after = after
+	p.Changes[at].Parts = append(p.Changes[at].Parts, e.part)
+	return after, nil
+}

@@ -1,0 +1,118 @@
+package connect
+
+import (
+	"bytes"
+	"os"
+
+	"shellfirm/internal/sys/host"
+	"shellfirm/internal/sys/userfile"
+)
+
+// State says how far one part of an agent is connected.
+type State int
+
+// The states.
+const (
+	// Unavailable means that the agent has no such part.
+	Unavailable State = iota
+	Disconnected
+	// Outdated is an entry that names another binary, or that upstream wrote.
+	Outdated
+	Connected
+)
+
+// Status is what is known of one agent on this machine.
+type Status struct {
+	Agent
+	// Installed is set when the agent's folder or program is there.
+	Installed bool
+	Hook, MCP State
+	// SwitchOn is what the user must do, when the agent's own settings turn a connected hook off.
+	SwitchOn string
+	// Err is set when a settings file cannot be read.
+	Err error
+}
+
+// Survey returns the status of every known agent. It reads only the user's
+// own settings, not those of a project, and starts no process.
+func Survey(h host.Host) []Status {
+	if h.Home() == "" {
+		return nil
+	}
+	binary, err := Binary(h)
+	var statuses []Status
+	for _, agent := range Agents(h) {
+		status := Status{Agent: agent, Installed: agent.installed(h), Err: err}
+		for _, e := range agent.entries {
+			if !e.upstream && status.Err == nil {
+				status.read(e, binary)
+			}
+		}
+		if status.Hook == Connected {
+			status.SwitchOn = agent.off.remedy()
+		}
+		statuses = append(statuses, status)
+	}
+	return statuses
+}
+
+func (a Agent) installed(h host.Host) bool {
+	if _, err := os.Stat(a.folder); err == nil {
+		return true
+	}
+	_, err := h.LookPath(a.program)
+	return err == nil
+}
+
+func (s *Status) read(e entry, binary string) {
+	state, err := e.state(binary)
+	switch {
+	case err != nil:
+		s.Err = err
+	case e.part == Hook:
+		s.Hook = state
+	default:
+		s.MCP = state
+	}
+	s.Installed = s.Installed || state > Disconnected
+}
+
+func (e entry) state(binary string) (State, error) {
+	text, err := userfile.Read(e.path)
+	if err != nil {
+		return Disconnected, err
+	}
+	with, err := e.editor.install(text, binary)
+	if err != nil {
+		return Disconnected, &FileError{e.path, err}
+	}
+	if bytes.Equal(text, with) {
+		return Connected, nil
+	}
+	if without, err := e.remove(text, binary); err != nil || bytes.Equal(text, without) {
+		return Disconnected, err
+	}
+	return Outdated, nil
+}
+
+// Summary words the status in one line: "hook and MCP server connected".
+// It may hold a raw file name.
+func (s Status) Summary() string {
+	switch {
+	case s.Err != nil:
+		return "unknown: " + s.Err.Error()
+	case !s.Installed:
+		return "not installed"
+	case s.Hook == Outdated || s.MCP == Outdated:
+		return `connected to another shellfirm; run "shellfirm connect ` + s.Name + `"`
+	case s.SwitchOn != "":
+		return "hook switched off; " + s.SwitchOn
+	case s.Hook == Connected && s.MCP == Connected:
+		return "hook and MCP server connected"
+	case s.Hook == Connected:
+		return "hook connected"
+	case s.MCP == Connected:
+		return "MCP server connected (advice only, no hook)"
+	}
+	return "not connected"
+}

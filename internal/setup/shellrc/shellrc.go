@@ -1,0 +1,62 @@
+// Package shellrc holds the hooks that send each line of an interactive shell
+// to "shellfirm pre-command", and puts them in the shells' start-up files.
+//
+// A hook decides nothing. It refuses a line on status 65 or an interrupt, and
+// lets it run with a warning on any other failure, so nobody is locked out.
+package shellrc
+
+import (
+	"fmt"
+	"strings"
+
+	"shellfirm/internal/sys/host"
+)
+
+// Shell is a shell that there is a hook for.
+type Shell struct {
+	// Name is the name of its program.
+	Name string
+	// Hook is the script that the shell has to load.
+	Hook string
+	// Loader is the line of a start-up file that loads it.
+	Loader string
+
+	startupFile func(host.Host) string
+	// loginFile is set for a shell that does not read startupFile at login.
+	loginFile func(host.Host) string
+	// findsBinary is a command that fails if shellfirm is not on the shell's PATH.
+	findsBinary string
+}
+
+// All returns the supported shells.
+func All() []Shell { return []Shell{bash(), zsh(), fish()} }
+
+// Names returns the names of the supported shells.
+func Names() []string {
+	var names []string
+	for _, shell := range All() {
+		names = append(names, shell.Name)
+	}
+	return names
+}
+
+// Installed returns the supported shells that are on the host's PATH.
+func Installed(h host.Host) []Shell {
+	var installed []Shell
+	for _, shell := range All() {
+		if _, err := h.LookPath(shell.Name); err == nil {
+			installed = append(installed, shell)
+		}
+	}
+	return installed
+}
+
+// Named finds a shell by its name, in any letter case.
+func Named(name string) (Shell, error) {
+	for _, shell := range All() {
+		if strings.EqualFold(shell.Name, name) {
+			return shell, nil
+		}
+	}
+	return Shell{}, fmt.Errorf("the shell %q is not supported: there are hooks for %s", name, strings.Join(Names(), ", "))
+}

@@ -1,0 +1,97 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"shellfirm/internal/sys/host"
+)
+
+// The places where refs live.
+const (
+	Heads    = "refs/heads/"
+	Tags     = "refs/tags/"
+	Remotes  = "refs/remotes/"
+	StashRef = "refs/stash"
+)
+
+// Refs maps full names to what they point at.
+type Refs map[string]ID
+
+// Commit is a commit or a stash entry.
+type Commit struct {
+	ID      ID
+	Subject string
+}
+
+// String returns the commit as a one-line log shows it.
+func (c Commit) String() string { return fmt.Sprintf("%.7s %s", c.ID, c.Subject) }
+
+// Resolve returns the object that a revision names, or "" if there is none.
+func (r *Repo) Resolve(ctx context.Context, revision string) (ID, error) {
+	// ":path" would load the index, and a line break would ask a second question.
+	inIndex := strings.HasPrefix(revision, ":") && (revision == ":/" || !strings.HasPrefix(revision, ":/"))
+	if inIndex || strings.ContainsAny(revision, "\r\n") {
+		return "", nil
+	}
+	out, err := r.run(ctx, host.Call{
+		Args:  []string{"cat-file", "--batch-check=%(objectname)"},
+		Stdin: strings.NewReader(revision + "\n"),
+	})
+	if strings.Contains(out, " ") { // "NAME missing" or "NAME ambiguous"
+		return "", err
+	}
+	return ID(strings.TrimSpace(out)), err
+}
+
+// Refs returns every ref but the symbolic ones, which hold nothing of their own.
+func (r *Repo) Refs(ctx context.Context) (Refs, error) {
+	out, err := r.git(ctx, "for-each-ref", "--format=%(objectname) %(refname) %(symref)")
+	refs := Refs{}
+	for _, line := range records(out, "\n") {
+		if fields := strings.Fields(line); len(fields) == 2 {
+			refs[fields[1]] = ID(fields[0])
+		}
+	}
+	return refs, err
+}
+
+// Commits returns the commits that tips hold and others do not, newest first.
+// Empty IDs are passed over.
+func (r *Repo) Commits(ctx context.Context, tips, others []ID) ([]Commit, error) {
+	var revisions strings.Builder
+	for prefix, ids := range map[string][]ID{"": tips, "^": others} {
+		for _, id := range ids {
+			if id != "" {
+				revisions.WriteString(prefix + string(id) + "\n")
+			}
+		}
+	}
+	return r.listCommits(ctx, revisions.String(), "--stdin")
+}
+
+// Unpushed returns the commits that no remote-tracking ref holds, stashes aside.
+func (r *Repo) Unpushed(ctx context.Context) ([]Commit, error) {
+	return r.listCommits(ctx, "", "--exclude="+StashRef, "--all", "--not", "--remotes")
+}
+
+// Stashes returns the stash entries, stash@{0} first.
+func (r *Repo) Stashes(ctx context.Context) ([]Commit, error) {
+	if newest, err := r.Resolve(ctx, StashRef); newest == "" {
+		return nil, err
+	}
+	return r.listCommits(ctx, "", "--walk-reflogs", StashRef)
+}
+
+func (r *Repo) listCommits(ctx context.Context, stdin string, selection ...string) ([]Commit, error) {
+	args := append(append([]string{"rev-list", "--format=%H %s", "--encoding=UTF-8"}, selection...), "--")
+	out, err := r.run(ctx, host.Call{Args: args, Stdin: strings.NewReader(stdin)})
+	var commits []Commit
+	for _, line := range records(out, "\n") {
+		if id, subject, _ := strings.Cut(line, " "); id != "commit" { // Each commit has a heading too.
+			commits = append(commits, Commit{ID(id), subject})
+		}
+	}
+	return commits, err
+}

@@ -1,0 +1,137 @@
+// Package git is the one safe way to read a repository.
+//
+// A repository's configuration can name programs for git to run, so "git
+// status" in an untrusted folder runs untrusted code. This package never runs
+// such a program, takes no lock, writes nothing and uses no network:
+//
+//   - Git is asked only about refs, objects, the index and file names, never
+//     about the content of a working file. That leaves no occasion for a
+//     filter, a textconv or diff driver, a signature check or a visit to a
+//     submodule. [Snapshot] compares and hashes working files itself.
+//   - What those questions could still start is switched off: the file system
+//     monitor, hooks, the pager and the lazy fetch of a partial clone.
+//   - Callers cannot pass arguments of their own. A user's word travels on
+//     standard input, after "--" or as a flag's value, and is never an option.
+package git
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"shellfirm/internal/sys/host"
+)
+
+// maxRecordSize bounds a streamed record, which is a path and a few numbers.
+const maxRecordSize = 64 << 10
+
+// Repo is an opened repository. It is safe for concurrent use.
+type Repo struct {
+	Location
+	Config Config
+
+	host host.Host
+}
+
+// Open reads a repository's configuration, and makes sure that git agrees on
+// where its working tree is.
+func Open(ctx context.Context, h host.Host, at Location) (*Repo, error) {
+	h.Dir = cmp.Or(at.Root, at.GitDir)
+	h.Env = slices.DeleteFunc(slices.Clone(h.Env), func(pair string) bool {
+		return strings.HasPrefix(pair, "GIT_") && !strings.HasPrefix(pair, "GIT_CONFIG_")
+	})
+	repo := &Repo{Location: at, host: h}
+
+	question, want := "--show-toplevel", at.Root
+	if at.Root == "" {
+		question, want = "--absolute-git-dir", at.GitDir
+	}
+	answer, err := repo.git(ctx, "rev-parse", question)
+	if err != nil {
+		return nil, err
+	}
+	if answer = strings.TrimSuffix(answer, "\n"); !sameFolder(answer, want) {
+		return nil, fmt.Errorf("git places the repository at %s, not %s", answer, want)
+	}
+	settings, err := repo.git(ctx, "config", "--list", "-z")
+	repo.Config = parseConfig(settings)
+	return repo, err
+}
+
+// Sibling opens another working tree on the same host.
+func (r *Repo) Sibling(ctx context.Context, at Location) (*Repo, error) { return Open(ctx, r.host, at) }
+
+// Redirects reports whether an environment variable makes git work on
+// something other than the repository around its working directory, or read
+// paths or history differently. [Open] disregards such variables.
+func Redirects(name string) bool {
+	switch name {
+	case "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_NAMESPACE",
+		"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_GRAFT_FILE", "GIT_SHALLOW_FILE",
+		"GIT_NO_REPLACE_OBJECTS", "GIT_REPLACE_REF_BASE", "GIT_ATTR_SOURCE":
+		return true
+	}
+	return strings.HasPrefix(name, "GIT_") && strings.HasSuffix(name, "_PATHSPECS")
+}
+
+// git runs a built-in command at the top of the repository.
+func (r *Repo) git(ctx context.Context, args ...string) (string, error) {
+	return r.run(ctx, host.Call{Args: args})
+}
+
+// run is the only place that starts git.
+func (r *Repo) run(ctx context.Context, call host.Call) (string, error) {
+	call.Program = "git"
+	call.Args = append([]string{
+		"--no-pager",
+		"-c", "core.fsmonitor=", // Before git 2.36, "false" would be the name of a program.
+		"-c", "core.hooksPath=/dev/null",
+		"-c", "core.quotePath=true",
+	}, call.Args...)
+	call.Env = append(call.Env,
+		"GIT_OPTIONAL_LOCKS=0",
+		"GIT_NO_LAZY_FETCH=1",
+		"GIT_ALLOW_PROTOCOL=", // Stops the lazy fetch of a git that predates the line above.
+		"LC_ALL=C",
+	)
+	out, err := r.host.Run(ctx, call)
+	return string(out), err
+}
+
+// stream runs git and shows visit each record of its output as it arrives, up
+// to a terminator or the end. A record is valid only during the visit.
+func (r *Repo) stream(ctx context.Context, call host.Call, terminator byte, visit func(record []byte) error) error {
+	output, input := io.Pipe()
+	defer output.Close() // Ends a git that has more to say.
+	call.Stdout = input
+	go func() {
+		_, err := r.run(ctx, call)
+		input.CloseWithError(err)
+	}()
+	reader := bufio.NewReaderSize(output, maxRecordSize)
+	for {
+		switch record, err := reader.ReadSlice(terminator); {
+		case errors.Is(err, io.EOF) && len(record) == 0:
+			return nil
+		case errors.Is(err, io.EOF):
+			return visit(record)
+		case err != nil:
+			return err
+		default:
+			if err := visit(record[:len(record)-1]); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// records cuts output into the records that end in terminator.
+func records(out, terminator string) []string {
+	all := strings.Split(out, terminator)
+	return all[:len(all)-1]
+}

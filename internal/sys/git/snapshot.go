@@ -1,0 +1,149 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"shellfirm/internal/sys/host"
+)
+
+// convertedFiles selects the files whose attributes may make git store
+// something other than their bytes, as Git LFS and notebook strippers do.
+const convertedFiles = ":(exclude,attr:!filter !ident !working-tree-encoding)"
+
+// Snapshot answers questions about the files of one working tree, by paths
+// relative to its top. However many are asked about, git is called at most six
+// times, each on first need, and twice for each [Snapshot.Committed].
+// It is safe for concurrent use.
+type Snapshot struct {
+	*Repo
+	// Index returns what is staged.
+	Index func() (Index, error)
+	// Head returns the files of the current commit: none before the first one.
+	Head func() (Tree, error)
+
+	ctx  context.Context
+	only Pathspec
+	// missing holds the objects of Index that the repository lacks.
+	missing            func() (map[ID]bool, error)
+	converted, ignored func() ([]string, error)
+	// preload asks git side by side for all that judging tracked files takes.
+	preload func()
+	// indexTime is when the index was written.
+	indexTime time.Time
+}
+
+// Snapshot returns a snapshot that stops calling git and reading files when ctx ends.
+func (r *Repo) Snapshot(ctx context.Context) *Snapshot { return r.SnapshotOf(ctx, "") }
+
+// SnapshotOf returns a snapshot to which only the files at or below a path are
+// tracked. The empty path is the whole working tree.
+func (r *Repo) SnapshotOf(ctx context.Context, path string) *Snapshot {
+	s := &Snapshot{Repo: r, ctx: ctx}
+	if path != "" {
+		s.only.Patterns = []string{":(literal)" + path}
+	}
+	if info, err := os.Stat(r.GitDir + "/index"); err == nil {
+		s.indexTime = info.ModTime()
+	}
+	s.Index = sync.OnceValues(func() (Index, error) { return r.index(ctx, s.only) })
+	s.Head = sync.OnceValues(func() (Tree, error) {
+		head, err := r.Resolve(ctx, "HEAD")
+		if err != nil {
+			return Tree{}, err
+		}
+		return s.Tree(ctx, head)
+	})
+	s.missing = sync.OnceValues(func() (map[ID]bool, error) {
+		index, err := s.Index()
+		if err != nil {
+			return nil, err
+		}
+		return r.missing(ctx, index)
+	})
+	listing := func(args ...string) func() ([]string, error) {
+		return sync.OnceValues(func() ([]string, error) { return r.listFiles(ctx, host.Call{Args: args}) })
+	}
+	s.converted = listing("--", ".", convertedFiles)
+	s.ignored = listing("--others", "--ignored", "--exclude-standard", "--directory")
+	s.preload = sync.OnceFunc(func() { // Each answer, error included, is kept for whoever needs it.
+		var calls sync.WaitGroup
+		calls.Go(func() { _, _ = s.missing() })
+		calls.Go(func() { _, _ = s.converted() })
+		_, _ = s.Head()
+		calls.Wait()
+	})
+	return s
+}
+
+// Holds reports whether a tracked file is as it was staged and committed, and
+// git can bring it back. If not, it returns the content for [Snapshot.Committed]
+// to look for, or "" for a file that is untracked or cannot be read.
+// The file's lstat may be nil.
+func (s *Snapshot) Holds(path string, stat *unix.Stat_t) (held bool, content ID, err error) {
+	index, err := s.Index()
+	at, tracked := index.search(path)
+	if err != nil || !tracked {
+		return false, "", err
+	}
+	s.preload()
+	head, headErr := s.Head()
+	missing, missingErr := s.missing()
+	converted, err := s.converted()
+	if err := cmp.Or(headErr, missingErr, err); err != nil {
+		return false, "", err
+	}
+	entry, voucher := index[at], index[at]
+	if listed(converted, path) || entry.AssumeUnchanged || entry.SkipWorktree {
+		voucher = nil // What the index says of this file is no proof of its bytes.
+	}
+	if content = s.working(path, voucher, stat).ID; content == "" {
+		return false, "", s.ctx.Err()
+	}
+	return content == entry.ID && head.shared[at] && !entry.SkipWorktree && !missing[content], content, nil
+}
+
+// Committed returns those of some blobs that the current commit or another
+// recent one holds, under any name. When in doubt it leaves a blob out.
+func (s *Snapshot) Committed(ctx context.Context, blobs []ID) map[ID]bool {
+	found := map[ID]bool{}
+	if len(blobs) == 0 {
+		return found
+	}
+	sought := s.stored(ctx, blobs) // An edit that was never staged spares the search.
+	find := func(id ID) {
+		if sought[id] {
+			found[id] = true
+			delete(sought, id)
+		}
+	}
+	head, _ := s.Head() // Whatever git listed of it is committed.
+	head.objects(find)
+	if len(sought) > 0 {
+		s.recentObjects(ctx, find)
+	}
+	return found
+}
+
+// Ignored reports whether a file is untracked and git ignores it.
+func (s *Snapshot) Ignored(path string) (bool, error) {
+	ignored, err := s.ignored()
+	for ; path != ""; path = path[:strings.LastIndexByte(path[:len(path)-1], '/')+1] {
+		if listed(ignored, path) {
+			return true, err
+		}
+	}
+	return false, err
+}
+
+func listed(sorted []string, path string) bool {
+	_, found := slices.BinarySearch(sorted, path)
+	return found
+}
