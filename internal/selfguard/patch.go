@@ -7,6 +7,7 @@ import (
 
 	"shellfirm/internal/effect"
 	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/patch"
 	"shellfirm/internal/lang/shell"
 )
 
@@ -55,26 +56,4 @@ func (w Watch) filesText(command *shell.Command, files []shell.Word) string {
 	return text.String()
 }
 
-// patchedFiles reads the headers of a unified, context or git diff, and of
-// Codex's apply_patch. Each name also comes without its "a/" or "b/".
-func patchedFiles(patch string) []shell.Word {
-	headers := []string{
-		"*** Update File: ", "*** Add File: ", "*** Delete File: ", "*** Move to: ",
-		"*** ", "--- ", "+++ ", "rename from ", "rename to ", "copy to ",
-	}
-	var files []shell.Word
-	for line := range strings.Lines(patch) {
-		for _, header := range headers {
-			if rest, ok := strings.CutPrefix(line, header); ok {
-				name, _, _ := strings.Cut(rest, "\t") // A time may follow.
-				name = strings.Trim(name, "\" \r\n")
-				files = append(files, shell.Literal(name))
-				if _, stripped, ok := strings.Cut(name, "/"); ok {
-					files = append(files, shell.Literal(stripped))
-				}
-				break
-			}
-		}
-	}
-	return files
-}
+func patchedFiles(text string) []shell.Word { return shell.Literals(patch.Files(text)...) }
