@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/find"
 	"shellfirm/internal/lang/shell"
 )
 
@@ -70,8 +71,8 @@ func ofProgram(cmd *shell.Command) []Op {
 	case "shred":
 		return on(cmd, Shred, parse(cmd, "-n --iterations -s --size --random-source").Operands...)
 	case "find", "gfind":
-		find, _ := argv.ReadFind(cmd)
-		return on(cmd, Remove, find.Deleted()...)
+		search, _ := find.Read(cmd)
+		return on(cmd, Remove, search.Deleted()...)
 	case "mv", "cp", "install", "ln", "rsync", "scp":
 		return readTransfer(cmd, program).ops()
 	case "truncate":

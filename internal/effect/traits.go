@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/find"
 	"shellfirm/internal/lang/shell"
 )
 
@@ -89,11 +90,11 @@ func (op Op) wide() bool {
 }
 
 // finder returns the find command that supplies the target, if one does.
-func (op Op) finder() (argv.Find, bool) {
+func (op Op) finder() (find.Command, bool) {
 	if feed := op.Target.Feed(); feed != nil {
-		return argv.ReadFind(argv.Peel(feed.From))
+		return find.Read(argv.Peel(feed.From))
 	}
-	return argv.Find{}, false
+	return find.Command{}, false
 }
 
 // onDisk goes by the name, since the command may be meant for another machine.

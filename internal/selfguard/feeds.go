@@ -3,9 +3,9 @@ package selfguard
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/find"
 	"shellfirm/internal/lang/shell"
 )
 
@@ -27,23 +27,13 @@ func (w Watch) printedBy(source *shell.Command, op effect.Op) Asset {
 
 // foundBy returns an asset that find starts in, asks for by name, or would
 // come across. Of its tests, only those on names and types are understood.
-func (w Watch) foundBy(find *shell.Command, act effect.Act) Asset {
-	args := find.Args()
-	for len(args) > 0 && slices.Contains([]string{"-H", "-L", "-P"}, args[0].Text) {
-		args = args[1:]
-	}
-	start := slices.IndexFunc(args, func(arg shell.Word) bool { return strings.IndexAny(arg.Text, "-!(") == 0 })
-	if start < 0 {
-		start = len(args)
-	}
-	roots, tests := args[:start], shell.Texts(args[start:])
-	if len(roots) == 0 {
-		roots = shell.Literals(".")
-	}
-	if asset := w.byOperands(find, roots, effect.Edit); asset != 0 {
+func (w Watch) foundBy(command *shell.Command, act effect.Act) Asset {
+	search, _ := find.Read(command)
+	roots := search.Roots
+	if asset := w.byOperands(command, roots, effect.Edit); asset != 0 {
 		return asset
 	}
-	patterns, understood := namePatterns(tests)
+	patterns, understood := search.NamePatterns()
 	for _, pattern := range patterns {
 		if asset := w.places().named(pattern); asset != 0 {
 			return asset
@@ -53,33 +43,13 @@ func (w Watch) foundBy(find *shell.Command, act effect.Act) Asset {
 		return 0 // Like "chmod -R", a sweep of permissions is not aimed at what it comes across.
 	}
 	for _, root := range roots {
-		if dir := find.Path(root); dir != "" && understood {
+		if dir := command.Path(root); dir != "" && understood {
 			if asset := w.places().matching(dir, patterns); asset != 0 {
 				return asset
 			}
 		}
 	}
 	return 0
-}
-
-// namePatterns returns the names that find asks for, and whether it asks for
-// nothing else that could leave a file out.
-func namePatterns(tests []string) (patterns []string, understood bool) {
-	understood = true
-	for i := 0; i < len(tests); i++ {
-		switch test, hasValue := tests[i], i+1 < len(tests); {
-		case test == "!", test == "-not", test == "-prune":
-			return nil, false
-		case hasValue && (test == "-name" || test == "-iname"):
-			i++
-			patterns = append(patterns, tests[i])
-		case hasValue && test == "-type" && tests[i+1] == "f":
-			i++
-		case !slices.Contains([]string{"-print", "-print0", "-depth", "-o", "(", ")"}, test):
-			understood = false
-		}
-	}
-	return patterns, understood
 }
 
 // matching returns an asset below dir whose name fits a pattern, or any asset

@@ -64,11 +64,3 @@ func TestCarried(t *testing.T) {
 		}
 	}
 }
-
-func TestFindIsRewrittenToListWhatItDeletes(t *testing.T) {
-	find, _ := ReadFind(inApp("find -L -O3 -D tree a b -name -delete -print -o -exec test {} ; -delete -exec other {} ;"))
-	const want = "find -L -O3 -D tree a b -depth -name -delete -true -o -exec test {} ; -print0 -true"
-	if deleted := find.Deleted(); len(deleted) != 1 || deleted[0].Feed().From.String() != want || len(find.Roots) != 2 {
-		t.Errorf("got %+v from roots %v", deleted, find.Roots)
-	}
-}

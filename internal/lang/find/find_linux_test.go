@@ -24,9 +24,9 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func parse(box *sandbox.Sandbox, args []string) (*shell.Command, *Query, error) {
-	command := &shell.Command{Words: shell.Literals(append([]string{"find"}, args...)...), Dir: box.Host.Dir}
-	query, err := Parse(command, true, time.Now().UTC())
+func parse(box *sandbox.Sandbox, args []string) (Command, *Query, error) {
+	command, _ := Read(&shell.Command{Words: shell.Literals(append([]string{"find"}, args...)...), Dir: box.Host.Dir})
+	query, err := command.Query(true, time.Now().UTC())
 	return command, query, err
 }
 
@@ -131,7 +131,7 @@ func predict(t sandbox.T, box *sandbox.Sandbox, args []string) []string {
 		t.Fatalf("find %q: %v", args, err)
 	}
 	got := &output{}
-	for _, start := range Starts(command) {
+	for _, start := range command.Roots {
 		walk.Walk(context.Background(), []walk.Root{{Path: box.Path(start.Text), Visitor: printer{got, query.Start(start.Text)}}})
 	}
 	slices.Sort(got.lines)

@@ -7,7 +7,6 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"shellfirm/internal/lang/shell"
@@ -22,42 +21,20 @@ var ErrUnsupported = errors.New("unsupported find expression")
 // test is an expression, or a part of one.
 type test func(*file) bool
 
-// Starts returns the start points of a find command, whatever its expression.
-func Starts(command *shell.Command) []shell.Word {
-	if _, starts, _ := sections(command.Args()); len(starts) > 0 {
-		return starts
-	}
-	return shell.Literals(".")
-}
-
-// sections cuts the arguments into the three parts that find reads in turn.
-func sections(args []shell.Word) (options, starts, expression []shell.Word) {
-	first := 0
-	for first < len(args) && slices.ContainsFunc(strings.Fields("-H -L -P -E -X -s -x -O0 -O1 -O2 -O3 --"), args[first].Is) {
-		first++
-	}
-	end := first
-	for end < len(args) && !args[end].Is("(") && !args[end].Is("!") && !strings.HasPrefix(args[end].Text, "-") {
-		end++
-	}
-	return args[:first], args[first:end], args[end:]
-}
-
-// Parse reads a find command. Its reader expects names that end in NUL, or
-// else in a newline; what it prints in the other form is not for that reader.
-func Parse(command *shell.Command, nul bool, now time.Time) (*Query, error) {
-	p := &parser{command: command, nul: nul, now: now, agesFrom: now, query: &Query{maxDepth: math.MaxInt}}
+// Query compiles the expression. The reader of the output expects names that end
+// in NUL, or else in a newline; what find prints in the other form is not for it.
+func (c Command) Query(nul bool, now time.Time) (*Query, error) {
+	p := &parser{command: c.cmd, nul: nul, now: now, agesFrom: now, query: &Query{maxDepth: math.MaxInt}}
 	if runtime.GOOS == "darwin" {
 		p.syntax = basic
 	}
-	options, starts, rest := sections(command.Args())
-	for _, option := range options {
+	for _, option := range c.options {
 		p.option(option.Text)
 	}
-	if slices.ContainsFunc(starts, func(start shell.Word) bool { return !start.Known() }) {
+	if slices.ContainsFunc(c.Roots, func(root shell.Word) bool { return !root.Known() }) {
 		return nil, fmt.Errorf("%w: an unknown word may be a test", ErrUnsupported)
 	}
-	if err := p.readWords(rest); err != nil {
+	if err := p.readWords(c.expression); err != nil {
 		return nil, err
 	}
 	expression := test(always)
@@ -156,7 +133,8 @@ func (p *parser) option(name string) {
 		p.syntax = extended
 	case "-x":
 		p.query.sameDevice = true
-	case "-X": // It passes over the names that xargs would mangle.
+	case "-s", "-O0", "-O1", "-O2", "-O3", "--":
+	default: // -X skips the names that xargs would mangle, and -D may print help instead.
 		p.fail(name)
 	}
 }

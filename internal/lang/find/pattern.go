@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"mvdan.cc/sh/v3/pattern"
 )
 
 // compile turns one of find's patterns, which match a whole name, into Go's.
@@ -14,44 +16,26 @@ func compile(translate func(string) (string, bool), text string, ignoreCase bool
 	if ignoreCase {
 		flags = "(?is)"
 	}
-	pattern, err := regexp.Compile(flags + "^(?:" + translated + ")$")
-	return pattern, ok && err == nil
+	compiled, err := regexp.Compile(flags + "^(?:" + translated + ")$")
+	return compiled, ok && err == nil
 }
 
-// fromGlob translates as fnmatch reads: "*" also matches a slash or a first dot.
-func fromGlob(glob string) (string, bool) {
-	var out strings.Builder
-	for glob != "" {
-		char, rest := firstChar(glob)
-		part := regexp.QuoteMeta(char)
-		switch char {
-		case "*":
-			part = ".*"
-		case "?":
-			part = "."
-		case `\`:
-			if char, rest = firstChar(rest); char == "" {
-				return "", false
-			}
-			part = regexp.QuoteMeta(char)
-		case "[":
-			if strings.Contains(rest, "]") {
-				if part, rest = bracket(rest, "!^"); part == "" {
-					return "", false
-				}
-			}
-		}
-		out.WriteString(part)
-		glob = rest
+// translateGlob translates as fnmatch reads: "*" also matches a slash or a first dot.
+func translateGlob(glob string) (string, bool) {
+	translated, err := pattern.Regexp(glob, 0)
+	for _, name := range []string{"alpha", "alnum", "upper", "lower"} {
+		translated = strings.ReplaceAll(translated, "[:"+name+":]", class(name))
 	}
-	return out.String(), true
+	// The versions of find disagree on a backslash in a set.
+	_, inSet, _ := strings.Cut(glob, "[")
+	return translated, err == nil && !strings.Contains(inSet[:max(0, strings.LastIndex(inSet, "]"))], `\`)
 }
 
 // bracket translates a set of characters, starting after its "[". It returns
 // "" for the forms that dialects disagree on.
-func bracket(text, negations string) (set, rest string) {
+func bracket(text string) (set, rest string) {
 	set = "["
-	if strings.IndexAny(text, negations) == 0 {
+	if strings.HasPrefix(text, "^") {
 		set, text = "[^", text[1:]
 	}
 	for first := true; text != ""; first = false {
@@ -151,7 +135,7 @@ func (s syntax) token(text string) (part, rest string) {
 	char, rest := firstChar(text)
 	switch {
 	case char == "[":
-		return bracket(rest, "^")
+		return bracket(rest)
 	case char == "." && s == emacs:
 		return `[^\n]`, rest
 	case strings.Contains(bare, char):

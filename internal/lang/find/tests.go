@@ -17,7 +17,7 @@ import (
 )
 
 func (p *parser) nameTest(name string) test {
-	translate, subject := fromGlob, func(f *file) string { return f.path }
+	translate, subject := translateGlob, func(f *file) string { return f.path }
 	switch name {
 	case "-name", "-iname":
 		subject = func(f *file) string { return f.name }

@@ -2,7 +2,6 @@ package files
 
 import (
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -35,7 +34,7 @@ func (p *plan) addFeed(o operands, word shell.Word) bool {
 }
 
 func isFind(command *shell.Command) bool {
-	_, ok := argv.ReadFind(command)
+	_, ok := find.Read(command)
 	return ok
 }
 
@@ -48,12 +47,14 @@ func onlySilences(command *shell.Command) bool {
 // addSearch plans for what a find prints. A glob with very many matches comes
 // as a find too, and keeps its own name.
 func (p *plan) addSearch(o operands, from *shell.Command, split shell.Split, glob string) bool {
-	query, err := find.Parse(from, split == shell.AtNUL, p.job.Host.Now())
-	if err != nil || refusesToDelete(o.command) {
+	lister, _ := find.Read(from)
+	reader, _ := find.Read(o.command)
+	query, err := lister.Query(split == shell.AtNUL, p.job.Host.Now())
+	if err != nil || reader.RefusesToDelete() {
 		return false
 	}
 	s := &search{query, split, o.command}
-	for _, word := range find.Starts(from) {
+	for _, word := range lister.Roots {
 		file, spelled := from.Path(word), word.Text
 		if file == "" || file != o.command.Path(word) { // The reader would look somewhere else.
 			p.partial = true
@@ -72,15 +73,6 @@ func (p *plan) addSearch(o operands, from *shell.Command, split shell.Split, glo
 		}
 	}
 	return true
-}
-
-// refusesToDelete reports whether a command is a find that stops with an error,
-// as GNU's does when -delete would silently switch -prune off.
-func refusesToDelete(command *shell.Command) bool {
-	has := func(name string) bool {
-		return slices.ContainsFunc(command.Args(), func(word shell.Word) bool { return word.Is(name) })
-	}
-	return runtime.GOOS != "darwin" && isFind(command) && has("-prune") && !has("-depth") && !has("-d")
 }
 
 func (p *plan) addListing(o operands, from *shell.Command, split shell.Split) bool {

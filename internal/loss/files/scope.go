@@ -63,7 +63,8 @@ type judge struct {
 func (j judge) wide(op effect.Op) bool {
 	if feed := op.Target.Feed(); feed != nil && op.Target.Glob == "" {
 		from := argv.Peel(feed.From)
-		return isFind(from) && slices.ContainsFunc(find.Starts(from), func(start shell.Word) bool {
+		lister, _ := find.Read(from)
+		return slices.ContainsFunc(lister.Roots, func(start shell.Word) bool {
 			return j.vital(from, start) || j.sweeps(from, start)
 		})
 	}
