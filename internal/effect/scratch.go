@@ -164,9 +164,6 @@ func (s *Scratch) transfer(t transfer) {
 
 // unknownProgram notes a program that may put anything in the folders that it is given.
 func (s *Scratch) unknownProgram(cmd *shell.Command) {
-	if slices.ContainsFunc(argv.Codes(cmd), mayMoveFiles) {
-		s.fill("")
-	}
 	if cmd.Program() == "git" && hasArg(cmd, "clone") {
 		s.cloned(cmd)
 	}
@@ -197,12 +194,8 @@ func hasArg(cmd *shell.Command, texts ...string) bool {
 	return slices.ContainsFunc(cmd.Args(), func(arg shell.Word) bool { return slices.Contains(texts, arg.Text) })
 }
 
-// mayMoveFiles errs towards yes, which costs only a cleanup's pass.
-func mayMoveFiles(code argv.Code) bool {
-	return slices.ContainsFunc([]string{".move", ".mv", "rename", "os.replace"}, func(call string) bool {
-		return strings.Contains(code.Text.Text, call)
-	})
-}
+// MovedAnywhere notes a move to a place that is not known.
+func (s *Scratch) MovedAnywhere() { s.fill("") }
 
 // cloned notes the folder of a git clone, whose last word is that or the repository.
 func (s *Scratch) cloned(cmd *shell.Command) {

@@ -45,6 +45,8 @@ type Step struct {
 	Statements []string
 	// Excuses say why something that looks risky is not, such as "it is a dry run".
 	Excuses []string
+	// mayChange holds parts of the paths that its inline code may change.
+	mayChange []string
 }
 
 // Severity returns the highest severity found, or zero.

@@ -135,6 +135,12 @@ func (r *reading) readCode(step int, code argv.Code) {
 			return
 		case effect.Limit != nil:
 			r.shell.Refuse((*shell.LimitError)(effect.Limit))
+		case effect.Unresolved != nil:
+			// The program may also take the path from its arguments.
+			r.steps[step].mayChange = slices.Concat(r.steps[step].mayChange, effect.Unresolved.Names, shell.Texts(runner.Args()))
+			if effect.Unresolved.Moves && runner.Elsewhere == "" {
+				r.scratch.MovedAnywhere()
+			}
 		case effect.Statement != nil:
 			r.steps[step].Statements = append(r.steps[step].Statements, strings.Join(effect.Statement, " "))
 			r.record(step, r.catalogue.MatchStatement(runner, effect.Language, effect.Statement))

@@ -16,7 +16,7 @@ func (g Guard) refuseTampering(a *Assessment) {
 	watch := selfguard.New(g.Host, g.Config.Files)
 	var changed []selfguard.Asset
 	for _, step := range a.Steps {
-		asset, changes := watch.Changes(step.Command, step.Ops)
+		asset, changes := watch.Changes(step.Command, step.Ops, step.mayChange)
 		if !changes || slices.Contains(changed, asset) {
 			continue
 		}

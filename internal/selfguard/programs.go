@@ -59,8 +59,6 @@ func (w Watch) byProgram(command *shell.Command) Asset {
 		if args := parse(); !args.Has("-c", "--stdout", "-k", "--keep") {
 			return w.byOperands(command, args.Operands, effect.MoveAway)
 		}
-	case "python", "node", "deno", "bun", "ruby", "perl", "php":
-		return w.byScript(command)
 	case "brew", "cargo", "npm", "pnpm", "apt", "apt-get", "dnf", "mise":
 		return byPackageManager(shell.Texts(parse().Operands))
 	case "dpkg":

@@ -55,10 +55,16 @@ func New(h host.Host, files []config.File) Watch {
 }
 
 // Changes returns the asset that a command changes, if any. The command has
-// had its wrappers peeled off, and ops are its operations on files.
-func (w Watch) Changes(command *shell.Command, ops []effect.Op) (Asset, bool) {
+// had its wrappers peeled off, and ops are its operations on files. Its inline
+// code may change files whose paths hold any of the names.
+func (w Watch) Changes(command *shell.Command, ops []effect.Op, names []string) (Asset, bool) {
 	if command.Elsewhere == "" {
 		w.noteWritten(command, ops)
+		for _, name := range names {
+			if asset := w.places().named(name); asset != 0 {
+				return asset, true
+			}
+		}
 		if asset := w.byProgram(command); asset != 0 {
 			return asset, true
 		}

@@ -65,7 +65,7 @@ func (p *program) runScript(script, dir value) {
 }
 
 func (p *program) effects() []Effect {
-	var effects []Effect
+	effects := p.unresolvedEffects()
 	for _, a := range p.actions {
 		switch {
 		case a.words != nil:

@@ -91,7 +91,10 @@ func (p *program) callback(c call) {
 		}
 		p.database(call{name: chain(owner, method)})
 	case isAnyOf(c.method(), "to_thread", "submit", "register") && given.source == given.name:
-		p.deletion(call{name: given.name, arguments: value{items: c.arguments.items[min(1, len(c.arguments.items)):]}})
+		deferred := call{name: given.name, arguments: value{items: c.arguments.items[min(1, len(c.arguments.items)):]}}
+		if !p.deletion(deferred) {
+			p.otherChange(deferred)
+		}
 	case !isAnyOf(c.method(), "map", "forEach", "array_map"):
 	case given.function != nil:
 		p.apply(given.function, value{items: []value{c.receiver.member()}})

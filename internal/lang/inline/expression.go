@@ -102,6 +102,9 @@ func (p *program) primary() value {
 	case shellText:
 		p.runScript(p.interpolate(t.text), value{})
 	case wordList:
+		for field := range strings.FieldsSeq(t.text) {
+			p.literals = addName(p.literals, field)
+		}
 		return fields(t.text)
 	case pattern:
 		return value{name: "RegExp"}
@@ -123,6 +126,7 @@ func (p *program) interpolate(s string) value {
 	for i, piece := range strings.Split(s, holeMark) {
 		if i%2 == 0 {
 			parts = append(parts, part{piece, plain})
+			p.literals = addName(p.literals, piece)
 		} else {
 			parts = append(parts, p.reread(piece).asParts()...)
 		}

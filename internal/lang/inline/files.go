@@ -83,6 +83,9 @@ func (p *program) remove(c call, command ...string) {
 			target.parts = nil
 		}
 		p.listsFiles = p.listsFiles || p.language == Perl && isAnyOf(target.source, "$_", "@ARGV")
+		if target.has(computed) {
+			p.noteUnresolved(false, target)
+		}
 		words = append(words, target)
 	}
 	p.run(action{words: words, deletes: true})
@@ -99,6 +102,7 @@ func (p *program) overwrite(c call) {
 		p.replace("tee", path)
 	} else {
 		p.noteRead(path)
+		p.otherChange(c)
 	}
 }
 
@@ -110,9 +114,15 @@ func (p *program) noteRead(path value) {
 
 // replace records a program whose last operand is overwritten.
 func (p *program) replace(program string, paths ...value) {
-	if target := paths[len(paths)-1]; !target.has(computed) && !p.filesRead[p.again(target).String()] {
-		p.run(action{words: append(fields(program+" --").items, paths...)})
+	target := paths[len(paths)-1]
+	if target.has(computed) || p.filesRead[p.again(target).String()] {
+		p.noteUnresolved(program == "mv", paths...)
+		return
 	}
+	if program == "mv" && paths[0].has(computed) {
+		p.noteUnresolved(false, paths[0])
+	}
+	p.run(action{words: append(fields(program+" --").items, paths...)})
 }
 
 // transferProgram returns "cp" or "mv" for a call that amounts to one.

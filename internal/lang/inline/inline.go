@@ -29,7 +29,7 @@ const (
 )
 
 // Effect is one thing that a program does: a Statement, a Command or a Script.
-// Only one of them, or else Limit, is set.
+// Only one of them, or else Unresolved or Limit, is set.
 type Effect struct {
 	// Statement is a database operation, reduced to the lower-case words that
 	// rules match: "drop table users".
@@ -42,6 +42,9 @@ type Effect struct {
 	// Script is text that the program hands to a shell, or a command that needs
 	// one to be understood, such as a deletion under the home folder.
 	Script string
+	// Unresolved is set on at most one effect. That is the first, because the
+	// changes that it stands for may come before any other.
+	Unresolved *Unresolved
 	// Limit is set on the last effect of a text that could not be followed to its
 	// end. Such a text is never safe.
 	Limit *Limit

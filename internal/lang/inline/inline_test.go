@@ -42,6 +42,7 @@ func describe(effects []inline.Effect) string {
 		switch {
 		case effect.Statement != nil:
 			lines = append(lines, fmt.Sprintf("%s: %s", effect.Language, strings.Join(effect.Statement, " ")))
+		case effect.Unresolved != nil: // It has tests of its own.
 		case effect.Limit != nil:
 			lines = append(lines, "limit: "+effect.Limit.What)
 		case effect.Command != nil:

@@ -29,6 +29,9 @@ type program struct {
 	attached                   bool
 	filesRead, temporaryTables map[string]bool
 	actions                    []action
+	// literals are the strings so far that may be part of a path.
+	literals   []string
+	unresolved *Unresolved
 	// bracketActions is the number of actions before the innermost open bracket.
 	bracketActions int
 }
