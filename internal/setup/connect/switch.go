@@ -2,7 +2,6 @@ package connect
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"shellfirm/internal/sys/userfile"
@@ -29,13 +28,9 @@ func (s offSwitch) setting() (value string) {
 	text, _ := userfile.Read(s.path)
 	key := strings.Split(s.key, ".")
 	if filepath.Ext(s.path) == ".toml" {
-		statements, _ := scanTOML(string(text))
-		for _, statement := range statements {
-			if slices.Equal(statement.path, key) {
-				value = statement.text[statement.valueStart:statement.valueEnd]
-			}
-		}
-		return value
+		statements, _ := parseTOML(text)
+		found, _ := findStatement(statements, key...)
+		return string(text[found.valueStart:found.valueEnd])
 	}
 	_, _ = editJSON(text, func(root node) error {
 		value = root.text(key...)

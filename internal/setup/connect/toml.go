@@ -1,108 +1,102 @@
 package connect
 
 import (
+	"bytes"
 	"errors"
 	"slices"
-	"strings"
+
+	"github.com/pelletier/go-toml/v2/unstable"
 )
 
 // tomlServer is the table [mcp_servers.shellfirm] in Codex's config.toml.
 type tomlServer struct{}
 
-func serverTable() []string { return []string{"mcp_servers", serverName} }
+var serverTable = []string{"mcp_servers", serverName}
 
+// install sets the command last, because a missing key goes right under the header.
 func (tomlServer) install(text []byte, binary string) ([]byte, error) {
+	text, err := setServerKey(text, "args", `["mcp"]`)
+	if err != nil {
+		return nil, err
+	}
+	return setServerKey(text, "command", jsonString(binary))
+}
+
+func setServerKey(text []byte, key, value string) ([]byte, error) {
 	statements, err := serverStatements(text)
 	if err != nil {
 		return nil, err
 	}
+	if s, ok := findStatement(statements, "mcp_servers", serverName, key); ok {
+		return slices.Concat(text[:s.valueStart], []byte(value), text[s.valueEnd:]), nil
+	}
 	newline := lineEnding(text)
-	header := slices.IndexFunc(statements, func(s statement) bool { return s.header && slices.Equal(s.path, serverTable()) })
-	if header < 0 {
-		if len(text) > 0 {
-			statements = append(endLast(statements, len(statements)-1, newline), statement{text: newline})
-		}
-		header = len(statements)
-		statements = append(statements, statement{text: "[mcp_servers." + serverName + "]" + newline})
+	added := key + " = " + value + newline
+	if header, ok := findStatement(statements, serverTable...); ok {
+		return slices.Concat(endLine(text[:header.end]), []byte(added), text[header.end:]), nil
 	}
-	// A missing key goes right under the header, so the last is placed first.
-	for _, field := range [][2]string{{"args", `["mcp"]`}, {"command", jsonString(binary)}} {
-		key, value := field[0], field[1]
-		at := slices.IndexFunc(statements, func(s statement) bool { return slices.Equal(s.path, append(serverTable(), key)) })
-		if at < 0 {
-			statements = slices.Insert(endLast(statements, header, newline), header+1, statement{text: key + " = " + value + newline})
-			continue
-		}
-		s := &statements[at]
-		s.text = s.text[:s.valueStart] + value + s.text[s.valueEnd:]
+	added = "[mcp_servers." + serverName + "]" + newline + added
+	if len(text) > 0 {
+		added = newline + added
 	}
-	return joinStatements(statements), nil
+	return slices.Concat(endLine(text), []byte(added)), nil
 }
 
-// endLast ends the line of a statement, which the last in a file may lack.
-func endLast(statements []statement, i int, newline string) []statement {
-	if !strings.HasSuffix(statements[i].text, "\n") {
-		statements[i].text += newline
-	}
-	return statements
-}
-
-// remove keeps the comments between our lines and the next table, which are about that one.
+// remove keeps the comments between our lines and the next table, since they describe that table.
 func (tomlServer) remove(text []byte, _ string) ([]byte, error) {
 	statements, err := serverStatements(text)
 	if err != nil {
 		return nil, err
 	}
-	var kept []statement
+	var kept []byte
+	done := 0
 	for _, s := range statements {
-		switch last := len(kept) - 1; {
-		case !hasPrefix(s.path, serverTable()):
-			kept = append(kept, s)
-		case s.header && last >= 0 && strings.TrimSpace(kept[last].text) == "":
-			kept = kept[:last]
+		if !hasPrefix(s.path, serverTable) {
+			continue
+		}
+		kept, done = append(kept, text[done:s.start]...), s.end
+		if s.kind != unstable.KeyValue {
+			kept = trimBlankLine(kept)
 		}
 	}
-	return joinStatements(kept), nil
+	return append(kept, text[done:]...), nil
 }
 
-// serverStatements reads a file in which our server, if it is there, has a
-// table header. TOML forbids adding one to a table that is written as a value.
-func serverStatements(text []byte) ([]statement, error) {
-	statements, err := scanTOML(string(text))
-	if err != nil {
-		return nil, err
+// trimBlankLine removes the last line of text if it is blank.
+func trimBlankLine(text []byte) []byte {
+	rest := bytes.TrimRight(bytes.TrimSuffix(text, []byte("\n")), " \t\r")
+	if len(rest) == 0 || rest[len(rest)-1] == '\n' || string(rest) == byteOrderMark {
+		return rest
 	}
+	return text
+}
+
+// serverStatements parses a file, and refuses it if our server is there without
+// a table header. TOML forbids adding a header to a table that is written as a value.
+func serverStatements(text []byte) ([]statement, error) {
+	statements, err := parseTOML(text)
 	var table []string
 	for _, s := range statements {
+		if s.kind != unstable.KeyValue {
+			table = s.path
+		}
 		switch {
 		case s.makesTableOf("command"), s.makesTableOf("args"):
 			return nil, errors.New("the command and args of mcp_servers." + serverName + " cannot be tables")
-		case s.header && !s.repeats:
-			table = s.path
-		case s.path != nil && hasPrefix(serverTable(), s.path),
-			hasPrefix(s.path, serverTable()) && len(table) < len(serverTable()):
+		case s.kind != unstable.Table && hasPrefix(serverTable, s.path),
+			hasPrefix(s.path, serverTable) && len(table) < len(serverTable):
 			return nil, errors.New("mcp_servers can only be edited when each server has its own [mcp_servers.NAME] header")
-		case s.header:
-			table = s.path
 		}
 	}
-	return statements, nil
+	return statements, err
 }
 
-// makesTableOf reports whether a statement takes a key of our server for a table.
+// makesTableOf reports whether a statement uses a key of our server as a table.
 func (s statement) makesTableOf(key string) bool {
-	path := append(serverTable(), key)
-	return hasPrefix(s.path, path) && (s.header || len(s.path) > len(path))
+	path := []string{"mcp_servers", serverName, key}
+	return hasPrefix(s.path, path) && (s.kind != unstable.KeyValue || len(s.path) > len(path))
 }
 
 func hasPrefix(path, prefix []string) bool {
 	return len(path) >= len(prefix) && slices.Equal(path[:len(prefix)], prefix)
-}
-
-func joinStatements(statements []statement) []byte {
-	var text []byte
-	for _, s := range statements {
-		text = append(text, s.text...)
-	}
-	return text
 }

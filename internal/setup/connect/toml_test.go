@@ -11,6 +11,7 @@ func TestTOMLGainsATableAndLosesItAgain(t *testing.T) {
 	for _, before := range []string{
 		"model = \"o\" # mine\n",
 		"\ufeff# only a comment\n",
+		"\ufeff[a]\r\nb = [\r\n  1, # c\r\n]\r\n",
 		"a = 1\r\n[b]\r\nc = 'd'\r\n",
 		"mcp_servers.other.command = \"x\"\n",
 		"[mcp_servers]\nother = { command = \"x\", args = [] }\n",
@@ -67,4 +68,16 @@ func FuzzTOML(f *testing.F) {
 	f.Add("[mcp_servers.shellfirm.args]\n")
 	f.Add("[mcp_servers.shellfirm]\ncommand.path = 'old'\n")
 	f.Fuzz(func(t *testing.T, text string) { checkEdits(t, tomlServer{}, text) })
+}
+
+func TestTOMLEditsATableThatFollowsAByteOrderMark(t *testing.T) {
+	const before = "\ufeff[mcp_servers.shellfirm] # ours\r\nargs = [\r\n  'old',\r\n] # mine\r\n[next]\r\n"
+	const want = "\ufeff[mcp_servers.shellfirm] # ours\r\ncommand = \"/sf\"\r\nargs = [\"mcp\"] # mine\r\n[next]\r\n"
+	with, err := tomlServer{}.install([]byte(before), "/sf")
+	if string(with) != want {
+		t.Errorf("install gives %q (%v)", with, err)
+	}
+	if without, err := (tomlServer{}).remove(with, "/sf"); string(without) != "\ufeff[next]\r\n" {
+		t.Errorf("remove gives %q (%v)", without, err)
+	}
 }
