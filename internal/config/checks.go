@@ -61,7 +61,7 @@ func (r *reader) regex(node *yaml.Node) {
 		field{"severity", r.choice(&about.Severity)},
 		field{"alternative", r.text(&about.Alternative)},
 		field{"alternative_info", r.text(&about.AlternativeInfo)},
-		field{"challenge", r.choice(new(policy.Challenge))}, // It has no effect in the Rust shellfirm either.
+		field{"challenge", r.unusedChallenge()},
 		field{"test", r.expression(&check.Test)},
 		field{"filters", func(node *yaml.Node) { filters = node }},
 		field{"match", r.texts(&about.Match)},

@@ -88,13 +88,7 @@ func dirOn(system string, h host.Host) string {
 		}
 		base = filepath.Join(h.Home(), ".config")
 	}
-	dir := filepath.Join(base, "shellfirm")
-	if system == "darwin" && !host.Exists(dir) {
-		if upstream := filepath.Join(h.Home(), "Library", "Application Support", "shellfirm"); host.Exists(upstream) {
-			return upstream
-		}
-	}
-	return dir
+	return orUpstreamDir(system, h, filepath.Join(base, "shellfirm"))
 }
 
 // SettingsPath returns where the settings are or would be, or "" if the host has no home.

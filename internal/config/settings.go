@@ -115,15 +115,6 @@ func (r *reader) variables(into *[]policy.Variable) read {
 	}
 }
 
-// unused accepts a key of the Rust shellfirm that has no counterpart here.
-func (r *reader) unused(key string) read {
-	return func(node *yaml.Node) {
-		if !isNull(node) {
-			r.Unused = append(r.Unused, key)
-		}
-	}
-}
-
 // Threshold is a value of min_severity: a severity, or zero for all of them.
 type Threshold rule.Severity
 

@@ -32,10 +32,9 @@ func (t *Table) Add(event Event) error {
 		fmt.Fprintf(&text, rowFormat, "TIME", "OUTCOME", "SEVERITY", "AGENT", "COMMAND")
 	}
 	t.Rows++
-	// Upstream masked nothing, and a screen has more readers than a private file.
 	fmt.Fprintf(&text, rowFormat, event.Time.In(t.Zone).Format(time.DateTime), printable.Line(string(event.Outcome)),
 		cmp.Or(event.Severity.Upper(), "-"), cmp.Or(printable.Line(event.AgentName), "-"),
-		printable.Short(mask(event.Command), commandWidth))
+		printable.Short(event.maskedCommand(), commandWidth))
 
 	for _, detail := range []string{strings.Join(event.MatchedIDs, ", "), event.Detail, event.Loss, event.Reason} {
 		if detail != "" {

@@ -21,7 +21,7 @@ type checkOptions struct {
 	stdin      bool
 	test, json bool
 
-	// format and exitCode are upstream's spellings, which speak for an agent.
+	// format and exitCode are the Rust shellfirm's flags for checking an agent's command.
 	format   string
 	exitCode bool
 
@@ -101,7 +101,7 @@ func (a *app) check(ctx context.Context, o checkOptions) error {
 	if o.stdin {
 		call, err = agent.ReadStdin(a.stdin)
 	}
-	if !o.test && !o.json && (o.stdin || o.format != "" || o.exitCode) {
+	if o.forAgent() {
 		return a.checkForAgent(ctx, o, call, err)
 	}
 	if err != nil {

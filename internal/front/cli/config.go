@@ -35,21 +35,9 @@ func (a *app) configCommand() *cobra.Command {
 			RunE: func(cmd *cobra.Command, _ []string) error { return a.validateConfig(cmd.Context()) },
 		},
 		a.resetCommand(), a.challengeCommand(), a.severityCommand(), a.groupsCommand(), a.ignoreCommand(), a.denyCommand(),
-		editOnlyCommand("context", "the context key"),
-		editOnlyCommand("escalation", "severity_escalation, group_escalation or check_escalation"),
-		editOnlyCommand("llm", "the llm key, though nothing reads it"),
 	)
+	cmd.AddCommand(upstreamSetters()...)
 	return cmd
-}
-
-// editOnlyCommand answers a setter of the Rust shellfirm that has no counterpart here.
-func editOnlyCommand(name, keys string) *cobra.Command {
-	return &cobra.Command{
-		Use: name, Hidden: true, DisableFlagParsing: true,
-		RunE: func(*cobra.Command, []string) error {
-			return withHint(fmt.Errorf(`"config %s" has no setters here`, name), `run "shellfirm config edit" and set `+keys)
-		},
-	}
 }
 
 func (a *app) showSettings() error {

@@ -6,7 +6,6 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"go.yaml.in/yaml/v3"
 
 	"shellfirm/internal/config"
 	"shellfirm/internal/guard"
@@ -38,8 +37,7 @@ names, then all their texts, each after a NUL byte.`,
 	flags.BoolVar(&options.stdin, "stdin", false, "read the line from standard input")
 	flags.StringVar(&options.dialect, "dialect", string(shell.Bash), "the language of the line: bash, zsh, zsh-no-comments or fish")
 	flags.BoolVarP(&options.test, "test", "t", false, "only list the matching checks, as YAML on standard error")
-	flags.Bool("direct-tty", false, "accepted for compatibility; has no effect")
-	cobra.CheckErr(flags.MarkHidden("direct-tty"))
+	acceptDirectTTYFlag(cmd)
 	cmd.MarkFlagsOneRequired("command", "stdin")
 	cmd.MarkFlagsMutuallyExclusive("command", "stdin")
 	return cmd
@@ -70,28 +68,4 @@ func (a *app) preCommand(ctx context.Context, options preCommandOptions) (err er
 		return exit(exitRefused)
 	}
 	return err
-}
-
-// listedCheck has upstream's names for the fields of a check.
-type listedCheck struct {
-	ID              string `yaml:"id"`
-	Description     string `yaml:"description"`
-	From            string `yaml:"from"`
-	Alternative     string `yaml:"alternative,omitempty"`
-	AlternativeInfo string `yaml:"alternative_info,omitempty"`
-	Severity        string `yaml:"severity"`
-}
-
-func (a *app) listMatches(ctx context.Context, cfg config.Config, request guard.Request) error {
-	request.VerdictOnly = true
-	assessment, err := guard.Guard{Host: a.host, Config: cfg}.Check(ctx, request)
-	if err != nil {
-		return err
-	}
-	var checks []listedCheck
-	for _, finding := range assessment.Findings {
-		r := finding.Rule
-		checks = append(checks, listedCheck{r.ID, r.Description, r.Group, r.Alternative, r.AlternativeInfo, r.Severity.String()})
-	}
-	return yaml.NewEncoder(a.stderr).Encode(checks)
 }

@@ -53,8 +53,7 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 		_, err := fmt.Fprintln(a.stdout, "shellfirm", version())
 		return err
 	}
-	root.PersistentFlags().String("log", "", "accepted for compatibility; has no effect")
-	cobra.CheckErr(root.PersistentFlags().MarkHidden("log"))
+	acceptLogFlag(root)
 	root.SetFlagErrorFunc(pointToHelp)
 	// Building stops at the command that is asked for, so those that run on every
 	// line come first, and the one that needs the whole tree comes last.

@@ -74,12 +74,12 @@ func addTool[In, Out any](server *sdk.Server, name, title, description string,
 }
 
 // wordErrors gives every failed call, the SDK's own about arguments included,
-// its hint and the prefix that upstream's clients look for.
+// its hint and [errorPrefix].
 func wordErrors(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 		result, err := next(ctx, method, request)
 		if call, ok := result.(*sdk.CallToolResult); ok && call != nil && call.GetError() != nil {
-			call.Content = []sdk.Content{&sdk.TextContent{Text: "Error: " + agent.Cause(call.GetError())}}
+			call.Content = []sdk.Content{&sdk.TextContent{Text: errorPrefix + agent.Cause(call.GetError())}}
 		}
 		return result, err
 	}

@@ -52,8 +52,8 @@ func claudeCode(h host.Host) Agent {
 			}, step: "Trust each project folder when Claude Code asks: until then it runs no hook there."},
 			{part: MCP, path: filepath.Join(cmp.Or(moved, h.Home()), ".claude.json"), strict: true, editor: typedServer(),
 				step: "Restart Claude Code to load the MCP server."},
-			{part: MCP, path: settings, editor: plainServer(), upstream: true},
 		},
+		upstreamFile: settings,
 		off:          offSwitch{settings, "disableAllHooks", "true"},
 		projectFiles: []string{".claude/settings.json", ".claude/settings.local.json"},
 	}
@@ -104,8 +104,8 @@ func cursor(h host.Host) Agent {
 				key: "command", handler: `{"command":%s,"timeout":10,"failClosed":true}`,
 			}},
 			{part: MCP, path: filepath.Join(folder, "mcp.json"), editor: typedServer()},
-			{part: MCP, path: filepath.Join(h.Dir, ".cursor", "mcp.json"), editor: plainServer(), upstream: true},
 		},
+		upstreamFile: filepath.Join(h.Dir, ".cursor", "mcp.json"),
 		projectFiles: []string{".cursor/hooks.json"},
 	}
 }

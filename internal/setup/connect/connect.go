@@ -38,6 +38,8 @@ type Agent struct {
 	off             offSwitch
 	// projectFiles hold hooks, or can turn them off, relative to any project.
 	projectFiles []string
+	// upstreamFile is where only the Rust shellfirm registers its MCP server.
+	upstreamFile string
 }
 
 // entry is one thing of ours in one file.
@@ -51,9 +53,6 @@ type entry struct {
 	strict bool
 	// own is set when the file was made for this entry, and goes with it.
 	own bool
-	// upstream marks a place that only the Rust shellfirm writes to. It is
-	// cleared on uninstalling, and otherwise left alone.
-	upstream bool
 }
 
 // editor changes the text of a file, which is empty if there is none yet.
@@ -96,7 +95,7 @@ func (a Agent) Has(part Part) bool {
 func (a Agent) Install(binary string, parts ...Part) (Plan, error) {
 	var plan Plan
 	for _, e := range a.entries {
-		if e.upstream || !slices.Contains(parts, e.part) {
+		if !slices.Contains(parts, e.part) {
 			continue
 		}
 		after, err := plan.edit(e, func(text []byte) ([]byte, error) { return e.editor.install(text, binary) })
@@ -120,8 +119,8 @@ func (a Agent) Install(binary string, parts ...Part) (Plan, error) {
 // Uninstall plans to take the given parts out, whichever shellfirm put them in.
 func (a Agent) Uninstall(binary string, parts ...Part) (Plan, error) {
 	var plan Plan
-	for _, e := range a.entries {
-		if !slices.Contains(parts, e.part) || e.upstream && !e.mentionsUs() {
+	for _, e := range slices.Concat(a.entries, a.upstreamEntries()) {
+		if !slices.Contains(parts, e.part) {
 			continue
 		}
 		if _, err := plan.edit(e, func(text []byte) ([]byte, error) { return e.remove(text, binary) }); err != nil {
@@ -145,12 +144,6 @@ func (e entry) remove(text []byte, binary string) ([]byte, error) {
 
 func holdsOnlyVersion(text []byte) bool {
 	return string(bytes.Join(bytes.Fields(text), nil)) == `{"version":1}`
-}
-
-// mentionsUs keeps a fault in a file that was never ours from stopping an uninstall.
-func (e entry) mentionsUs() bool {
-	text, _ := userfile.Read(e.path)
-	return bytes.Contains(text, []byte(serverName))
 }
 
 // edit records a change to an entry's file, on top of any that is planned

@@ -41,7 +41,7 @@ func (e hookEntry) origin(handler node, binary string) origin {
 		return foreign
 	case words[2] == "hook "+e.agent:
 		return ours
-	case strings.Contains(words[2], "--stdin"):
+	case isUpstreamHook(words[2]):
 		return upstream
 	}
 	return foreign

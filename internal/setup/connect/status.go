@@ -44,7 +44,7 @@ func Survey(h host.Host) []Status {
 	for _, agent := range Agents(h) {
 		status := Status{Agent: agent, Installed: agent.installed(h), Err: err}
 		for _, e := range agent.entries {
-			if !e.upstream && status.Err == nil {
+			if status.Err == nil {
 				status.read(e, binary)
 			}
 		}

@@ -1,0 +1,32 @@
+package config
+
+import (
+	"path/filepath"
+
+	"go.yaml.in/yaml/v3"
+
+	"shellfirm/internal/policy"
+	"shellfirm/internal/sys/host"
+)
+
+// orUpstreamDir returns dir, unless only the Rust shellfirm's folder on macOS exists.
+func orUpstreamDir(system string, h host.Host, dir string) string {
+	upstream := filepath.Join(h.Home(), "Library", "Application Support", "shellfirm")
+	if system == "darwin" && !host.Exists(dir) && host.Exists(upstream) {
+		return upstream
+	}
+	return dir
+}
+
+// unused accepts a key of the Rust shellfirm that has no counterpart here.
+func (r *reader) unused(key string) read {
+	return func(node *yaml.Node) {
+		if !isNull(node) {
+			r.Unused = append(r.Unused, key)
+		}
+	}
+}
+
+// unusedChallenge validates the challenge of a regex check and drops it. The
+// Rust shellfirm accepts the key, and does not act on it either.
+func (r *reader) unusedChallenge() read { return r.choice(new(policy.Challenge)) }
