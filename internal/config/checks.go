@@ -107,12 +107,10 @@ func (r *reader) expression(into **rule.Expression) read {
 		spent = &r.teamUsage.regexCost
 	}
 	return func(node *yaml.Node) {
-		if !r.is(node, yaml.ScalarNode) || node.Value == "" {
-			return
-		}
-		var err error
-		if *into, err = rule.ParseExpression(node.Value, spent); err != nil {
-			r.failf(node, "%v", err)
+		if r.is(node, yaml.ScalarNode) && node.Value != "" {
+			expression, err := rule.ParseExpression(node.Value, spent)
+			*into = expression
+			r.ok(node, err)
 		}
 	}
 }
@@ -121,11 +119,8 @@ func (r *reader) filter(check *rule.Regex) read {
 	return func(node *yaml.Node) {
 		var kind, value string
 		r.fields(field{"type", r.text(&kind)}, field{"value", r.text(&value)})(node)
-		if node.Kind != yaml.MappingNode {
-			return
-		}
-		if err := addFilter(check, kind, value); err != nil {
-			r.failf(node, "%v", err)
+		if node.Kind == yaml.MappingNode {
+			r.ok(node, addFilter(check, kind, value))
 		}
 	}
 }

@@ -93,11 +93,10 @@ func dirOn(system string, h host.Host) string {
 
 // SettingsPath returns where the settings are or would be, or "" if the host has no home.
 func SettingsPath(h host.Host) string {
-	dir := Dir(h)
-	if dir == "" {
-		return ""
+	if dir := Dir(h); dir != "" {
+		return filepath.Join(dir, SettingsName)
 	}
-	return filepath.Join(dir, SettingsName)
+	return ""
 }
 
 // Load reads the files that apply on a host. The Config is usable even beside

@@ -59,21 +59,19 @@ func decode(text []byte) ([]*yaml.Node, *Problem) {
 		if err := decoder.Decode(document); errors.Is(err, io.EOF) {
 			return documents, nil
 		} else if err != nil {
-			problem := libraryProblem(err.Error())
-			problem.Message = "not valid YAML: " + problem.Message
-			return nil, problem
+			return nil, syntaxProblem(err)
 		}
 		documents = append(documents, document)
 	}
 }
 
-// libraryProblem recovers the line that the YAML library puts only in its text.
-func libraryProblem(message string) *Problem {
-	problem := &Problem{Message: strings.TrimPrefix(message, "yaml: ")}
-	if _, err := fmt.Sscanf(problem.Message, "line %d:", &problem.Line); err == nil {
-		_, problem.Message, _ = strings.Cut(problem.Message, ": ")
+// syntaxProblem recovers the line that the YAML library puts only in its text.
+func syntaxProblem(err error) *Problem {
+	line, message := 0, strings.TrimPrefix(err.Error(), "yaml: ")
+	if _, err := fmt.Sscanf(message, "line %d:", &line); err == nil {
+		_, message, _ = strings.Cut(message, ": ")
 	}
-	return problem
+	return &Problem{Line: line, Message: "not valid YAML: " + message}
 }
 
 // firstBadLine finds the line with which a text starts to have a problem, or

@@ -24,7 +24,7 @@ func findEntry(text, key string) (*entry, error) {
 	case problem != nil:
 		return nil, problem
 	case root.Kind != yaml.MappingNode && !isNull(root):
-		return nil, &Problem{Line: root.Line, Message: misplaced(root.Kind, yaml.MappingNode)}
+		return nil, wrongKind(root, yaml.MappingNode)
 	case root.Style == yaml.FlowStyle:
 		return findInFlow(text, root, key)
 	}
@@ -41,7 +41,7 @@ func findEntry(text, key string) (*entry, error) {
 		e.indent = strings.Repeat(" ", pair[0].Column-1)
 		switch {
 		case strings.EqualFold(pair[0].Value, key) && e.key.Line > 0:
-			return nil, &Problem{Line: pair[0].Line, Message: setTwice(key, e.key.Line)}
+			return nil, setTwice(key, pair[0].Line, e.key.Line)
 		case strings.EqualFold(pair[0].Value, key):
 			e.key, e.value, e.start, e.end = pair[0], pair[1], line, len(lines)
 		case line > e.start:
@@ -123,7 +123,7 @@ func (e *entry) remove(name string) error {
 func (e *entry) list() (*yaml.Node, error) {
 	value := resolve(e.value)
 	if value.Kind != yaml.SequenceNode && !isNull(value) {
-		return nil, &Problem{Line: value.Line, Message: misplaced(value.Kind, yaml.SequenceNode)}
+		return nil, wrongKind(value, yaml.SequenceNode)
 	}
 	return &yaml.Node{Kind: yaml.SequenceNode, Style: value.Style, Content: slices.Clone(value.Content)}, nil
 }

@@ -36,20 +36,28 @@ func (r *reader) fail(problem *Problem) {
 	r.Errors = append(r.Errors, problem)
 }
 
+// ok reports whether err is nil, and otherwise records it as a mistake in node.
+func (r *reader) ok(node *yaml.Node, err error) bool {
+	if err != nil {
+		r.failf(node, "%v", err)
+	}
+	return err == nil
+}
+
 // is reports whether a node is of the wanted kind. Null is no value and no mistake.
 func (r *reader) is(node *yaml.Node, kind yaml.Kind) bool {
 	if node.Kind != kind && !isNull(node) {
-		r.failf(node, "%s", misplaced(node.Kind, kind))
+		r.fail(wrongKind(node, kind))
 	}
 	return node.Kind == kind && !isNull(node)
 }
 
-func misplaced(found, wanted yaml.Kind) string {
-	return fmt.Sprintf("expected %s, but found %s", describe(wanted), describe(found))
+func wrongKind(node *yaml.Node, wanted yaml.Kind) *Problem {
+	return &Problem{Line: node.Line, Message: fmt.Sprintf("expected %s, but found %s", describe(wanted), describe(node.Kind))}
 }
 
-func setTwice(key string, firstLine int) string {
-	return fmt.Sprintf("%s is set twice, first on line %d", key, firstLine)
+func setTwice(key string, line, firstLine int) *Problem {
+	return &Problem{Line: line, Message: fmt.Sprintf("%s is set twice, first on line %d", key, firstLine)}
 }
 
 func describe(kind yaml.Kind) string {
@@ -73,7 +81,7 @@ func (r *reader) entries(each func(key, value *yaml.Node)) read {
 		for pair := range slices.Chunk(node.Content, 2) {
 			key := resolve(pair[0])
 			if first, repeated := lines[key.Value]; repeated {
-				r.failf(key, "%s", setTwice(key.Value, first))
+				r.fail(setTwice(key.Value, key.Line, first))
 			}
 			lines[key.Value] = key.Line
 			each(key, resolve(pair[1]))
@@ -161,11 +169,8 @@ func (r *reader) name(kind nameKind, node *yaml.Node) string {
 // choice reads one of a fixed set of words.
 func (r *reader) choice(into encoding.TextUnmarshaler) read {
 	return func(node *yaml.Node) {
-		if !r.is(node, yaml.ScalarNode) {
-			return
-		}
-		if err := into.UnmarshalText([]byte(strings.TrimSpace(node.Value))); err != nil {
-			r.failf(node, "%v", err)
+		if r.is(node, yaml.ScalarNode) {
+			r.ok(node, into.UnmarshalText([]byte(strings.TrimSpace(node.Value))))
 		}
 	}
 }

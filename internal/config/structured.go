@@ -33,11 +33,7 @@ func (r *reader) structured(node *yaml.Node) {
 	file, rules, mistakes := new(rule.File), &yaml.Node{Kind: yaml.SequenceNode}, len(r.Errors)
 	fields := slices.DeleteFunc(r.fieldsOf(reflect.ValueOf(file).Elem()), func(f field) bool { return f.key == "rules" })
 	r.fields(append(fields, field{"rules", func(node *yaml.Node) { rules = node }})...)(node)
-	if len(r.Errors) > mistakes {
-		return
-	}
-	if err := file.Validate(); err != nil {
-		r.failf(node, "%v", err)
+	if len(r.Errors) > mistakes || !r.ok(node, file.Validate()) {
 		return
 	}
 	r.list(func(node *yaml.Node) { r.structuredRule(file, node) })(rules)
@@ -47,21 +43,12 @@ func (r *reader) structured(node *yaml.Node) {
 func (r *reader) structuredRule(file *rule.File, node *yaml.Node) {
 	custom, mistakes := new(rule.Rule), len(r.Errors)
 	r.value(reflect.ValueOf(custom).Elem())(node)
-	if len(r.Errors) > mistakes {
+	if len(r.Errors) > mistakes || r.Kind == PolicyFile && !r.ok(node, fitForTeam(file, custom)) {
 		return
 	}
-	var err error
-	if r.Kind == PolicyFile {
-		err = fitForTeam(file, custom)
+	if r.ok(node, file.Add(custom)) {
+		r.adopt(custom, node)
 	}
-	if err == nil {
-		err = file.Add(custom)
-	}
-	if err != nil {
-		r.failf(node, "%v", err)
-		return
-	}
-	r.adopt(custom, node)
 }
 
 func fitForTeam(file *rule.File, custom *rule.Rule) error {

@@ -74,16 +74,6 @@ func (c Config) setting(key string, values ...string) Setting {
 	return setting
 }
 
-// lineOf returns the line on which a key of the settings is set.
-func (c Config) lineOf(key string) int {
-	for _, s := range c.sources {
-		if s.key == key {
-			return s.line
-		}
-	}
-	return 0
-}
-
 func severityFloors(table policy.SeverityFloors) []string {
 	if table.Off {
 		return []string{"off"}

@@ -107,10 +107,11 @@ func (c Config) Warnings() []*Problem {
 
 func (c Config) overruled() []*Problem {
 	var warnings []*Problem
+	at := slices.IndexFunc(c.sources, func(s source) bool { return s.key == KeyIgnored })
 	for _, id := range c.Settings.Ignored {
-		if c.Settings.Denies(id) {
+		if at >= 0 && c.Settings.Denies(id) {
 			warnings = append(warnings, &Problem{
-				Path: c.Files[0].Path, Line: c.lineOf(KeyIgnored),
+				Path: c.sources[at].path, Line: c.sources[at].line,
 				Message: id + " is ignored, but a deny list has it, and wins",
 				Fix:     `run "shellfirm config ignore --remove ` + id + `"`,
 			})

@@ -1,6 +1,7 @@
 package challenge
 
 import (
+	"cmp"
 	"context"
 	"time"
 )
@@ -107,12 +108,8 @@ func (k *keyboard) read() (key, error) {
 func (k *keyboard) readSequence() (key, error) {
 	var sequence []byte
 	for {
-		ready, err := k.source.ready(pause)
-		if err != nil {
-			return nothing, err
-		}
-		if !ready {
-			return nothing, ErrDeclined
+		if ready, err := k.source.ready(pause); err != nil || !ready {
+			return nothing, cmp.Or(err, ErrDeclined)
 		}
 		b, err := k.source.ReadByte()
 		if err != nil {

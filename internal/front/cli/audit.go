@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"context"
 	"errors"
 	"fmt"
 
@@ -20,7 +19,7 @@ func (a *app) auditCommand() *cobra.Command {
 		Args:  noUnknownCommand,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(a.auditShowCommand(), a.auditClearCommand())
+	cmd.AddCommand(a.auditShowCommand(), a.askingCommand("clear", "Delete the log", exitFailed, a.clearAudit))
 	return cmd
 }
 
@@ -85,33 +84,19 @@ func (a *app) showAudit(query audit.Query, raw bool) error {
 	return nil
 }
 
-func (a *app) auditClearCommand() *cobra.Command {
-	var confirmed bool
-	cmd := &cobra.Command{
-		Use:   "clear",
-		Short: "Delete the log, after asking",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return a.clearAudit(cmd.Context(), confirmed) },
-	}
-	cmd.Flags().BoolVarP(&confirmed, "yes", "y", false, "do not ask")
-	return cmd
-}
-
-func (a *app) clearAudit(ctx context.Context, confirmed bool) error {
+func (a *app) clearAudit(confirm func(warning string) error) error {
 	log := audit.Open(a.host)
 	pieces := log.Pieces()
 	if len(pieces) == 0 {
 		fmt.Fprintln(a.stderr, "The audit log is empty.")
 		return nil
 	}
-	if !confirmed {
-		warning := "This deletes " + log.Path
-		if len(pieces) > 1 {
-			warning += " and " + printable.Count(len(pieces)-1, "older piece")
-		}
-		if err := a.confirm(ctx, warning+" for good.", exitFailed); err != nil {
-			return err
-		}
+	warning := "This deletes " + log.Path
+	if len(pieces) > 1 {
+		warning += " and " + printable.Count(len(pieces)-1, "older piece")
+	}
+	if err := confirm(warning + " for good."); err != nil {
+		return err
 	}
 	if err := log.Clear(); err != nil {
 		return fail(exitFailed, err)

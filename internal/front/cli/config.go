@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os/exec"
@@ -34,7 +33,8 @@ func (a *app) configCommand() *cobra.Command {
 			Use: "validate", Short: "Validate the settings, custom checks and team policies, and try their examples", Args: cobra.NoArgs,
 			RunE: func(cmd *cobra.Command, _ []string) error { return a.validateConfig(cmd.Context()) },
 		},
-		a.resetCommand(), a.challengeCommand(), a.severityCommand(), a.groupsCommand(), a.ignoreCommand(), a.denyCommand(),
+		a.askingCommand("reset", "Go back to the default settings", exitConfig, a.resetSettings),
+		a.challengeCommand(), a.severityCommand(), a.groupsCommand(), a.ignoreCommand(), a.denyCommand(),
 	)
 	cmd.AddCommand(upstreamSetters()...)
 	return cmd
@@ -95,27 +95,13 @@ func (a *app) editSettings() error {
 	return nil
 }
 
-func (a *app) resetCommand() *cobra.Command {
-	var confirmed bool
-	cmd := &cobra.Command{
-		Use:   "reset",
-		Short: "Go back to the default settings, after asking",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return a.resetSettings(cmd.Context(), confirmed) },
-	}
-	cmd.Flags().BoolVarP(&confirmed, "yes", "y", false, "do not ask")
-	return cmd
-}
-
-func (a *app) resetSettings(ctx context.Context, confirmed bool) error {
+func (a *app) resetSettings(confirm func(warning string) error) error {
 	path, err := a.settingsPath()
 	if err != nil {
 		return err
 	}
-	if !confirmed {
-		if err := a.confirm(ctx, "This resets "+path+" to the defaults.", exitConfig); err != nil {
-			return err
-		}
+	if err := confirm("This resets " + path + " to the defaults."); err != nil {
+		return err
 	}
 	backup, err := config.Reset(path)
 	if err != nil {

@@ -70,6 +70,22 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	return root
 }
 
+// askingCommand builds a command that asks before it destroys something, unless
+// it is given --yes. With no terminal to ask on, it exits with the code unasked.
+func (a *app) askingCommand(name, short string, unasked int, run func(confirm func(warning string) error) error) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: short + ", after asking", Args: cobra.NoArgs}
+	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask")
+	cmd.RunE = func(*cobra.Command, []string) error {
+		return run(func(warning string) error {
+			if *yes {
+				return nil
+			}
+			return a.confirm(cmd.Context(), warning, unasked)
+		})
+	}
+	return cmd
+}
+
 // noUnknownCommand rejects a word that names no subcommand. Cobra's own error
 // has several lines, and only the root's suggests anything.
 func noUnknownCommand(cmd *cobra.Command, args []string) error {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -39,26 +38,19 @@ func (a *app) completionsCommand() *cobra.Command {
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: shells,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			const descriptions = true
 			name := strings.Join(args, "")
-			if generate := completionScript(cmd.Root(), strings.ToLower(name)); generate != nil {
-				return generate(a.stdout)
+			switch strings.ToLower(name) {
+			case "bash":
+				return cmd.Root().GenBashCompletionV2(a.stdout, descriptions)
+			case "zsh":
+				return cmd.Root().GenZshCompletion(a.stdout)
+			case "fish":
+				return cmd.Root().GenFishCompletion(a.stdout, descriptions)
+			case "powershell":
+				return cmd.Root().GenPowerShellCompletionWithDesc(a.stdout)
 			}
 			return unknownName("shell", name, shells)
 		},
 	}
-}
-
-func completionScript(root *cobra.Command, shell string) func(io.Writer) error {
-	const descriptions = true
-	switch shell {
-	case "bash":
-		return func(w io.Writer) error { return root.GenBashCompletionV2(w, descriptions) }
-	case "zsh":
-		return root.GenZshCompletion
-	case "fish":
-		return func(w io.Writer) error { return root.GenFishCompletion(w, descriptions) }
-	case "powershell":
-		return root.GenPowerShellCompletionWithDesc
-	}
-	return nil
 }

@@ -30,14 +30,11 @@ func HookFiles(h host.Host) (user, project []string) {
 	return slices.DeleteFunc(user, func(path string) bool { return !filepath.IsAbs(path) }), project
 }
 
-// plainServer is the form of MCP entry that most agents share.
-func plainServer() serverEntry {
-	return serverEntry{list: "mcpServers", fields: `{"command":%s,"args":["mcp"]}`}
-}
-
-func typedServer() serverEntry {
-	return serverEntry{list: "mcpServers", fields: `{"type":"stdio","command":%s,"args":["mcp"]}`}
-}
+// These are the forms of MCP entry that most agents share.
+var (
+	plainServer = serverEntry{list: "mcpServers", fields: `{"command":%s,"args":["mcp"]}`}
+	typedServer = serverEntry{list: "mcpServers", fields: `{"type":"stdio","command":%s,"args":["mcp"]}`}
+)
 
 func claudeCode(h host.Host) Agent {
 	moved := h.Getenv("CLAUDE_CONFIG_DIR")
@@ -50,7 +47,7 @@ func claudeCode(h host.Host) Agent {
 				agent: "claude-code", event: "PreToolUse", matcher: "Bash|PowerShell|Monitor",
 				key: "command", handler: `{"type":"command","command":%s,"timeout":10}`,
 			}, step: "Trust each project folder when Claude Code asks: until then it runs no hook there."},
-			{part: MCP, path: filepath.Join(cmp.Or(moved, h.Home()), ".claude.json"), strict: true, editor: typedServer(),
+			{part: MCP, path: filepath.Join(cmp.Or(moved, h.Home()), ".claude.json"), strict: true, editor: typedServer,
 				step: "Restart Claude Code to load the MCP server."},
 		},
 		upstreamFile: settings,
@@ -87,7 +84,7 @@ func gemini(h host.Host) Agent {
 				// Gemini alone counts in milliseconds.
 				key: "command", handler: `{"name":"shellfirm","type":"command","command":%s,"timeout":10000}`,
 			}, step: "Restart Gemini CLI, and trust each project folder: it runs no hook in an untrusted one."},
-			{part: MCP, path: settings, editor: plainServer()},
+			{part: MCP, path: settings, editor: plainServer},
 		},
 		off:          offSwitch{settings, "hooksConfig.enabled", "false"},
 		projectFiles: []string{".gemini/settings.json"},
@@ -103,7 +100,7 @@ func cursor(h host.Host) Agent {
 				agent: "cursor", event: "beforeShellExecution", versioned: true,
 				key: "command", handler: `{"command":%s,"timeout":10,"failClosed":true}`,
 			}},
-			{part: MCP, path: filepath.Join(folder, "mcp.json"), editor: typedServer()},
+			{part: MCP, path: filepath.Join(folder, "mcp.json"), editor: typedServer},
 		},
 		upstreamFile: filepath.Join(h.Dir, ".cursor", "mcp.json"),
 		projectFiles: []string{".cursor/hooks.json"},
@@ -154,7 +151,7 @@ func windsurf(h host.Host) Agent {
 	folder := filepath.Join(h.Home(), ".codeium", "windsurf")
 	return Agent{
 		Name: "windsurf", Title: "Windsurf", folder: folder, program: "windsurf",
-		entries: []entry{{part: MCP, path: filepath.Join(folder, "mcp_config.json"), editor: plainServer()}},
+		entries: []entry{{part: MCP, path: filepath.Join(folder, "mcp_config.json"), editor: plainServer}},
 	}
 }
 
@@ -163,8 +160,7 @@ func zed(h host.Host) Agent {
 	if runtime.GOOS == "darwin" {
 		folder = filepath.Join(h.Home(), ".config", "zed")
 	}
-	server := plainServer()
-	server.list = "context_servers"
+	server := serverEntry{list: "context_servers", fields: plainServer.fields}
 	return Agent{
 		Name: "zed", Title: "Zed", folder: folder, program: "zed",
 		entries: []entry{{part: MCP, path: filepath.Join(folder, "settings.json"), editor: server}},
@@ -180,7 +176,7 @@ func cline(h host.Host) Agent {
 	return Agent{
 		Name: "cline", Title: "Cline", folder: folder, program: "cline",
 		entries: []entry{
-			{part: MCP, path: filepath.Join(folder, "settings", "cline_mcp_settings.json"), strict: true, editor: plainServer()},
+			{part: MCP, path: filepath.Join(folder, "settings", "cline_mcp_settings.json"), strict: true, editor: plainServer},
 		},
 	}
 }

@@ -14,7 +14,7 @@ func (a Agent) upstreamEntries() []entry {
 	if text, _ := userfile.Read(a.upstreamFile); !bytes.Contains(text, []byte(serverName)) {
 		return nil
 	}
-	return []entry{{part: MCP, path: a.upstreamFile, editor: plainServer()}}
+	return []entry{{part: MCP, path: a.upstreamFile, editor: plainServer}}
 }
 
 // isUpstreamHook recognises the Rust shellfirm's hook, "check --stdin", by its arguments.

@@ -35,7 +35,8 @@ type child = hujson.ObjectMember
 
 // editJSON applies edit to the object that text holds.
 func editJSON(text []byte, edit func(root node) error) ([]byte, error) {
-	body, marked := bytes.CutPrefix(text, []byte(byteOrderMark))
+	body := bytes.TrimPrefix(text, []byte(byteOrderMark))
+	mark := text[:len(text)-len(body)]
 	newline := lineEnding(body)
 	value, err := hujson.Parse(body)
 	if err != nil {
@@ -56,14 +57,10 @@ func editJSON(text []byte, edit func(root node) error) ([]byte, error) {
 	if err := edit(root); err != nil {
 		return nil, err
 	}
-	switch after := value.Pack(); {
-	case bytes.Equal(before, after):
-		return text, nil
-	case marked:
-		return append([]byte(byteOrderMark), after...), nil
-	default:
-		return after, nil
+	if after := value.Pack(); !bytes.Equal(before, after) {
+		return slices.Concat(mark, after), nil
 	}
+	return text, nil
 }
 
 func lineEnding(text []byte) string {

@@ -46,7 +46,7 @@ func TestAFileOfAnotherShapeIsRefused(t *testing.T) {
 		`[]`:                     "does not hold a JSON object",
 		`{"mcpServers": []}`:     `"mcpServers" should have the form {…}`,
 	} {
-		if _, err := plainServer().install([]byte(text), binary); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := plainServer.install([]byte(text), binary); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: error %v, want %q", text, err, want)
 		}
 	}
@@ -104,7 +104,7 @@ func TestRemovingAnEntryKeepsTheCommentsAroundIt(t *testing.T) {
 		"{\"mcpServers\": {\n\"shellfirm\": {}\n// \"other\": {}\n}}":        "{\"mcpServers\": {\n// \"other\": {}\n}}",
 		"{\"mcpServers\": {\"a\": 1, // one\n\"shellfirm\": {},\n\"b\": 2}}": "{\"mcpServers\": {\"a\": 1, // one\n\"b\": 2}}",
 	} {
-		if got, err := plainServer().remove([]byte(before), binary); string(got) != want {
+		if got, err := plainServer.remove([]byte(before), binary); string(got) != want {
 			t.Errorf("%q became %q (%v), want %q", before, got, err, want)
 		}
 	}

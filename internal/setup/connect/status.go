@@ -42,12 +42,17 @@ func Survey(h host.Host) []Status {
 	binary, err := Binary(h)
 	var statuses []Status
 	for _, agent := range Agents(h) {
-		status := Status{Agent: agent, Installed: agent.installed(h), Err: err}
+		status := Status{Agent: agent, Err: err}
 		for _, e := range agent.entries {
+			state := &status.MCP
+			if e.part == Hook {
+				state = &status.Hook
+			}
 			if status.Err == nil {
-				status.read(e, binary)
+				*state, status.Err = e.state(binary)
 			}
 		}
+		status.Installed = max(status.Hook, status.MCP) > Disconnected || agent.installed(h)
 		if status.Hook == Connected {
 			status.SwitchOn = agent.off.remedy()
 		}
@@ -64,27 +69,14 @@ func (a Agent) installed(h host.Host) bool {
 	return err == nil
 }
 
-func (s *Status) read(e entry, binary string) {
-	state, err := e.state(binary)
-	switch {
-	case err != nil:
-		s.Err = err
-	case e.part == Hook:
-		s.Hook = state
-	default:
-		s.MCP = state
-	}
-	s.Installed = s.Installed || state > Disconnected
-}
-
 func (e entry) state(binary string) (State, error) {
 	text, err := userfile.Read(e.path)
 	if err != nil {
-		return Disconnected, err
+		return Unavailable, err
 	}
 	with, err := e.editor.install(text, binary)
 	if err != nil {
-		return Disconnected, &FileError{e.path, err}
+		return Unavailable, &FileError{e.path, err}
 	}
 	if bytes.Equal(text, with) {
 		return Connected, nil

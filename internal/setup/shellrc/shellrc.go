@@ -7,6 +7,7 @@ package shellrc
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"shellfirm/internal/sys/host"
@@ -42,13 +43,10 @@ func Names() []string {
 
 // Installed returns the supported shells that are on the host's PATH.
 func Installed(h host.Host) []Shell {
-	var installed []Shell
-	for _, shell := range All() {
-		if _, err := h.LookPath(shell.Name); err == nil {
-			installed = append(installed, shell)
-		}
-	}
-	return installed
+	return slices.DeleteFunc(All(), func(shell Shell) bool {
+		_, err := h.LookPath(shell.Name)
+		return err != nil
+	})
 }
 
 // Named finds a shell by its name, in any letter case.
