@@ -13,7 +13,8 @@ import (
 	"shellfirm/internal/rule"
 )
 
-// loadChecks reads the files in a folder of custom checks. Hidden ones are editors' leftovers.
+// loadChecks reads the files in a folder of custom checks. It skips hidden files,
+// which editors leave behind.
 func (c *Config) loadChecks(dir string) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
@@ -51,46 +52,46 @@ func (r *reader) checks(node *yaml.Node) {
 // since without a filter it would match more than its author meant.
 func (r *reader) regex(node *yaml.Node) {
 	check := &rule.Regex{Rule: &rule.Rule{Severity: rule.Medium}}
-	about := check.Rule
+	custom := check.Rule
 	mistakes := len(r.Errors)
 	var filters *yaml.Node
 	r.fields(
-		field{"id", r.text(&about.ID)},
-		field{"from", r.text(&about.Group)},
-		field{"description", r.text(&about.Description)},
-		field{"severity", r.choice(&about.Severity)},
-		field{"alternative", r.text(&about.Alternative)},
-		field{"alternative_info", r.text(&about.AlternativeInfo)},
+		field{"id", r.text(&custom.ID)},
+		field{"from", r.text(&custom.Group)},
+		field{"description", r.text(&custom.Description)},
+		field{"severity", r.choice(&custom.Severity)},
+		field{"alternative", r.text(&custom.Alternative)},
+		field{"alternative_info", r.text(&custom.AlternativeInfo)},
 		field{"challenge", r.unusedChallenge()},
 		field{"test", r.expression(&check.Test)},
 		field{"filters", func(node *yaml.Node) { filters = node }},
-		field{"match", r.texts(&about.Match)},
-		field{"no_match", r.texts(&about.NoMatch)},
+		field{"match", r.texts(&custom.Match)},
+		field{"no_match", r.texts(&custom.NoMatch)},
 	)(node)
 	switch {
 	case len(r.Errors) > mistakes:
-	case about.ID == "":
+	case custom.ID == "":
 		r.failf(node, "the check has no id")
 	case check.Test == nil:
-		r.failf(node, "check %s has no test", about.ID)
+		r.failf(node, "check %s has no test", custom.ID)
 	case filters != nil:
 		r.list(r.filter(check))(filters)
 	}
 	if len(r.Errors) > mistakes {
 		return
 	}
-	if about.Group == "" {
-		about.Group, _, _ = strings.Cut(about.ID, ":")
+	if custom.Group == "" {
+		custom.Group, _, _ = strings.Cut(custom.ID, ":")
 	}
-	if about.Description = strings.TrimSpace(about.Description); about.Description == "" {
-		r.lapse(node, "check "+about.ID+" has no description", "say in one sentence what is lost")
+	if custom.Description = strings.TrimSpace(custom.Description); custom.Description == "" {
+		r.strictWarning(node, "check "+custom.ID+" has no description", "say in one sentence what is lost")
 	}
 	r.Regexes = append(r.Regexes, check)
-	r.adopt(about, node)
+	r.addCustom(custom, node)
 }
 
-// adopt records where a custom rule came from.
-func (r *reader) adopt(custom *rule.Rule, node *yaml.Node) {
+// addCustom records where a custom rule came from.
+func (r *reader) addCustom(custom *rule.Rule, node *yaml.Node) {
 	if r.Settings.Origins == nil {
 		r.Settings.Origins = map[*rule.Rule]policy.Origin{}
 	}

@@ -1,8 +1,8 @@
 // Package config finds, reads and edits settings, custom checks and team policies.
 //
-// A mistake in a file is reported with its line, and costs nothing but itself:
-// whatever was sound stays in force. A team policy may be a stranger's, so it
-// can only tighten, runs nothing, and is read within fixed limits.
+// A mistake in a file is reported with its line, and the valid values around it
+// still apply. A team policy is untrusted input: it can only tighten settings,
+// runs nothing, and is read within fixed limits.
 package config
 
 import (
@@ -28,17 +28,17 @@ type Config struct {
 	Regexes []*rule.Regex
 	// Checks lists the custom checks of both forms.
 	Checks []Check
-	// Files lists the files that were found, sound or not.
+	// Files lists the files that were found, valid or not.
 	Files []File
 	// Unused lists the settings that are accepted and have no effect.
 	Unused []string
 	// Errors lists every mistake. [Load] returns the first.
 	Errors []*Problem
-	// Lapses are the warnings that fail "policy validate", such as a missing version.
-	Lapses []*Problem
+	// StrictWarnings are the warnings that fail "policy validate", such as a missing version.
+	StrictWarnings []*Problem
 
 	sources              []source
-	mentions             []mention
+	nameUses             []nameUse
 	userUsage, teamUsage usage
 }
 
@@ -99,8 +99,8 @@ func SettingsPath(h host.Host) string {
 	return ""
 }
 
-// Load reads the files that apply on a host. The Config is usable even beside
-// an error, which is a [*Problem].
+// Load reads the files that apply on a host. The Config is usable even when
+// there is an error, which is a [*Problem].
 func Load(h host.Host) (Config, error) {
 	c := LoadPersonal(h).Reaching(h.Dir)
 	if len(c.Errors) > 0 {
@@ -125,7 +125,7 @@ func LoadPersonal(h host.Host) Config {
 	return c
 }
 
-// LoadPolicy reads one team policy in the company of the policies above
+// LoadPolicy reads one team policy together with the policies above
 // it, whose checks it may name. It returns the path by which the
 // Config knows the policy, or an error if the file cannot be opened.
 func LoadPolicy(h host.Host, path string) (Config, string, error) {
@@ -137,7 +137,7 @@ func LoadPolicy(h host.Host, path string) (Config, string, error) {
 	}
 	dir := host.Physical(filepath.Dir(path))
 	path = filepath.Join(dir, filepath.Base(path))
-	// A teammate has none of this user's files, so they take no part.
+	// A teammate has none of this user's files, so they are not loaded.
 	c := Config{Settings: policy.Defaults()}
 	for _, outer := range policyPaths(filepath.Dir(dir)) {
 		if outer != path {

@@ -145,8 +145,8 @@ func TestBuiltInFilesReadAsCustomOnes(t *testing.T) {
 	rules := c.Rules()
 	builtin, custom := rules[:len(rule.Builtin())], rules[len(rule.Builtin()):]
 	slices.SortFunc(custom, func(a, b *rule.Rule) int { return strings.Compare(a.ID, b.ID) })
-	if len(c.Errors) > 0 || len(c.mentions) > 0 || len(custom) != len(builtin) {
-		t.Fatalf("%d of %d rules, errors %v, unknown keys %v", len(custom), len(builtin), c.Errors, c.mentions)
+	if len(c.Errors) > 0 || len(c.nameUses) > 0 || len(custom) != len(builtin) {
+		t.Fatalf("%d of %d rules, errors %v, unknown keys %v", len(custom), len(builtin), c.Errors, c.nameUses)
 	}
 	for i := range builtin {
 		expectEqual(t, fmt.Sprintf("%+v", custom[i]), fmt.Sprintf("%+v", builtin[i]))

@@ -46,7 +46,7 @@ func parse(text []byte) (*yaml.Node, *Problem) {
 		return nil, &Problem{Line: documents[1].Line, Message: `a second document starts here: remove the "---"`}
 	}
 	root, budget := documents[0].Content[0], maxAliasGrowth
-	if alias := overspender(root, &budget, false); alias != nil {
+	if alias := findOverBudget(root, &budget, false); alias != nil {
 		return nil, &Problem{Line: alias.Line, Message: fmt.Sprintf("aliases expand past the limit of %d KiB", maxAliasGrowth>>10)}
 	}
 	return root, nil
@@ -74,7 +74,7 @@ func syntaxProblem(err error) *Problem {
 	return &Problem{Line: line, Message: "not valid YAML: " + message}
 }
 
-// firstBadLine finds the line with which a text starts to have a problem, or
+// firstBadLine bisects for the first line that causes the syntax error, or
 // returns 0. The library's own line is often that of the enclosing block, or missing.
 func firstBadLine(text []byte, message string) int {
 	if len(text) > maxBisectedBytes {
@@ -87,7 +87,7 @@ func firstBadLine(text []byte, message string) int {
 	})
 }
 
-// likelyCause names what pasting leaves in a line, most of which cannot be seen.
+// likelyCause names a common paste error in a line. Most are invisible in an editor.
 // The line is not quoted, since a policy may be a link to a file of secrets.
 func likelyCause(text []byte, number int) string {
 	lines := strings.Split(string(text), "\n")
@@ -105,19 +105,19 @@ func likelyCause(text []byte, number int) string {
 	return ""
 }
 
-// overspender returns the alias at which expanding the document would run past
-// the budget. The budget also ends an alias that holds itself.
-func overspender(node *yaml.Node, budget *int, aliased bool) *yaml.Node {
+// findOverBudget returns the alias at which expanding the document would run past
+// the budget. The budget also stops the recursion on an alias that contains itself.
+func findOverBudget(node *yaml.Node, budget *int, aliased bool) *yaml.Node {
 	if aliased {
 		if *budget -= 1 + len(node.Value); *budget < 0 {
 			return node
 		}
 	}
-	if node.Kind == yaml.AliasNode && overspender(node.Alias, budget, true) != nil {
+	if node.Kind == yaml.AliasNode && findOverBudget(node.Alias, budget, true) != nil {
 		return node
 	}
 	for _, child := range node.Content {
-		if alias := overspender(child, budget, aliased); alias != nil {
+		if alias := findOverBudget(child, budget, aliased); alias != nil {
 			return alias
 		}
 	}

@@ -51,7 +51,7 @@ func Edit(path string, changes ...Change) error {
 		text = strings.ReplaceAll(text, "\r\n", "\n")
 		for _, change := range changes {
 			var err error
-			if text, err = change.on(text); err != nil {
+			if text, err = change.applyTo(text); err != nil {
 				return nil, err
 			}
 		}
@@ -86,7 +86,7 @@ func Reset(path string) (backup string, err error) {
 	return backup, err
 }
 
-func (c Change) on(text string) (string, error) {
+func (c Change) applyTo(text string) (string, error) {
 	e, err := findEntry(text, c.key)
 	if err != nil {
 		return "", err
@@ -95,15 +95,15 @@ func (c Change) on(text string) (string, error) {
 		return "", err
 	}
 	edited := strings.Join(e.lines, "")
-	if !sameBut(c.key, text, edited) {
+	if !sameExcept(c.key, text, edited) {
 		return "", errors.New(c.key + " cannot be edited without changing something else")
 	}
 	return edited, nil
 }
 
-// sameBut is the safety net for layouts that editing by lines gets wrong, such
-// as a list that another key shares through an anchor.
-func sameBut(key, before, after string) bool {
+// sameExcept reports whether every other key kept its value. Editing by lines
+// gets some layouts wrong, such as a list that another key shares through an anchor.
+func sameExcept(key, before, after string) bool {
 	var others [2][]*yaml.Node
 	for i, text := range []string{before, after} {
 		root, problem := parse([]byte(text))
@@ -119,7 +119,7 @@ func sameBut(key, before, after string) bool {
 	return slices.EqualFunc(others[0], others[1], sameValue)
 }
 
-// sameValue looks past layout, comments and aliases.
+// sameValue compares two values, ignoring layout and comments and following aliases.
 func sameValue(a, b *yaml.Node) bool {
 	a, b = resolve(a), resolve(b)
 	return a.ShortTag() == b.ShortTag() && (a.Value == b.Value || isNull(a)) && slices.EqualFunc(a.Content, b.Content, sameValue)

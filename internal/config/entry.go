@@ -68,13 +68,13 @@ func findInFlow(text string, root *yaml.Node, key string) (*entry, error) {
 
 // trimEnd leaves out the blank lines and comments that end lines[start:end].
 func (e *entry) trimEnd(start, end int) int {
-	for end > start+1 && holdsNoValue(e.lines[end-1]) {
+	for end > start+1 && isBlankOrComment(e.lines[end-1]) {
 		end--
 	}
 	return end
 }
 
-func holdsNoValue(line string) bool {
+func isBlankOrComment(line string) bool {
 	line = strings.TrimSpace(line)
 	return line == "" || line[0] == '#' || line == "---" || line == "..."
 }

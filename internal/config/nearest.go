@@ -5,11 +5,11 @@ import "strings"
 const (
 	// maxNameBytes is longer than any name that a person mistypes.
 	maxNameBytes = 100
-	// minPartBytes is the shortest text that is no part of a name by mere chance.
+	// minPartBytes is the shortest substring that counts as a match. Shorter ones match by chance.
 	minPartBytes = 3
 )
 
-// nearest returns the known name that name is most likely a slip for, or "".
+// nearest returns the known name that name is most likely a typo of, or "".
 func nearest(name string, known []string) string {
 	name = strings.ToLower(name)
 	if name == "" || len(name) > maxNameBytes {
@@ -33,8 +33,8 @@ func nearest(name string, known []string) string {
 	return best
 }
 
-// distance is the number of slips that make b of a: a byte inserted, deleted or
-// changed, or two swapped.
+// distance is the number of edits that turn a into b. An edit inserts, deletes or
+// changes one byte, or swaps two adjacent ones.
 func distance(a, b string) int {
 	var rows [3][maxNameBytes + 1]int
 	for i := range len(a) + 1 {

@@ -10,7 +10,7 @@ import (
 )
 
 // reader turns one file's YAML into values. It notes each problem and reads on,
-// so that a bad value costs nothing but itself.
+// so that one bad value does not discard the others.
 type reader struct {
 	*Config
 	File
@@ -44,7 +44,8 @@ func (r *reader) ok(node *yaml.Node, err error) bool {
 	return err == nil
 }
 
-// is reports whether a node is of the wanted kind. Null is no value and no mistake.
+// is reports whether a node is of the wanted kind. Any other kind is recorded
+// as a mistake, except null, which counts as unset.
 func (r *reader) is(node *yaml.Node, kind yaml.Kind) bool {
 	if node.Kind != kind && !isNull(node) {
 		r.fail(wrongKind(node, kind))
@@ -101,7 +102,7 @@ func (r *reader) fields(fields ...field) read {
 		for i, f := range fields {
 			known[i] = f.key
 		}
-		r.mentions = append(r.mentions, mention{keyName, key.Value, r.Path, key.Line, known})
+		r.nameUses = append(r.nameUses, nameUse{keyName, key.Value, r.Path, key.Line, known})
 	})
 }
 
@@ -162,7 +163,7 @@ func (r *reader) names(kind nameKind, into *[]string) read {
 // name returns a check id or a group name, and notes it for [Config.Warnings].
 func (r *reader) name(kind nameKind, node *yaml.Node) string {
 	name := strings.TrimSpace(node.Value)
-	r.mentions = append(r.mentions, mention{kind: kind, name: name, path: r.Path, line: node.Line})
+	r.nameUses = append(r.nameUses, nameUse{kind: kind, name: name, path: r.Path, line: node.Line})
 	return name
 }
 
@@ -191,7 +192,7 @@ func (b *boolean) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// nameKind is what a mention names.
+// nameKind is what a nameUse names.
 type nameKind string
 
 const (
@@ -200,13 +201,13 @@ const (
 	groupName nameKind = "group"
 )
 
-// mention is a name in a file that may be a typo. Finding out takes the whole
-// catalogue, so it waits until someone asks.
-type mention struct {
+// nameUse is a name in a file that may be a typo. Checking it loads the whole
+// catalogue, so that is left to [Config.Warnings].
+type nameUse struct {
 	kind nameKind
 	name string
 	path string
 	line int
-	// known lists the keys that belong in place of an unknown one.
+	// known lists the valid keys at the place of an unknown one.
 	known []string
 }

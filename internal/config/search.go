@@ -29,8 +29,8 @@ type search struct {
 	found   []string
 }
 
-// existingPart cuts off the folders that a line has yet to make. It follows
-// links, since one into a repository must not lead around that repository's policy.
+// existingPart returns the longest prefix of dir that exists. It follows links,
+// so that a link into a repository cannot bypass that repository's policy.
 func (s *search) existingPart(dir string) string {
 	part := "/"
 	for name := range strings.SplitSeq(dir, "/") {
@@ -43,7 +43,8 @@ func (s *search) existingPart(dir string) string {
 	return part
 }
 
-// enter takes a path whose folder has no links in it.
+// enter resolves the last element of a path, or returns "" if it does not exist.
+// The parent folder must be resolved already.
 func (s *search) enter(path string) string {
 	target, seen := s.entered[path]
 	if seen {

@@ -12,19 +12,19 @@ import (
 	"shellfirm/internal/rule"
 )
 
-// Matching has no deadline within one command, so a stranger's rules must be
-// few, and their subcommands short: each word multiplies the ways to read a line.
+// Matching one command has no deadline, so a team policy's rules are limited in
+// size. Each word of a subcommand multiplies the ways to match a line.
 const (
 	maxTeamRuleBytes    = 16 << 10
 	maxTeamCommandWords = 4
 )
 
 // structured reads a set of checks in the form of the built-in rules. A mistake
-// in a rule leaves out that rule, and one outside the rules all of them.
+// in a rule drops that rule. A mistake outside the rules drops the whole set.
 func (r *reader) structured(node *yaml.Node) {
 	if r.Kind == PolicyFile {
 		left := maxTeamRuleBytes - r.teamUsage.ruleBytes
-		if overspender(node, &left, true) != nil {
+		if findOverBudget(node, &left, true) != nil {
 			r.failf(node, "the structured checks are past the limit of %d KiB", maxTeamRuleBytes>>10)
 			return
 		}
@@ -43,15 +43,15 @@ func (r *reader) structured(node *yaml.Node) {
 func (r *reader) structuredRule(file *rule.File, node *yaml.Node) {
 	custom, mistakes := new(rule.Rule), len(r.Errors)
 	r.value(reflect.ValueOf(custom).Elem())(node)
-	if len(r.Errors) > mistakes || r.Kind == PolicyFile && !r.ok(node, fitForTeam(file, custom)) {
+	if len(r.Errors) > mistakes || r.Kind == PolicyFile && !r.ok(node, checkTeamLimits(file, custom)) {
 		return
 	}
 	if r.ok(node, file.Add(custom)) {
-		r.adopt(custom, node)
+		r.addCustom(custom, node)
 	}
 }
 
-func fitForTeam(file *rule.File, custom *rule.Rule) error {
+func checkTeamLimits(file *rule.File, custom *rule.Rule) error {
 	tooLong := func(p rule.Pattern) bool { return len(strings.Fields(p.Command)) > maxTeamCommandWords }
 	switch {
 	case custom.Probe != "":
@@ -89,8 +89,8 @@ func (r *reader) value(into reflect.Value) read {
 // fieldsOf takes the keys of a struct from its yaml tags.
 func (r *reader) fieldsOf(into reflect.Value) []field {
 	var fields []field
-	for about, value := range into.Fields() {
-		switch key, option, _ := strings.Cut(about.Tag.Get("yaml"), ","); {
+	for structField, value := range into.Fields() {
+		switch key, option, _ := strings.Cut(structField.Tag.Get("yaml"), ","); {
 		case option == "inline":
 			fields = append(fields, r.fieldsOf(value)...)
 		case key != "":

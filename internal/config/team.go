@@ -50,8 +50,8 @@ func (c Config) Reaching(dirs ...string) Config {
 // clone returns a copy to which a policy can be added without changing the original.
 func (c Config) clone() Config {
 	c.Custom, c.Regexes, c.Checks = slices.Clip(c.Custom), slices.Clip(c.Regexes), slices.Clip(c.Checks)
-	c.Files, c.Errors, c.Lapses = slices.Clip(c.Files), slices.Clip(c.Errors), slices.Clip(c.Lapses)
-	c.sources, c.mentions = slices.Clip(c.sources), slices.Clip(c.mentions)
+	c.Files, c.Errors, c.StrictWarnings = slices.Clip(c.Files), slices.Clip(c.Errors), slices.Clip(c.StrictWarnings)
+	c.sources, c.nameUses = slices.Clip(c.sources), slices.Clip(c.nameUses)
 	team := &c.Settings.Team
 	team.Denied, team.Overrides = slices.Clip(team.Denied), slices.Clip(team.Overrides)
 	c.Settings.Origins = maps.Clone(c.Settings.Origins)
@@ -70,14 +70,14 @@ func (r *reader) policy(root *yaml.Node) {
 	switch version.Value {
 	case policyVersion:
 	case "":
-		r.lapse(version, "version is missing", `add "version: 1"`)
+		r.strictWarning(version, "version is missing", `add "version: 1"`)
 	default:
-		r.lapse(version, fmt.Sprintf("unknown version %q", version.Value), "it is read as version 1")
+		r.strictWarning(version, fmt.Sprintf("unknown version %q", version.Value), "it is read as version 1")
 	}
 }
 
-func (r *reader) lapse(node *yaml.Node, message, fix string) {
-	r.Lapses = append(r.Lapses, &Problem{r.Path, node.Line, message, fix})
+func (r *reader) strictWarning(node *yaml.Node, message, fix string) {
+	r.StrictWarnings = append(r.StrictWarnings, &Problem{r.Path, node.Line, message, fix})
 }
 
 func (r *reader) override(node *yaml.Node) {
@@ -104,7 +104,7 @@ func (r *reader) override(node *yaml.Node) {
 	}
 }
 
-// teamContext adds to the user's context, and takes nothing from it.
+// teamContext adds to the user's context. It never removes an entry or lowers a challenge.
 func (r *reader) teamContext(node *yaml.Node) {
 	var added policy.ContextSettings
 	r.context(&added)(node)

@@ -87,12 +87,12 @@ func (n Names) Find(name string) (string, *Problem) {
 	return "", problem
 }
 
-// Warnings returns what is probably a mistake but stops nothing: the [Config.Lapses],
+// Warnings returns what is probably a mistake but stops nothing: the [Config.StrictWarnings],
 // unknown keys, ids and groups, and settings that a deny list overrules.
 func (c Config) Warnings() []*Problem {
-	warnings := slices.Clone(c.Lapses)
+	warnings := slices.Clone(c.StrictWarnings)
 	names := map[nameKind]Names{checkName: c.IDs(), groupName: c.GroupNames()}
-	for _, m := range c.mentions {
+	for _, m := range c.nameUses {
 		if len(warnings) >= maxWarnings {
 			break
 		}
@@ -102,10 +102,10 @@ func (c Config) Warnings() []*Problem {
 			warnings = append(warnings, problem)
 		}
 	}
-	return slices.Concat(warnings, c.overruled(), c.borrowedIDs())
+	return slices.Concat(warnings, c.ignoredButDenied(), c.builtinIDClashes())
 }
 
-func (c Config) overruled() []*Problem {
+func (c Config) ignoredButDenied() []*Problem {
 	var warnings []*Problem
 	at := slices.IndexFunc(c.sources, func(s source) bool { return s.key == KeyIgnored })
 	for _, id := range c.Settings.Ignored {
@@ -120,7 +120,7 @@ func (c Config) overruled() []*Problem {
 	return warnings
 }
 
-func (c Config) borrowedIDs() []*Problem {
+func (c Config) builtinIDClashes() []*Problem {
 	builtin := Config{}.IDs()
 	var warnings []*Problem
 	for _, check := range c.Checks {

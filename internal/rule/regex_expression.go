@@ -21,7 +21,7 @@ type Expression struct {
 	compiled func() (*regexp.Regexp, error)
 }
 
-// Expressions may be a stranger's, and are parsed on every Enter key. Their
+// Expressions may come from an untrusted policy, and are parsed on every Enter key. Their
 // cost is counted in states, of which ordinary ones have about one per byte.
 const (
 	maxExpressionBytes = 4 << 10
@@ -62,8 +62,8 @@ func ParseExpression(source string, spent *int) (*Expression, error) {
 // Captures returns the number of capturing groups.
 func (e *Expression) Captures() int { return e.tree.MaxCap() }
 
-// parsingCost errs on the high side: it takes any flag for (?i), any escape for
-// a class, and any hyphen for a range that starts at zero.
+// parsingCost returns an upper bound. It counts every flag as (?i), every escape
+// as a class, and every hyphen as a range that starts at zero.
 func parsingCost(source string) int {
 	cost := unicodeClassCost * (strings.Count(source, `\p`) + strings.Count(source, `\P`))
 	if !strings.Contains(source, "(?") {
@@ -98,7 +98,7 @@ func states(tree *syntax.Regexp) int {
 }
 
 // mayMatch reports whether a folded text has the literals that the tree
-// requires. When ctx has ended it does not look.
+// requires. Once ctx has ended, it returns true without searching.
 func mayMatch(ctx context.Context, tree *syntax.Regexp, folded string) bool {
 	possible := func(sub *syntax.Regexp) bool { return mayMatch(ctx, sub, folded) }
 	switch tree.Op {
@@ -127,7 +127,7 @@ func fold(text string) string {
 }
 
 // find returns the offsets of the first match and its captures, or nil. The
-// answer is worthless once ctx has ended.
+// result is not valid once ctx has ended.
 func (e *Expression) find(ctx context.Context, text, folded string) ([]int, error) {
 	if !mayMatch(ctx, e.tree, folded) {
 		return nil, nil

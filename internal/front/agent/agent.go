@@ -49,8 +49,8 @@ func (hook Hook) Serve(ctx context.Context, h host.Host, stdin io.Reader, stdout
 	if errors.Is(checked.Err, errOtherTool) {
 		return hook.write(stdout, checked.Call, answer{decision: noOpinion})
 	}
-	// A log that fails changes no verdict. Nor can it be reported: Gemini would
-	// take the warning for the answer.
+	// A failure to write the log does not change the verdict. It is not reported
+	// either, because Gemini would read the warning as the answer.
 	_ = checked.Record(ctx, h)
 	return hook.write(stdout, checked.Call, checked.answer())
 }

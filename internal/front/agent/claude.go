@@ -2,8 +2,8 @@ package agent
 
 import "io"
 
-// readClaude also meets Cursor and Copilot, which run the hooks that they find
-// in Claude Code's settings, and lose a question there.
+// readClaude also handles Cursor and Copilot, which run the hooks that they find
+// in Claude Code's settings. Neither shows the user an "ask" from such a hook.
 func readClaude(payload object) (Call, error) {
 	tool := payload.text("tool_name")
 	if tool == "Monitor" && !payload.object("tool_input").has("command") {
@@ -20,7 +20,7 @@ func readClaude(payload object) (Call, error) {
 		return call, err
 	}
 	call, err := payload.toolCall("workdir", "Bash", "PowerShell", "Monitor")
-	// In these modes a question is refused unseen or, by some versions, approved unseen.
+	// In these modes the user never sees an "ask": it is refused, and some versions approve it.
 	mode := payload.text("permission_mode")
 	call.canAsk = mode != "dontAsk" && mode != "bypassPermissions"
 	return call, err

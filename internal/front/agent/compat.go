@@ -23,7 +23,7 @@ func ReadStdin(r io.Reader) (Call, error) {
 	case err != nil:
 		return Call{Command: string(input)}, nil
 	}
-	// Upstream installs this form as Claude Code's hook.
+	// The Rust shellfirm installs this form as Claude Code's hook.
 	if call, err := readClaude(payload); err == nil {
 		call.Agent = cmp.Or(call.Agent, claudeCode)
 		return call, nil

@@ -15,7 +15,7 @@ func readCursor(payload object) (call Call, err error) {
 		call.Command, err = payload.command()
 		call.Dir = payload.text("cwd")
 	}
-	// The hook's own directory is no guide: Cursor starts it in ~/.cursor.
+	// Cursor starts the hook in ~/.cursor, so the directory has to come from the payload.
 	var roots []string
 	if json.Unmarshal(payload["workspace_roots"], &roots) == nil && len(roots) > 0 {
 		call.Dir = within(roots[0], call.Dir)
@@ -26,7 +26,7 @@ func readCursor(payload object) (call Call, err error) {
 
 func writeCursor(w io.Writer, _ Call, a answer) error {
 	if a.decision == noOpinion {
-		// The protocol has no other way to pass: silence blocks a hook that fails closed.
+		// Cursor blocks the command if a fail-closed hook prints nothing, so a pass must say "allow".
 		return writeJSON(w, fields{"permission": "allow"})
 	}
 	return writeJSON(w, fields{"permission": string(a.decision), "user_message": a.reason, "agent_message": a.reason})

@@ -34,7 +34,7 @@ type Call struct {
 	// Agent and Session name the agent and its conversation in the audit log.
 	Agent, Session string
 
-	// canAsk is set when the agent is sure to put a question to its user.
+	// canAsk is set when the agent is known to show an "ask" answer to its user.
 	canAsk bool
 }
 

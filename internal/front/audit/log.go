@@ -16,27 +16,27 @@ import (
 )
 
 const (
-	// pieceBytes is the size at which the log is set aside for a new one.
-	pieceBytes = 10_000_000
-	// olderPieces is how many of those are kept, as audit.log.1 (the newest) and up.
-	olderPieces = 9
+	// rotateBytes is the size at which the log is rotated.
+	rotateBytes = 10_000_000
+	// rotatedFiles is how many old files are kept, as audit.log.1 (the newest) and up.
+	rotatedFiles = 9
 
-	// lockPatience bounds the wait for another writer, which may be suspended.
-	lockPatience = time.Second
-	lockRetry    = 2 * time.Millisecond
+	// lockTimeout bounds the wait for another writer, which may be suspended.
+	lockTimeout = time.Second
+	lockRetry   = 2 * time.Millisecond
 )
 
-// Log is the audit log and its older pieces.
+// Log is the audit log and its rotated files.
 type Log struct {
 	// Path is empty when the user has no folder for it.
 	Path string
-	// PieceBytes is the size at which the file is rotated.
-	PieceBytes int64
+	// RotateBytes is the size at which the file is rotated.
+	RotateBytes int64
 }
 
 // Open returns the user's log. Nothing is created until there is an event.
 func Open(h host.Host) Log {
-	log := Log{PieceBytes: pieceBytes}
+	log := Log{RotateBytes: rotateBytes}
 	if dir := config.Dir(h); dir != "" {
 		log.Path = filepath.Join(dir, "audit.log")
 	}
@@ -74,7 +74,8 @@ func (l Log) append(line []byte) error {
 	}
 }
 
-// appendTo writes nothing if the file has to make way for a new one, or just has.
+// appendTo writes nothing if it rotates the file, or if another process just did.
+// The caller then opens the new file and tries again.
 func (l Log) appendTo(file *os.File, line []byte) (written bool, err error) {
 	// One write in append mode is whole even without the lock. Only rotating needs it.
 	locked := lock(file)
@@ -94,12 +95,12 @@ func (l Log) appendTo(file *os.File, line []byte) (written bool, err error) {
 		}
 	}
 	var rotation error
-	if locked && info.Size() >= l.PieceBytes {
+	if locked && info.Size() >= l.RotateBytes {
 		if rotation = l.rotate(); rotation == nil {
 			return false, nil
 		}
 	}
-	if endsTorn(file, info.Size()) {
+	if endsMidLine(file, info.Size()) {
 		line = append([]byte{'\n'}, line...)
 	}
 	_, err = file.Write(line)
@@ -108,7 +109,7 @@ func (l Log) appendTo(file *os.File, line []byte) (written bool, err error) {
 
 // lock reports whether it got the file's lock, which closing the file releases.
 func lock(file *os.File) bool {
-	for range lockPatience / lockRetry {
+	for range lockTimeout / lockRetry {
 		err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
 		if !errors.Is(err, syscall.EWOULDBLOCK) {
 			return err == nil
@@ -118,44 +119,44 @@ func lock(file *os.File) bool {
 	return false
 }
 
-// endsTorn reports whether a crash or a full disk left the last line open.
-func endsTorn(file *os.File, size int64) bool {
+// endsMidLine reports whether a crash or a full disk left the last line without its newline.
+func endsMidLine(file *os.File, size int64) bool {
 	var last [1]byte
 	_, err := file.ReadAt(last[:], size-1)
 	return err == nil && last[0] != '\n'
 }
 
-// rotate moves each piece one place up, over the oldest.
+// rotate renames each file to the next number, which overwrites the oldest.
 func (l Log) rotate() error {
-	for age := olderPieces; age > 0; age-- {
-		if err := ignoreAbsent(os.Rename(l.piece(age-1), l.piece(age))); err != nil {
+	for age := rotatedFiles; age > 0; age-- {
+		if err := ignoreAbsent(os.Rename(l.pathAt(age-1), l.pathAt(age))); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// Clear deletes the log and all its pieces.
+// Clear deletes the log and its rotated files.
 func (l Log) Clear() error {
 	var failures []error
-	for _, path := range l.Pieces() {
+	for _, path := range l.Files() {
 		failures = append(failures, ignoreAbsent(os.Remove(path)))
 	}
 	return errors.Join(failures...)
 }
 
-// Pieces returns the paths of the files that exist, the newest first.
-func (l Log) Pieces() []string {
+// Files returns the paths of the files that exist, the newest first.
+func (l Log) Files() []string {
 	var paths []string
-	for age := range olderPieces + 1 {
-		if _, err := os.Lstat(l.piece(age)); !errors.Is(err, fs.ErrNotExist) {
-			paths = append(paths, l.piece(age))
+	for age := range rotatedFiles + 1 {
+		if _, err := os.Lstat(l.pathAt(age)); !errors.Is(err, fs.ErrNotExist) {
+			paths = append(paths, l.pathAt(age))
 		}
 	}
 	return paths
 }
 
-func (l Log) piece(age int) string {
+func (l Log) pathAt(age int) string {
 	if age == 0 || l.Path == "" {
 		return l.Path
 	}

@@ -95,11 +95,11 @@ func TestLineHasEveryField(t *testing.T) {
 func TestLogIsPrivate(t *testing.T) {
 	fresh, inherited := newLog(t), newLog(t)
 	inherited.seed(t, upstreamLine+"\n")
-	inherited.PieceBytes = 1
+	inherited.RotateBytes = 1
 	must(t, fresh.Append(denied("a")))
 	must(t, inherited.Append(denied("a")))
 	for path, want := range map[string]os.FileMode{
-		filepath.Dir(fresh.Path): 0o700, fresh.Path: 0o600, inherited.Path: 0o600, inherited.piece(1): 0o600,
+		filepath.Dir(fresh.Path): 0o700, fresh.Path: 0o600, inherited.Path: 0o600, inherited.pathAt(1): 0o600,
 	} {
 		info, err := os.Stat(path)
 		must(t, err)
@@ -150,9 +150,9 @@ func TestCommandIsKeptUpToTheLongestLine(t *testing.T) {
 	}
 }
 
-func TestQueriesReachAcrossPieces(t *testing.T) {
+func TestQueriesReachAcrossFiles(t *testing.T) {
 	log := newLog(t)
-	log.PieceBytes = 300 // two events
+	log.RotateBytes = 300 // two events
 	for i := range 7 {
 		event := denied(strconv.Itoa(i))
 		event.Time = noon.Add(time.Duration(i) * time.Hour)
@@ -161,8 +161,8 @@ func TestQueriesReachAcrossPieces(t *testing.T) {
 		}
 		must(t, log.Append(event))
 	}
-	if pieces := log.Pieces(); len(pieces) != 4 {
-		t.Fatalf("the pieces are %q", pieces)
+	if files := log.Files(); len(files) != 4 {
+		t.Fatalf("the files are %q", files)
 	}
 	for query, want := range map[Query]string{
 		{}:                               "0123456",
@@ -208,7 +208,7 @@ func TestLimitOnALongFile(t *testing.T) {
 
 func TestRotationDropsOnlyTheOldest(t *testing.T) {
 	log := newLog(t)
-	log.PieceBytes = 1
+	log.RotateBytes = 1
 	for _, command := range "abcdefghijkl" {
 		must(t, log.Append(denied(string(command))))
 	}
@@ -221,7 +221,7 @@ func TestRotationDropsOnlyTheOldest(t *testing.T) {
 func TestConcurrentWritersLoseNothing(t *testing.T) {
 	const writers, each = 8, 30
 	log := newLog(t)
-	log.PieceBytes = 6000
+	log.RotateBytes = 6000
 	var group sync.WaitGroup
 	for writer := range writers {
 		group.Go(func() {
@@ -243,8 +243,8 @@ func TestConcurrentWritersLoseNothing(t *testing.T) {
 		}
 		next[writer]++
 	}
-	if len(commands) != writers*each || damaged > 0 || len(log.Pieces()) < 5 {
-		t.Errorf("%d events and %d damaged lines in %d pieces", len(commands), damaged, len(log.Pieces()))
+	if len(commands) != writers*each || damaged > 0 || len(log.Files()) < 5 {
+		t.Errorf("%d events and %d damaged lines in %d files", len(commands), damaged, len(log.Files()))
 	}
 }
 

@@ -34,8 +34,8 @@ func mask(text string) string {
 	return out.String() + text[done:]
 }
 
-// isReference reports whether a value only names a variable, which tells an
-// investigator something and a thief nothing.
+// isReference reports whether a value only names a variable. The name is useful
+// to whoever reads the log, and is not a secret.
 func isReference(text string, value span) bool {
 	if strings.HasSuffix(text[:value.start], "'") && strings.HasPrefix(text[value.end:], "'") {
 		return false
@@ -46,7 +46,7 @@ func isReference(text string, value span) bool {
 }
 
 // valueAt returns the shell word or quoted string that starts at text[start],
-// less the quotes around it. A command substitution is code, and no value.
+// less the quotes around it. For a command substitution the span is empty.
 func valueAt(text string, start int) span {
 	if rest := strings.TrimPrefix(text[start:], `"`); strings.HasPrefix(rest, "$(") || strings.HasPrefix(rest, "`") {
 		return span{start, start}

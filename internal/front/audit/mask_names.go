@@ -25,7 +25,7 @@ type nameScanner struct {
 	// name is text[start:at], and previous is the name before it.
 	name, previous string
 	start, at      int
-	// program is the latest name in this command that is one for secretFlag.
+	// program is the latest name in this command that secretFlag knows.
 	program string
 }
 
@@ -122,7 +122,7 @@ func (s *nameScanner) nextWord() span {
 	return s.valueOf(word)
 }
 
-// valueOf returns the value that starts rest, which is an end of the text.
+// valueOf returns the value that starts rest, which is a suffix of the text.
 func (s *nameScanner) valueOf(rest string) span { return valueAt(s.text, len(s.text)-len(rest)) }
 
 // flagValue returns the secret in a flag of the current program.
@@ -179,7 +179,7 @@ func (s *nameScanner) userPassword() span {
 	return span{pair.end - len(password), pair.end}
 }
 
-// flag is how a program takes a password without saying so.
+// flag is a program's password flag whose name does not show that it is one.
 type flag struct {
 	name string
 	// attached means that the next word is not its value.
@@ -188,7 +188,8 @@ type flag struct {
 	withUser bool
 }
 
-// secretFlag knows "login" for the subcommand of docker, podman, helm, az and oc.
+// secretFlag returns a program's password flag, or the zero flag. "login" stands
+// for the subcommand of docker, podman, helm, az and oc.
 func secretFlag(program string) flag {
 	switch program {
 	case "mysql", "mysqladmin", "mysqldump", "mysqlimport", "mysqlcheck", "mysqlsh",

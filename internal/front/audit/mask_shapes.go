@@ -56,7 +56,7 @@ var shapes = sync.OnceValue(func() []shape {
 	}
 })
 
-// shapedSecrets finds the secrets that show by their own form or by the words around them.
+// shapedSecrets finds the secrets that are recognised by their format or by the words around them.
 func shapedSecrets(text string) []span {
 	var secrets []span
 	lower := strings.ToLower(text)

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Query picks events. The zero value picks all.
+// Query selects events. The zero value selects all.
 type Query struct {
 	Since   time.Time
 	Outcome Outcome
@@ -16,9 +16,9 @@ type Query struct {
 	Limit int
 }
 
-// picks reports whether a line is wanted, or else whether it is no event at all.
+// matches reports whether the query selects a line, and whether the line is damaged.
 // It looks at just the fields that it needs: decoding takes many times as long.
-func (q Query) picks(line []byte) (picked, damaged bool) {
+func (q Query) matches(line []byte) (matched, damaged bool) {
 	var at time.Time
 	switch outcome := textOf(line, outcomeKey); {
 	case len(outcome) == 0, !q.Since.IsZero() && at.UnmarshalText(textOf(line, timeKey)) != nil:
@@ -31,7 +31,7 @@ func (q Query) picks(line []byte) (picked, damaged bool) {
 	return whole, !whole
 }
 
-// A command cannot pass for one of these, because JSON escapes the quotes in it.
+// These keys cannot occur inside a logged command, because JSON escapes its quotes.
 const (
 	outcomeKey = `"outcome":`
 	agentKey   = `"agent_name":`

@@ -11,28 +11,28 @@ import (
 	"slices"
 )
 
-// firstTailBytes is how much of the end of a piece is searched first for the newest events.
+// firstTailBytes is how much of the end of a file is searched first for the newest events.
 const firstTailBytes = 64 << 10
 
-// Lines hands the lines of the events that a query picks to visit, the oldest
+// Lines calls visit with the line of each event that a query selects, the oldest
 // first. A line is only valid during the call, since just one is held in memory.
-// It returns how many of those that it read were no event, such as one torn by a crash.
+// It returns the number of damaged lines that it met, such as one cut short by a crash.
 func (l Log) Lines(query Query, visit func(line []byte) error) (damaged int, err error) {
 	opened, err := l.snapshot()
 	defer func() {
-		for _, piece := range opened {
-			piece.file.Close()
+		for _, part := range opened {
+			part.file.Close()
 		}
 	}()
 	if err != nil {
 		return 0, err
 	}
-	pieces, skip := opened, 0
+	files, skip := opened, 0
 	if query.Limit > 0 {
-		pieces, skip = newest(opened, query)
+		files, skip = newest(opened, query)
 	}
-	for _, piece := range slices.Backward(pieces) {
-		found, err := piece.scan(query, func(line []byte) error {
+	for _, part := range slices.Backward(files) {
+		found, err := part.scan(query, func(line []byte) error {
 			if skip--; skip >= 0 {
 				return nil
 			}
@@ -61,18 +61,18 @@ func (l Log) Events(query Query, visit func(Event) error) (damaged int, err erro
 
 // newest returns just enough of the end of the log to fill a query's limit, and
 // the number of events at its start that are over the limit.
-func newest(pieces []piece, query Query) (needed []piece, surplus int) {
+func newest(files []openFile, query Query) (needed []openFile, surplus int) {
 	wanted := query.Limit
-	for _, piece := range pieces {
+	for _, part := range files {
 		found := 0
 		for tail := int64(firstTailBytes); ; tail *= 4 {
-			piece.start, found = max(0, piece.info.Size()-tail), 0
-			_, _ = piece.scan(query, func([]byte) error { found++; return nil }) // The real reading reports errors.
-			if found >= wanted || piece.start == 0 {
+			part.start, found = max(0, part.info.Size()-tail), 0
+			_, _ = part.scan(query, func([]byte) error { found++; return nil }) // The real reading reports errors.
+			if found >= wanted || part.start == 0 {
 				break
 			}
 		}
-		needed = append(needed, piece)
+		needed = append(needed, part)
 		if wanted -= found; wanted <= 0 {
 			break
 		}
@@ -80,41 +80,41 @@ func newest(pieces []piece, query Query) (needed []piece, surplus int) {
 	return needed, -wanted
 }
 
-// piece is one file of the log, as far as it went when it was opened.
-type piece struct {
+// openFile is one file of the log, as far as it went when it was opened.
+type openFile struct {
 	file *os.File
 	info os.FileInfo
-	// start, unless zero, is an offset in the last line that is not to be read.
+	// start is where reading begins. Unless it is zero, the line that it falls in is skipped.
 	start int64
 }
 
-// snapshot opens the pieces, the newest first. Rotation moves files the same
-// way, so one that happens meanwhile can repeat a file but never hide it.
-func (l Log) snapshot() ([]piece, error) {
-	var pieces []piece
-	for age := range olderPieces + 1 {
-		file, err := os.Open(l.piece(age))
+// snapshot opens the files, the newest first. Rotation renames files in the same
+// direction, so a concurrent one can make a file appear twice, but never hide one.
+func (l Log) snapshot() ([]openFile, error) {
+	var files []openFile
+	for age := range rotatedFiles + 1 {
+		file, err := os.Open(l.pathAt(age))
 		if errors.Is(err, os.ErrNotExist) {
 			continue
 		}
 		if err != nil {
-			return pieces, err
+			return files, err
 		}
 		info, err := file.Stat()
 		if err != nil {
-			return pieces, errors.Join(err, file.Close())
+			return files, errors.Join(err, file.Close())
 		}
-		if slices.ContainsFunc(pieces, func(p piece) bool { return os.SameFile(p.info, info) }) {
+		if slices.ContainsFunc(files, func(p openFile) bool { return os.SameFile(p.info, info) }) {
 			file.Close()
 			continue
 		}
-		pieces = append(pieces, piece{file: file, info: info})
+		files = append(files, openFile{file: file, info: info})
 	}
-	return pieces, nil
+	return files, nil
 }
 
-// scan visits the lines that a query picks, whatever its limit.
-func (p piece) scan(query Query, visit func(line []byte) error) (damaged int, err error) {
+// scan visits the lines that a query selects, ignoring its limit.
+func (p openFile) scan(query Query, visit func(line []byte) error) (damaged int, err error) {
 	lines := bufio.NewScanner(io.NewSectionReader(p.file, p.start, p.info.Size()-p.start))
 	lines.Buffer(make([]byte, 64<<10), math.MaxInt)
 	if p.start > 0 {
@@ -123,9 +123,9 @@ func (p piece) scan(query Query, visit func(line []byte) error) (damaged int, er
 	for lines.Scan() {
 		// An editor leaves byte-order marks, and a power cut leaves zeros.
 		line := bytes.Trim(lines.Bytes(), "\ufeff\x00 \t\r")
-		if picked, bad := query.picks(line); bad && len(line) > 0 {
+		if matched, bad := query.matches(line); bad && len(line) > 0 {
 			damaged++
-		} else if picked {
+		} else if matched {
 			if err := visit(line); err != nil {
 				return damaged, err
 			}

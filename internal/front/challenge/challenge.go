@@ -43,8 +43,8 @@ type Dialog struct {
 	interrupt context.CancelCauseFunc
 }
 
-// Open starts a dialog. From the moment that it has something to clean up, a
-// signal ends the returned context, with ErrDeclined or ErrKilled as the cause.
+// Open starts a dialog. Once the dialog has used the terminal or begun to
+// measure, a signal ends the returned context, with ErrDeclined or ErrKilled as the cause.
 func Open(ctx context.Context, h host.Host, stderr io.Writer) (context.Context, *Dialog) {
 	ctx, interrupt := context.WithCancelCause(ctx)
 	return ctx, &Dialog{host: h, stderr: stderr, interrupt: interrupt}
@@ -59,7 +59,7 @@ func (d *Dialog) Close() {
 	d.interrupt(nil)
 }
 
-// catchSignals costs a thread, which a safe line should not wait for.
+// catchSignals starts a thread, so it is called only when needed and never for a safe line.
 func (d *Dialog) catchSignals() {
 	if d.signals != nil {
 		return
@@ -136,7 +136,7 @@ func (d *Dialog) ask(ctx context.Context, warning string, q question) error {
 	}
 	defer tty.close()
 
-	// Whoever sees the warning may answer at once, so discarding comes first.
+	// Keys are discarded before the warning shows, so that a quick answer is not lost.
 	keys := &keyboard{source: tty}
 	typedAhead := keys.discard(ctx)
 	if _, err := io.WriteString(d.warnings(tty), warning); err != nil || typedAhead != nil {

@@ -6,21 +6,21 @@ import (
 	"time"
 )
 
-// pause is a silence that no terminal leaves inside an escape sequence or a
-// paste, and that a person does not notice.
-const pause = 50 * time.Millisecond
+// inputGap is longer than any gap inside an escape sequence or a paste, and too
+// short for a person to notice.
+const inputGap = 50 * time.Millisecond
 
 // key is a printable ASCII character or one of the constants.
 type key byte
 
 const (
-	// nothing is a key without a meaning here, such as an arrow.
-	nothing   key = 0
+	// noKey is a key without a meaning here, such as an arrow.
+	noKey     key = 0
 	enter     key = '\r'
 	backspace key = 0x7f
 	eraseLine key = 'U' & control
-	// foreign stands for any character outside ASCII, which no answer has.
-	foreign key = '?'
+	// nonASCII stands for any character outside ASCII, which no answer has.
+	nonASCII key = '?'
 
 	escape  = 0x1b
 	control = 0x1f // 'C' & control is Ctrl-C.
@@ -41,15 +41,15 @@ type keyboard struct {
 	source byteSource
 	// pasting is set between the marks that a terminal puts around a paste.
 	pasting bool
-	// midNewline is set after a CR that more input came with, which may be its LF.
+	// midNewline is set when input follows a CR at once, since it may be the LF of a CRLF.
 	midNewline bool
 }
 
 // discard drops keys until there is a pause, so that a paste which is still
-// arriving goes too. Keys that cancel still do.
+// arriving is dropped too. A cancel key still gives ErrDeclined.
 func (k *keyboard) discard(ctx context.Context) error {
 	for ctx.Err() == nil {
-		if ready, err := k.source.ready(pause); !ready {
+		if ready, err := k.source.ready(inputGap); !ready {
 			return err
 		}
 		if _, err := k.read(); err != nil {
@@ -59,34 +59,34 @@ func (k *keyboard) discard(ctx context.Context) error {
 	return context.Cause(ctx)
 }
 
-// next waits for a key. What is pasted counts as nothing.
+// next waits for a key. Pasted input gives noKey.
 func (k *keyboard) next(ctx context.Context) (key, error) {
 	for ctx.Err() == nil {
-		ready, err := k.source.ready(pause)
+		ready, err := k.source.ready(inputGap)
 		if err != nil {
-			return nothing, err
+			return noKey, err
 		}
 		if ready {
 			pressed, err := k.read()
 			if k.pasting {
-				pressed = nothing
+				pressed = noKey
 			}
 			return pressed, err
 		}
 	}
-	return nothing, context.Cause(ctx)
+	return noKey, context.Cause(ctx)
 }
 
 func (k *keyboard) read() (key, error) {
 	b, err := k.source.ReadByte()
 	if err != nil {
-		return nothing, err
+		return noKey, err
 	}
 	endsNewline := k.midNewline && b == '\n'
 	k.midNewline = false
 	switch {
 	case endsNewline:
-		return nothing, nil
+		return noKey, nil
 	case b == '\r':
 		k.midNewline, err = k.source.ready(0)
 		return enter, err
@@ -95,11 +95,11 @@ func (k *keyboard) read() (key, error) {
 	case b == '\b':
 		return backspace, nil
 	case b == 'C'&control, b == 'D'&control, b == '\\'&control:
-		return nothing, ErrDeclined
+		return noKey, ErrDeclined
 	case b == escape:
 		return k.readSequence()
 	case b >= 0xc0: // The first byte of a character in UTF-8.
-		return foreign, nil
+		return nonASCII, nil
 	}
 	return key(b), nil
 }
@@ -108,16 +108,16 @@ func (k *keyboard) read() (key, error) {
 func (k *keyboard) readSequence() (key, error) {
 	var sequence []byte
 	for {
-		if ready, err := k.source.ready(pause); err != nil || !ready {
-			return nothing, cmp.Or(err, ErrDeclined)
+		if ready, err := k.source.ready(inputGap); err != nil || !ready {
+			return noKey, cmp.Or(err, ErrDeclined)
 		}
 		b, err := k.source.ReadByte()
 		if err != nil {
-			return nothing, err
+			return noKey, err
 		}
 		sequence = append(sequence, b)
 		if len(sequence) == 1 && b != '[' && b != 'O' {
-			return nothing, ErrDeclined
+			return noKey, ErrDeclined
 		}
 		if final := b >= '@'; final && len(sequence) > 1 {
 			return k.interpret(string(sequence))
@@ -134,9 +134,9 @@ func (k *keyboard) interpret(sequence string) (key, error) {
 	case "[201~":
 		k.pasting = false
 	case "[27u", "[99;5u":
-		return nothing, ErrDeclined
+		return noKey, ErrDeclined
 	case "[13u", "OM":
 		return enter, nil
 	}
-	return nothing, nil
+	return noKey, nil
 }

@@ -12,8 +12,8 @@ const (
 	noticeDelay = 500 * time.Millisecond
 )
 
-// Measuring fits [guard.Request]. On a terminal, it explains a long wait with a
-// notice that done erases.
+// Measuring is the callback for [guard.Request]. On a terminal, it explains a
+// long wait with a notice that done erases.
 func (d *Dialog) Measuring() (done func()) {
 	d.catchSignals()
 	if !IsTerminal(d.stderr) {
@@ -29,7 +29,7 @@ func (d *Dialog) Measuring() (done func()) {
 			return
 		}
 		<-shown
-		// Backspaces spare a command that the shell left on the same line.
+		// Clearing the whole line would also erase a command that the shell left on it.
 		back := strings.Repeat("\b", len(notice))
 		fmt.Fprint(d.stderr, back, strings.Repeat(" ", len(notice)), back)
 	}

@@ -16,7 +16,7 @@ const maxAnswer = 20
 
 type question struct{ prompt, answer string }
 
-// questionFor takes a challenge that is not set for the hardest.
+// questionFor returns the question for a challenge. An unset challenge gets the hardest one.
 func questionFor(challenge policy.Challenge) question {
 	switch challenge {
 	case policy.Enter:
@@ -47,7 +47,7 @@ func (q question) ask(ctx context.Context, keys *keyboard, screen io.Writer, col
 
 // readAnswer is a line editor with an echo, a backspace and Ctrl-U.
 func readAnswer(ctx context.Context, keys *keyboard, screen io.Writer) (string, error) {
-	const rubOut = "\b \b"
+	const eraseChar = "\b \b"
 	answer := ""
 	for {
 		pressed, err := keys.next(ctx)
@@ -56,9 +56,9 @@ func readAnswer(ctx context.Context, keys *keyboard, screen io.Writer) (string, 
 			return answer, err
 		case pressed == backspace && answer != "":
 			answer = answer[:len(answer)-1]
-			fmt.Fprint(screen, rubOut)
+			fmt.Fprint(screen, eraseChar)
 		case pressed == eraseLine:
-			fmt.Fprint(screen, strings.Repeat(rubOut, len(answer)))
+			fmt.Fprint(screen, strings.Repeat(eraseChar, len(answer)))
 			answer = ""
 		case pressed.isText() && len(answer) < maxAnswer:
 			answer += string(pressed)

@@ -73,7 +73,7 @@ func (a *app) showAudit(query audit.Query, raw bool) error {
 		return fail(exitFailed, err)
 	}
 	switch {
-	case len(log.Pieces()) == 0:
+	case len(log.Files()) == 0:
 		fmt.Fprintln(a.stderr, "The audit log is empty.")
 	case !raw && table.Rows == 0:
 		fmt.Fprintln(a.stderr, "No event matches.")
@@ -86,14 +86,14 @@ func (a *app) showAudit(query audit.Query, raw bool) error {
 
 func (a *app) clearAudit(confirm func(warning string) error) error {
 	log := audit.Open(a.host)
-	pieces := log.Pieces()
-	if len(pieces) == 0 {
+	files := log.Files()
+	if len(files) == 0 {
 		fmt.Fprintln(a.stderr, "The audit log is empty.")
 		return nil
 	}
 	warning := "This deletes " + log.Path
-	if len(pieces) > 1 {
-		warning += " and " + printable.Count(len(pieces)-1, "older piece")
+	if len(files) > 1 {
+		warning += " and " + printable.Count(len(files)-1, "older piece")
 	}
 	if err := confirm(warning + " for good."); err != nil {
 		return err

@@ -60,7 +60,7 @@ func (a *app) showSettings() error {
 	return table.Flush()
 }
 
-// settingsPath is for commands that write.
+// settingsPath returns the file to write, or an error if the host has no home.
 func (a *app) settingsPath() (string, error) {
 	if path := config.SettingsPath(a.host); path != "" {
 		return path, nil
@@ -88,7 +88,7 @@ func (a *app) editSettings() error {
 	}
 
 	cfg, _ := config.Load(a.host) // Its errors are in cfg too.
-	if !a.reportProblems(about(path, cfg.Errors), about(path, cfg.Warnings())) {
+	if !a.reportProblems(problemsIn(path, cfg.Errors), problemsIn(path, cfg.Warnings())) {
 		return exit(exitUsage)
 	}
 	a.reportValid(path)

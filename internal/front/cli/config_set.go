@@ -65,7 +65,7 @@ func (a *app) printSetting(value func(policy.Settings) fmt.Stringer) error {
 	return err
 }
 
-// changeSettings edits a file that has a bad value too, since the edit may be the cure.
+// changeSettings edits the file even if it has a bad value, since the edit may correct it.
 func (a *app) changeSettings(done string, changes ...config.Change) error {
 	path, err := a.settingsPath()
 	if err != nil {
@@ -209,7 +209,7 @@ func (a *app) printIDs(list idList) error {
 	return nil
 }
 
-// changeIDs stores an unknown id too: it may be a team's, in another folder.
+// changeIDs also stores an unknown id, since a team policy in another folder may define it.
 func (a *app) changeIDs(list idList, add, remove []string) error {
 	var changes []config.Change
 	var done []string
@@ -226,7 +226,7 @@ func (a *app) changeIDs(list idList, add, remove []string) error {
 		return err
 	}
 
-	cfg, _ := config.Load(a.host) // The warnings need only what was sound.
+	cfg, _ := config.Load(a.host) // The warnings need only the valid parts.
 	known := cfg.IDs()
 	for _, id := range add {
 		if _, problem := known.Find(id); problem != nil {
@@ -245,15 +245,15 @@ func (a *app) changeIDs(list idList, add, remove []string) error {
 	return nil
 }
 
-// completeFrom offers names to the shell, from whatever files are sound.
+// completeFrom offers names to the shell, from the valid parts of the files.
 func (a *app) completeFrom(names func(config.Config) []string) cobra.CompletionFunc {
 	return func(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		cfg, _ := config.Load(a.host)
 		// A policy's author chooses its ids, and some shells evaluate what they are offered.
-		unfit := func(name string) bool {
+		excluded := func(name string) bool {
 			return !strings.HasPrefix(name, typed) || strings.ContainsFunc(name, needsQuoting)
 		}
-		return slices.DeleteFunc(names(cfg), unfit), cobra.ShellCompDirectiveNoFileComp
+		return slices.DeleteFunc(names(cfg), excluded), cobra.ShellCompDirectiveNoFileComp
 	}
 }
 

@@ -18,13 +18,13 @@ func (a *app) validateConfig(ctx context.Context) error {
 		return nil
 	}
 	failures := slices.Concat(cfg.Errors, a.tryExamples(ctx, cfg, cfg.Checks))
-	sound := a.reportProblems(failures, cfg.Warnings())
+	valid := a.reportProblems(failures, cfg.Warnings())
 	for _, file := range cfg.Files {
-		if len(about(file.Path, failures)) == 0 {
+		if len(problemsIn(file.Path, failures)) == 0 {
 			a.reportValid(file.Path)
 		}
 	}
-	if !sound {
+	if !valid {
 		return exit(exitUsage)
 	}
 	return nil
@@ -43,7 +43,7 @@ func (a *app) tryExamples(ctx context.Context, cfg config.Config, checks []confi
 	return failures
 }
 
-// reportProblems prints both kinds, and reports whether there was no failure.
+// reportProblems prints failures and warnings, and reports whether there was no failure.
 func (a *app) reportProblems(failures, warnings []*config.Problem) bool {
 	for _, failure := range failures {
 		a.report("error", failure)
@@ -56,7 +56,7 @@ func (a *app) reportProblems(failures, warnings []*config.Problem) bool {
 
 func (a *app) reportValid(path string) { fmt.Fprintf(a.stderr, "%s: valid\n", printable.Line(path)) }
 
-// about keeps the problems of one file.
-func about(path string, problems []*config.Problem) []*config.Problem {
+// problemsIn keeps the problems of one file.
+func problemsIn(path string, problems []*config.Problem) []*config.Problem {
 	return slices.DeleteFunc(slices.Clone(problems), func(p *config.Problem) bool { return p.Path != path })
 }

@@ -50,7 +50,7 @@ instead, which is what that line does.`,
 	return cmd
 }
 
-// initShells carries on past a file that cannot be changed.
+// initShells reports a file that cannot be changed, and continues with the next shell.
 func (a *app) initShells(shells []shellrc.Shell, options initOptions) error {
 	if len(shells) == 0 {
 		return fail(exitMisuse, errors.New("none of bash, zsh and fish is on PATH, and no other shell is supported"))
@@ -76,14 +76,14 @@ func (a *app) initShell(shell shellrc.Shell, options initOptions) (changed bool,
 	if err != nil {
 		return false, err
 	}
-	after, done, planned, needless := before.WithHook(), "added the hook to", "would add the hook to", "the hook is already in"
+	after, done, planned, unchanged := before.WithHook(), "added the hook to", "would add the hook to", "the hook is already in"
 	if options.uninstall {
-		after, done, planned, needless = before.WithoutHook(), "removed the hook from", "would remove the hook from", "no marked hook in"
+		after, done, planned, unchanged = before.WithoutHook(), "removed the hook from", "would remove the hook from", "no marked hook in"
 	}
 	outcome := done
 	switch {
 	case after == before:
-		outcome = needless
+		outcome = unchanged
 	case options.dryRun:
 		outcome = planned
 	default:

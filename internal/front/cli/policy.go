@@ -54,8 +54,8 @@ func (a *app) validatePolicy(ctx context.Context, name string) error {
 		return fail(exitFailed, err)
 	}
 	own := slices.DeleteFunc(slices.Clone(cfg.Checks), func(check config.Check) bool { return check.Path != path })
-	failures := slices.Concat(about(path, cfg.Errors), a.tryExamples(ctx, cfg, own))
-	if !a.reportProblems(failures, about(path, cfg.Warnings())) || len(about(path, cfg.Lapses)) > 0 {
+	failures := slices.Concat(problemsIn(path, cfg.Errors), a.tryExamples(ctx, cfg, own))
+	if !a.reportProblems(failures, problemsIn(path, cfg.Warnings())) || len(problemsIn(path, cfg.StrictWarnings)) > 0 {
 		return exit(exitBadPolicy)
 	}
 	a.reportValid(name)

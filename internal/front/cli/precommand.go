@@ -44,7 +44,7 @@ names, then all their texts, each after a NUL byte.`,
 }
 
 func (a *app) preCommand(ctx context.Context, options preCommandOptions) (err error) {
-	// A hook takes a stopped or aborted check for a crash, and runs the line.
+	// If these signals ended the check, the hook would see a crash and run the line.
 	signal.Ignore(syscall.SIGTSTP, syscall.SIGQUIT)
 
 	request := guard.Request{Line: options.line}

@@ -51,7 +51,7 @@ func newServer(version string) *sdk.Server {
 		Instructions: instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
-	server.AddReceivingMiddleware(wordErrors)
+	server.AddReceivingMiddleware(formatErrors)
 	return server
 }
 
@@ -73,9 +73,9 @@ func addTool[In, Out any](server *sdk.Server, name, title, description string,
 	})
 }
 
-// wordErrors gives every failed call, the SDK's own about arguments included,
+// formatErrors gives every failed call, the SDK's own about arguments included,
 // its hint and [errorPrefix].
-func wordErrors(next sdk.MethodHandler) sdk.MethodHandler {
+func formatErrors(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 		result, err := next(ctx, method, request)
 		if call, ok := result.(*sdk.CallToolResult); ok && call != nil && call.GetError() != nil {

@@ -141,8 +141,8 @@ func TestAdviceIsNotAudited(t *testing.T) {
 	if got := call[suggestion](t, session, "suggest_alternative", safe); len(got.Alternatives) > 0 || got.Message == "" {
 		t.Errorf("got %+v", got)
 	}
-	if pieces := audit.Open(box.Host).Pieces(); len(pieces) > 0 {
-		t.Errorf("wrote %q", pieces)
+	if files := audit.Open(box.Host).Files(); len(files) > 0 {
+		t.Errorf("wrote %q", files)
 	}
 }
 

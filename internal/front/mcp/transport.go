@@ -15,9 +15,9 @@ import (
 
 const maxLineBytes = sdk.DefaultMaxLineLength
 
-// lineTransport is stdio with two promises that the SDK's own does not make:
-// a line that is no message is answered and passed over, and requests that
-// arrived before the input ended are answered, as a pipe into the server expects.
+// lineTransport is a stdio transport that differs from the SDK's in two ways:
+//   - An invalid line gets an error response, and the session continues.
+//   - Requests that arrived before the input ended are still answered, so input can be piped in.
 type lineTransport struct {
 	in       *bufio.Reader
 	messages chan jsonrpc.Message
@@ -68,7 +68,7 @@ func (t *lineTransport) receive() {
 	}
 }
 
-// readLine passes over the rest of a line once it is past the limit.
+// readLine discards the rest of a line once it is past the limit.
 func readLine(in *bufio.Reader) (line []byte, err error) {
 	for more := true; more; {
 		var piece []byte
@@ -79,7 +79,7 @@ func readLine(in *bufio.Reader) (line []byte, err error) {
 	return line, err
 }
 
-// decode answers a line that is no message, and notes a request as pending.
+// decode parses a line, and marks a request as pending. It answers an invalid line itself.
 func (t *lineTransport) decode(line []byte) (jsonrpc.Message, bool) {
 	if len(bytes.TrimSpace(line)) == 0 {
 		return nil, false

@@ -13,7 +13,7 @@ import (
 type Change struct {
 	Path  string
 	Parts []Part
-	// Deletes is set when the file holds nothing but shellfirm's entry, and goes with it.
+	// Deletes is set when the file holds nothing but shellfirm's entry, and is deleted.
 	Deletes bool
 
 	before, after []byte

@@ -42,7 +42,7 @@ type Agent struct {
 	upstreamFile string
 }
 
-// entry is one thing of ours in one file.
+// entry is shellfirm's hook or MCP server in one settings file.
 type entry struct {
 	part   Part
 	path   string
@@ -51,7 +51,7 @@ type entry struct {
 	step string
 	// strict is set when the agent rejects comments and trailing commas.
 	strict bool
-	// own is set when the file was made for this entry, and goes with it.
+	// own is set when the file was made for this entry, and is deleted with it.
 	own bool
 }
 
@@ -109,8 +109,8 @@ func (a Agent) Install(binary string, parts ...Part) (Plan, error) {
 		if e.step != "" {
 			plan.Steps = append(plan.Steps, e.step)
 		}
-		if remedy := a.off.remedy(); e.part == Hook && remedy != "" {
-			plan.Steps = append(plan.Steps, a.Title+" runs no hook until you "+remedy+".")
+		if fix := a.off.fix(); e.part == Hook && fix != "" {
+			plan.Steps = append(plan.Steps, a.Title+" runs no hook until you "+fix+".")
 		}
 	}
 	return plan, nil

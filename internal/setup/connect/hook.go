@@ -64,7 +64,7 @@ func (e hookEntry) install(text []byte, binary string) ([]byte, error) {
 			return err
 		}
 		present := false
-		e.sweep(list, func(handler node) bool {
+		e.dropHandlers(list, func(handler node) bool {
 			from := e.origin(handler, binary)
 			if from == ours {
 				handler.set(e.key, command)
@@ -90,21 +90,21 @@ func (e hookEntry) item(command string) string {
 func (e hookEntry) remove(text []byte, binary string) ([]byte, error) {
 	return editJSON(text, func(root node) error {
 		list, ok := root.find("hooks", e.event)
-		if ok && e.sweep(list, func(handler node) bool { return e.origin(handler, binary) != foreign }) {
+		if ok && e.dropHandlers(list, func(handler node) bool { return e.origin(handler, binary) != foreign }) {
 			root.prune("hooks", e.event)
 		}
 		return nil
 	})
 }
 
-// sweep drops the handlers that unwanted picks, and each group that this
+// dropHandlers drops the handlers that unwanted picks, and each group that this
 // empties. It reports whether it dropped any.
-func (e hookEntry) sweep(list node, unwanted func(handler node) bool) (dropped bool) {
+func (e hookEntry) dropHandlers(list node, unwanted func(handler node) bool) (dropped bool) {
 	for i := list.len() - 1; i >= 0; i-- {
 		drop := false
 		if group, grouped := list.at(i).find("hooks"); !grouped {
 			drop = unwanted(list.at(i))
-		} else if e.sweep(group, unwanted) {
+		} else if e.dropHandlers(group, unwanted) {
 			dropped, drop = true, group.empty()
 		}
 		if drop {

@@ -11,8 +11,8 @@ const serverName = "shellfirm"
 
 // serverEntry is an MCP server in a JSON file.
 type serverEntry struct {
-	// list is the object that holds the servers. If it has an object named
-	// sublist, that one does.
+	// list names the object that holds the servers. If it contains an object
+	// named sublist, the servers are in that one instead.
 	list, sublist string
 	// fields is compact JSON with a %s for the binary.
 	fields string

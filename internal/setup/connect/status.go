@@ -54,7 +54,7 @@ func Survey(h host.Host) []Status {
 		}
 		status.Installed = max(status.Hook, status.MCP) > Disconnected || agent.installed(h)
 		if status.Hook == Connected {
-			status.SwitchOn = agent.off.remedy()
+			status.SwitchOn = agent.off.fix()
 		}
 		statuses = append(statuses, status)
 	}
@@ -87,7 +87,7 @@ func (e entry) state(binary string) (State, error) {
 	return Outdated, nil
 }
 
-// Summary words the status in one line: "hook and MCP server connected".
+// Summary describes the status in one line: "hook and MCP server connected".
 // It may hold a raw file name.
 func (s Status) Summary() string {
 	switch {

@@ -15,15 +15,15 @@ type offSwitch struct {
 	key, value string
 }
 
-// remedy says how to get hooks to run again, or is empty if the switch is not thrown.
-func (s offSwitch) remedy() string {
+// fix says how to get hooks to run again, or is empty if they are not switched off.
+func (s offSwitch) fix() string {
 	if s.path == "" || s.setting() != s.value {
 		return ""
 	}
 	return "remove " + s.key + " from " + s.path
 }
 
-// setting takes a file that cannot be read for one without the key, as the agent would.
+// setting returns the key's value. An unreadable file gives "", since the agent ignores it too.
 func (s offSwitch) setting() (value string) {
 	text, _ := userfile.Read(s.path)
 	key := strings.Split(s.key, ".")

@@ -40,7 +40,7 @@ func (f StartupFile) LoaderLine() int {
 }
 
 // WithHook returns the file with the marked block at its end, unless it loads
-// the hook already. The block never has CRLF, which a shell takes for text.
+// the hook already. The block never has CRLF, since a shell would read the CR as part of the command.
 func (f StartupFile) WithHook() StartupFile {
 	if f.LoaderLine() == 0 {
 		f.text += f.block()
