@@ -26,9 +26,22 @@ func translateGlob(glob string) (string, bool) {
 	for _, name := range []string{"alpha", "alnum", "upper", "lower"} {
 		translated = strings.ReplaceAll(translated, "[:"+name+":]", class(name))
 	}
-	// The versions of find disagree on a backslash in a set.
-	_, inSet, _ := strings.Cut(glob, "[")
-	return translated, err == nil && !strings.Contains(inSet[:max(0, strings.LastIndex(inSet, "]"))], `\`)
+	return translated, err == nil && hasPortableSets(glob)
+}
+
+// hasPortableSets reports whether every version of find reads the sets in a glob alike.
+func hasPortableSets(glob string) bool {
+	for glob != "" {
+		var char string
+		if char, glob = firstChar(glob); char == `\` {
+			_, glob = firstChar(glob)
+		} else if char == "[" && strings.Contains(glob, "]") {
+			if char, glob = bracket(strings.TrimPrefix(glob, "!")); char == "" {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // bracket translates a set of characters, starting after its "[". It returns
