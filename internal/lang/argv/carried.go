@@ -115,7 +115,7 @@ func scripts(outer *shell.Command, texts ...shell.Word) []Payload {
 	return payloads
 }
 
-// joined is for carriers that put their operands together and hand them to a shell.
+// joined returns the script of a carrier that joins its operands and hands them to a shell.
 func joined(outer *shell.Command, words []shell.Word) []Payload {
 	if len(words) == 0 {
 		return nil
@@ -123,14 +123,14 @@ func joined(outer *shell.Command, words []shell.Word) []Payload {
 	return scripts(outer, shell.Join(words, " "))
 }
 
-// withArguments is for carriers that run a text with further words added to it.
+// withArguments returns the script of a carrier that appends further words to a text.
 func withArguments(outer *shell.Command, text shell.Word, args []shell.Word) []Payload {
 	script := Script(outer, shell.Join([]shell.Word{text, shell.Literal(`"$@"`)}, " "))
 	script.Args = args
 	return []Payload{{Script: script}}
 }
 
-// fromInput is for a shell that reads its script from a stream.
+// fromInput returns the script that a shell reads from a stream, if the line spells it out.
 func fromInput(outer *shell.Command, in shell.Input) []Payload {
 	text, ok := codeIn(in, anyLine())
 	if !ok {

@@ -57,8 +57,8 @@ type codeReader struct {
 	subcommand string
 	// flags hold code, which is run in place of standard input.
 	flags []string
-	// preludes hold code that is run as well.
-	preludes []string
+	// initFlags hold code that is run as well.
+	initFlags []string
 	// files name a file of code, which is run in place of standard input.
 	files []string
 	// idle flags mean that no code is run.
@@ -168,7 +168,7 @@ func (r codeReader) readsSQL() bool { return r.language == inline.SQL || r.langu
 // parse returns the arguments after the subcommand, if it is the one given.
 func (r codeReader) parse(words []shell.Word) (Args, bool) {
 	grammar := r.grammar
-	grammar.Valued = slices.Concat(grammar.Valued, r.flags, r.preludes, r.files, list(r.chdir))
+	grammar.Valued = slices.Concat(grammar.Valued, r.flags, r.initFlags, r.files, list(r.chdir))
 	args := grammar.Parse(words)
 
 	at := 0
@@ -202,13 +202,13 @@ func (r codeReader) sources(cmd *shell.Command, args Args) (code []shell.Word, s
 		if isStandardInput(file) {
 			readsInput = true
 		} else {
-			streams = append(streams, ScriptSource(cmd, []shell.Word{file}))
+			streams = append(streams, shell.FileInput(file))
 		}
 	}
 	if readsInput {
 		streams = append(streams, cmd.Stdin)
 	}
-	return append(args.Values(r.preludes...), code...), streams
+	return append(args.Values(r.initFlags...), code...), streams
 }
 
 // piped returns the code in a stream, as far as the line tells.

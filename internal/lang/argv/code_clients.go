@@ -17,10 +17,10 @@ func databaseClient(program string) (codeReader, bool) {
 		r.flags, r.files = list("-c --command"), list("-f --file")
 		r.grammar = Grammar{Abbreviated: true, Valued: list("-d -h -p -U -v -o -L -F -P -R -T")}
 	case "mysql", "mariadb", "mycli", "mysqlsh":
-		r.language, r.flags, r.preludes = inline.MySQL, list("-e --execute"), list("--init-command")
+		r.language, r.flags, r.initFlags = inline.MySQL, list("-e --execute"), list("--init-command")
 		r.grammar = Grammar{Valued: list("-u -h -P -D -S"), Attached: list("-p")}
 	case "sqlite3", "sqlite", "duckdb", "sqlcipher":
-		r.flags, r.preludes, r.files, r.operands = list("-c -s"), list("-cmd"), list("-f"), codeAfterDatabase
+		r.flags, r.initFlags, r.files, r.operands = list("-c -s"), list("-cmd"), list("-f"), codeAfterDatabase
 		r.embedded = true
 		r.grammar = Grammar{SingleDash: true, Valued: list("-init -separator -newline -nullvalue -vfs -mmap -maxsize -escape -nonce")}
 	case "litecli":
@@ -29,7 +29,7 @@ func databaseClient(program string) (codeReader, bool) {
 		r.flags, r.files = list("-q --query"), list("--queries-file")
 		r.grammar.Valued = list("-h -u -d -f -C")
 	case "sqlcmd", "osql":
-		r.flags, r.preludes, r.files = list("-Q --query"), list("-q --initial-query"), list("-i --input-file")
+		r.flags, r.initFlags, r.files = list("-Q --query"), list("-q --initial-query"), list("-i --input-file")
 		r.grammar.Valued = list("-S -U -P -d -H -o -v")
 	case "sqlplus":
 	case "cqlsh", "ycqlsh":

@@ -36,7 +36,7 @@ func interpreter(program string) (codeReader, bool) {
 	return r, true
 }
 
-// printedCode knows that node's -p takes code only when there is no -e to take it.
+// printedCode returns the operand of node's -p, which is code only when there is no -e.
 func printedCode(args Args) ([]shell.Word, bool) {
 	if args.Has("-p", "--print") {
 		return codeOperand(args)

@@ -18,12 +18,12 @@ func codeIn(in shell.Input, item shell.Word) (shell.Word, bool) {
 		case "sort", "uniq", "head", "tail", "tac", "tee":
 			in = from.Stdin
 		case "xargs", "gxargs":
-			return echoed(xargsPayloads(from))
+			return echoOutput(xargsPayloads(from))
 		case "find", "gfind":
 			if format := after(from.Words, "-printf"); len(format) > 0 {
 				return format[0].Replace("%p", item).Replace(`\n`, shell.Literal("\n")), true
 			}
-			return echoed(findPayloads(from))
+			return echoOutput(findPayloads(from))
 		case "sed", "gsed":
 			text, _, ok := sedTemplate(filterProgram(from), item)
 			return text, ok
@@ -66,8 +66,8 @@ func awkPayload(cmd *shell.Command) []Payload {
 	return nil
 }
 
-// echoed returns the lines that the echo commands among payloads print.
-func echoed(payloads []Payload) (shell.Word, bool) {
+// echoOutput returns the lines that the echo commands among payloads print.
+func echoOutput(payloads []Payload) (shell.Word, bool) {
 	var lines []shell.Word
 	for _, payload := range payloads {
 		if cmd := payload.Command; cmd != nil && cmd.Program() == "echo" {

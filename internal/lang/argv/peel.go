@@ -66,7 +66,7 @@ func peelOne(cmd *shell.Command) *shell.Command {
 	return inner
 }
 
-// peelUnknown deals with a program that only the running shell knows.
+// peelUnknown guesses the program when its name is a variable or a substitution.
 func peelUnknown(cmd *shell.Command, gap *shell.Gap) *shell.Command {
 	if from := gap.From; from != nil && slices.Contains([]string{"which", "command", "type"}, from.Program()) {
 		if names := (Grammar{}).Parse(from.Args()).Operands; len(names) == 1 {

@@ -11,10 +11,7 @@ func ScriptSource(cmd *shell.Command, operands []shell.Word) shell.Input {
 	if len(operands) == 0 || isStandardInput(operands[0]) {
 		return cmd.Stdin
 	}
-	if gaps := operands[0].Gaps(); len(gaps) == 1 && gaps[0].Stream != nil {
-		return *gaps[0].Stream
-	}
-	return shell.Input{File: &operands[0]}
+	return shell.FileInput(operands[0])
 }
 
 func isStandardInput(file shell.Word) bool { return file.Is("-") || file.Is("/dev/stdin") }

@@ -12,8 +12,8 @@ import (
 type wrapper struct {
 	// subcommand is the operands that must come first. "|" separates choices.
 	subcommand string
-	// filler is a word that may come next and changes nothing: "dotenv [run]".
-	filler string
+	// optionalWord is a word that may come next and changes nothing: "dotenv [run]".
+	optionalWord string
 	// valued flags take a value. So do the chdir flags, which name the directory to run in.
 	valued, chdir string
 	// idle flags mean that nothing runs.
@@ -33,7 +33,7 @@ func (w wrapper) parse(words []shell.Word) (Args, bool) {
 	}
 	switch {
 	case !w.afterDashes:
-		if w.filler != "" && args.startsWith(w.filler) {
+		if w.optionalWord != "" && args.startsWith(w.optionalWord) {
 			args = args.resume(1)
 		}
 		args = args.resume(w.skip)

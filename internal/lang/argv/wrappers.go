@@ -2,18 +2,10 @@ package argv
 
 import "slices"
 
+// wrapperNamed describes a program that only changes how its command runs.
 func wrapperNamed(program string) (wrapper, bool) {
-	for _, family := range []func(string) (wrapper, bool){systemWrapper, confiner, packageRunner, environmentLoader} {
-		if w, ok := family(program); ok {
-			return w, true
-		}
-	}
-	return wrapper{}, false
-}
-
-// systemWrapper knows the programs that change a command's user, priority or limits.
-func systemWrapper(program string) (wrapper, bool) {
 	switch program {
+	// These change a command's user, priority or limits.
 	case "builtin", "nohup", "setsid", "noglob", "nocorrect", "coproc", "-", "busybox", "toybox", "chronic", "unbuffer",
 		"fakeroot", "eatmydata", "torsocks", "please", "cross-env", "winpty", "tini", "dumb-init", "dbus-run-session", "valgrind":
 		return wrapper{}, true
@@ -61,13 +53,8 @@ func systemWrapper(program string) (wrapper, bool) {
 		return wrapper{valued: "-p -f -d -P"}, true
 	case "proxychains", "proxychains4":
 		return wrapper{valued: "-f"}, true
-	}
-	return wrapper{}, false
-}
 
-// confiner knows the programs that give a command a unit, a namespace or processors of its own.
-func confiner(program string) (wrapper, bool) {
-	switch program {
+	// These give a command a unit, a namespace or processors of its own.
 	case "systemd-run":
 		return wrapper{valued: "-u --unit -p --property -E --setenv --uid --gid --slice --description", chdir: "--working-directory"}, true
 	case "systemd-inhibit":
@@ -80,13 +67,8 @@ func confiner(program string) (wrapper, bool) {
 		return wrapper{valued: "--reuid --regid --ruid --rgid --euid --egid --groups --inh-caps --ambient-caps --bounding-set"}, true
 	case "numactl":
 		return wrapper{valued: "-i --interleave -m --membind -N --cpunodebind -C --physcpubind --preferred"}, true
-	}
-	return wrapper{}, false
-}
 
-// packageRunner knows the programs that run a tool from a project's dependencies.
-func packageRunner(program string) (wrapper, bool) {
-	switch program {
+	// These run a tool from a project's dependencies.
 	case "npx", "pnpx", "bunx":
 		return wrapper{valued: "-p --package -w --workspace --registry -c --call"}, true
 	case "npm":
@@ -96,7 +78,7 @@ func packageRunner(program string) (wrapper, bool) {
 	case "uvx":
 		return wrapper{valued: uvValued}, true
 	case "uv":
-		return wrapper{subcommand: "run|tool", filler: "run", valued: uvValued, chdir: "--directory"}, true
+		return wrapper{subcommand: "run|tool", optionalWord: "run", valued: uvValued, chdir: "--directory"}, true
 	case "poetry", "pipenv", "pdm", "hatch", "rye", "pipx", "pixi":
 		return wrapper{subcommand: "run", valued: "--spec --python -e --environment -P --project", chdir: "-C --directory"}, true
 	case "conda", "mamba", "micromamba":
@@ -113,22 +95,10 @@ func packageRunner(program string) (wrapper, bool) {
 		return wrapper{subcommand: "exec|run", valued: "--using --node --npm --yarn"}, true
 	case "nvm":
 		return wrapper{subcommand: "exec", skip: 1}, true
-	}
-	return wrapper{}, false
-}
 
-const uvValued = "-w --with --with-requirements --with-editable --from -p --python --project --package --extra --no-extra " +
-	"--group --no-group --only-group --env-file --index --index-url --extra-index-url --default-index"
-
-func fetchesPackages(program string) bool {
-	return slices.Contains([]string{"npx", "pnpx", "bunx", "npm", "pnpm", "yarn", "bun", "uvx"}, program)
-}
-
-// environmentLoader knows the programs that run a command with secrets or tools loaded.
-func environmentLoader(program string) (wrapper, bool) {
-	switch program {
+	// These run a command with secrets or tools loaded.
 	case "dotenv", "env-cmd":
-		return wrapper{filler: "run", valued: "-e -f --file -v -c"}, true
+		return wrapper{optionalWord: "run", valued: "-e -f --file -v -c"}, true
 	case "doppler", "op", "infisical", "dotenvx", "railway", "devbox", "foreman", "honcho":
 		return wrapper{subcommand: "run", valued: "-p --project -c --config -e --env --environment -f --env-file -s --service"}, true
 	case "direnv", "aws-vault":
@@ -139,4 +109,11 @@ func environmentLoader(program string) (wrapper, bool) {
 		return wrapper{subcommand: "exec|x", afterDashes: true}, true
 	}
 	return wrapper{}, false
+}
+
+const uvValued = "-w --with --with-requirements --with-editable --from -p --python --project --package --extra --no-extra " +
+	"--group --no-group --only-group --env-file --index --index-url --extra-index-url --default-index"
+
+func fetchesPackages(program string) bool {
+	return slices.Contains([]string{"npx", "pnpx", "bunx", "npm", "pnpm", "yarn", "bun", "uvx"}, program)
 }

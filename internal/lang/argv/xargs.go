@@ -1,6 +1,7 @@
 package argv
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ func repeated(outer *shell.Command, words []shell.Word) []Payload {
 // forEach returns the template as a command for each item.
 func forEach(outer *shell.Command, template []shell.Word, placeholder string, items []shell.Word) []Payload {
 	var payloads []Payload
-	for _, item := range capped(items, template, placeholder) {
+	for _, item := range limitItems(items, template, placeholder) {
 		payloads = append(payloads, repeated(outer, substitute(template, placeholder, item))...)
 	}
 	return payloads
@@ -57,9 +58,9 @@ func withoutDerived(template []shell.Word) []shell.Word {
 	return template
 }
 
-// capped returns items, unless a copy of the template for each would be too much.
-// Those with a blank in them are kept longest, since they may be scripts.
-func capped(items, template []shell.Word, placeholder string) []shell.Word {
+// limitItems puts one unknown word in place of items that are too many, or too large,
+// for a copy of the template each. Items with a blank are dropped last, since they may be scripts.
+func limitItems(items, template []shell.Word, placeholder string) []shell.Word {
 	unknown := shell.Unknown(shell.Gap{Source: placeholder, Split: shell.AtLines})
 	if len(items) > maxItems {
 		isName := func(item shell.Word) bool { return !strings.ContainsAny(item.Text, " \t") }
@@ -123,10 +124,8 @@ func zargsPayloads(cmd *shell.Command) []Payload {
 
 // placeholderOf returns the text that stands for each item, and whether one of the flags asks for one.
 func placeholderOf(args Args, flags ...string) (string, bool) {
-	if given, _ := args.Value(flags...); given.Text != "" {
-		return given.Text, true
-	}
-	return "{}", args.Has(flags...)
+	given, _ := args.Value(flags...)
+	return cmp.Or(given.Text, "{}"), given.Text != "" || args.Has(flags...)
 }
 
 // parallelPayloads reads GNU parallel, which quotes each item into a script.
@@ -155,7 +154,7 @@ func parallelPayloads(cmd *shell.Command) []Payload {
 	}
 	text := shell.Join(template, " ").Replace(placeholder, shell.Literal(`"$1"`))
 	var payloads []Payload
-	for _, item := range capped(items, template, placeholder) {
+	for _, item := range limitItems(items, template, placeholder) {
 		script := Script(&outer, text)
 		script.Args = []shell.Word{item}
 		payloads = append(payloads, Payload{Script: script})
@@ -163,7 +162,7 @@ func parallelPayloads(cmd *shell.Command) []Payload {
 	return payloads
 }
 
-// parallelItems parts the template from the items, which follow ":::" or come from a file or the input.
+// parallelItems separates the template from the items, which follow ":::" or come from a file or the input.
 func parallelItems(args Args, stdin shell.Input) (template, items []shell.Word) {
 	runs := splitAt(args.Operands, ":::", ":::+", "::::", "::::+")
 	switch {

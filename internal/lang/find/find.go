@@ -1,4 +1,4 @@
-// Package find works out what a find command would print, without running it.
+// Package find reads a find command, and works out what it would print without running it.
 //
 // It follows GNU find. A command that holds anything whose effect is not known
 // for sure is refused as a whole, since a wrong answer is worse than none.

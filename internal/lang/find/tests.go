@@ -104,7 +104,7 @@ func (p *parser) kinds() []fs.FileMode {
 	return kinds
 }
 
-// targetType is -xtype, which looks at the side of a link that -type does not.
+// targetType is -xtype, which tests a link's target where -type tests the link, and the reverse.
 func (p *parser) targetType() test {
 	kinds := p.kinds()
 	return func(f *file) bool {

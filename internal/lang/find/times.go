@@ -45,7 +45,7 @@ func newer(which byte, than time.Time) test {
 // age rounds days down and minutes up, as GNU find does.
 func (p *parser) age(which byte, unit time.Duration) test {
 	sign, n := p.number(p.next())
-	from := p.agesFrom // A later -daystart does not reach back.
+	from := p.agesFrom // A later -daystart does not affect this test.
 	return func(f *file) bool {
 		age, limit := float64(from.Sub(stamp(f, which)))/float64(unit), float64(n)
 		if sign < 0 {

@@ -50,7 +50,7 @@ func (p *program) run(a action) {
 func (p *program) runWords(words []value, input, dir value) {
 	switch {
 	case len(words) == 1 && words[0].parts != nil && input.parts != nil:
-		p.runScript(concatenate(p.again(words[0]), plainValue(" <<< "+input.codeWord())), dir)
+		p.runScript(concatenate(p.reuse(words[0]), plainValue(" <<< "+input.codeWord())), dir)
 	case len(words) == 1:
 		p.runScript(words[0], dir)
 	case len(words) > 1:
@@ -94,7 +94,7 @@ func (a action) command(listed bool) Effect {
 	arguments := make([]Argument, len(a.words))
 	for i, word := range a.words {
 		switch text := word.String(); {
-		case a.holdsCode(word):
+		case a.looksLikeCode(word):
 			arguments[i] = Argument{Text: text}
 		case isComputed(word) && word.parts != nil: // Its last name may still tell what it is.
 			arguments[i] = Argument{Text: strings.ReplaceAll(text, computedWord, "…"), Computed: true, Many: listed}
@@ -108,15 +108,17 @@ func (a action) command(listed bool) Effect {
 	return Effect{Command: arguments}
 }
 
-// holdsCode reports whether a word is most likely code for sh -c or psql -c, which is
+// looksLikeCode reports whether a word is most likely code for sh -c or psql -c, which is
 // worth reading even if parts of it are computed.
-func (a action) holdsCode(word value) bool { return !a.deletes && strings.Contains(word.String(), " ") }
+func (a action) looksLikeCode(word value) bool {
+	return !a.deletes && strings.Contains(word.String(), " ")
+}
 
 // script returns the words as shell text.
 func (a action) script() string {
 	words := make([]string, len(a.words))
 	for i, word := range a.words {
-		if words[i] = word.shellWord(); a.holdsCode(word) && word.has(computed) {
+		if words[i] = word.shellWord(); a.looksLikeCode(word) && word.has(computed) {
 			words[i] = word.codeWord()
 		}
 	}

@@ -1,6 +1,9 @@
 package inline
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // scope holds the variables of a program, or of one function in it.
 type scope struct {
@@ -25,7 +28,7 @@ func (p *program) item() value {
 	p.depth++
 	defer func() { p.depth-- }()
 	if !p.spend(0) {
-		p.abandon()
+		p.skipToEnd()
 		return value{}
 	}
 	p.skipModifiers()
@@ -150,11 +153,7 @@ func (p *program) changeList(c call) {
 // destructure follows const {rmSync: remove} = require("fs").
 func (p *program) destructure(targets, from value) {
 	for _, target := range targets.items {
-		name := target.key
-		if name == "" {
-			name = target.source
-		}
-		p.set(target.source, value{name: chain(from.name, name)})
+		p.set(target.source, value{name: chain(from.name, cmp.Or(target.key, target.source))})
 	}
 }
 
@@ -167,7 +166,7 @@ func (p *program) items(next func() value) []value {
 	return values
 }
 
-// wholeItem is an item whose value only counts if no operator goes on from it.
+// wholeItem consumes an item. Its value is unknown if an operator follows it.
 func (p *program) wholeItem() value {
 	if v := p.item(); p.atExpressionEnd() {
 		return v
@@ -196,10 +195,10 @@ func (p *program) named(name string) value {
 			v.name = chain("", name)
 		}
 		if p.current.is("[") && !p.current.spaced || p.current.is(".") && !p.lexer.dotJoins {
-			p.spend(overhead * len(v.parts)) // A method that uses more of its receiver pays for that itself.
+			p.spend(overhead * len(v.parts)) // A method that copies its receiver counts that itself.
 			return v.shared()
 		}
-		return p.again(v)
+		return p.reuse(v)
 	}
 	if shellVariable, ok := strings.CutPrefix(name, "$"); ok && p.language == Python {
 		return variable(plainValue(shellVariable))
@@ -207,8 +206,8 @@ func (p *program) named(name string) value {
 	return value{name: chain("", name[strings.LastIndexByte(name, '\\')+1:])} // Without PHP's namespace.
 }
 
-// again returns a value that is being used once more, while the budget lasts.
-func (p *program) again(v value) value {
+// reuse counts another use of a value against the budget. Past it, the value is unknown.
+func (p *program) reuse(v value) value {
 	if p.exceeded != nil || !p.spend(v.size()) {
 		return value{}
 	}

@@ -4,7 +4,7 @@ const (
 	// maxDepth is how deep expressions, and texts inside texts, may nest.
 	maxDepth = 200
 	// maxCopied is how many bytes of values and texts may be used a second time.
-	// It puts an end to a = a + a.
+	// It stops the growth of a = a + a.
 	maxCopied = 16 << 20
 	// overhead is what a part of a string or a member of a list counts for, besides its text.
 	overhead = 64

@@ -42,8 +42,8 @@ func (c call) subject() value {
 // A name that means one thing everywhere, such as rmtree, counts whatever it is
 // called on. A common one, such as remove, only counts in its own module.
 func (p *program) call(c call) value {
-	if p.opened != "" && c.owner() == "" && isAnyOf(c.name, "remove", "system", "popen", "chdir", "run", "call") {
-		c.name = chain(p.opened, c.name)
+	if p.wildcardModule != "" && c.owner() == "" && isAnyOf(c.name, "remove", "system", "popen", "chdir", "run", "call") {
+		c.name = chain(p.wildcardModule, c.name)
 	}
 	p.listsFiles = p.listsFiles || p.listsDirectory(c)
 	p.changeList(c)
@@ -53,14 +53,13 @@ func (p *program) call(c call) value {
 		p.apply(c.function, c.arguments)
 	case p.redisKeys(c), p.deletion(c):
 	case first.each:
-		rest := value{items: c.arguments.items[1:]}
 		for _, item := range first.items {
 			once := c
-			once.arguments.items = append([]value{item}, p.again(rest).items...)
-			p.act(once)
+			once.arguments.items = append([]value{item}, p.reuse(c.arguments.rest()).items...)
+			p.dispatch(once)
 		}
 	default:
-		p.act(c)
+		p.dispatch(c)
 	}
 	result := p.result(c)
 	if result.name == "" {
@@ -69,7 +68,7 @@ func (p *program) call(c call) value {
 	return result
 }
 
-func (p *program) act(c call) {
+func (p *program) dispatch(c call) {
 	if !p.process(c) {
 		p.overwrite(c)
 		p.database(c)
@@ -91,7 +90,7 @@ func (p *program) callback(c call) {
 		}
 		p.database(call{name: chain(owner, method)})
 	case isAnyOf(c.method(), "to_thread", "submit", "register") && given.source == given.name:
-		deferred := call{name: given.name, arguments: value{items: c.arguments.items[min(1, len(c.arguments.items)):]}}
+		deferred := call{name: given.name, arguments: c.arguments.rest()}
 		if !p.deletion(deferred) {
 			p.otherChange(deferred)
 		}

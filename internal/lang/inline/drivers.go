@@ -27,11 +27,11 @@ func (p *program) database(c call) {
 	// Drivers for different languages spell one method dropDatabase and drop_database.
 	method := strings.ToLower(strings.ReplaceAll(c.method(), "_", ""))
 	switch {
-	case p.sends(c, method):
+	case p.recordSQL(c, method):
 	case isAnyOf(method, "flushall", "flushdb") && c.owner() != "":
 		p.record(statement(Redis, method))
 	case isAnyOf(method, "executecommand", "sendcommand"):
-		p.record(readRedis(p.again(c.subject()).String())...)
+		p.record(readRedis(p.reuse(c.subject()).String())...)
 	default:
 		if words := p.ormStatement(c, method); words != "" && p.language != Mongo {
 			p.record(statement(SQL, strings.Fields(words)...))
@@ -41,8 +41,8 @@ func (p *program) database(c call) {
 	}
 }
 
-// sends records the SQL that a call is given, and reports whether there was any.
-func (p *program) sends(c call, method string) bool {
+// recordSQL records the SQL that a call is given, and reports whether there was any.
+func (p *program) recordSQL(c call, method string) bool {
 	switch {
 	case method == "execute" && strings.HasSuffix("."+c.subject().name, ".delete"): // SQLAlchemy's delete(User), with no where.
 		p.record(statement(SQL, "delete", "from"))

@@ -15,7 +15,7 @@ func (p *program) expression() value {
 		case "/":
 			v = value{parts: joinPath(v.asParts(), right, true)}
 		case "%":
-			v = fill(p.again(v), cutPercent, value{items: []value{right}}.positional())
+			v = fill(p.reuse(v), cutPercent, value{items: []value{right}}.positional())
 		default:
 			v = concatenate(v, right)
 		}
@@ -77,7 +77,7 @@ func (p *program) member(first token, owner value) value {
 	name := p.advance().text
 	if isSelf(first) && owner.name == first.text {
 		if field, ok := p.lookUp(p.since(first)); ok {
-			return p.again(field)
+			return p.reuse(field)
 		}
 	}
 	return p.maybeCall(value{name: chain(owner.name, name)}, owner)
@@ -123,7 +123,7 @@ func isGlob(s string) bool {
 // interpolate returns the value of a string, and follows the calls inside it.
 func (p *program) interpolate(s string) value {
 	var parts []part
-	for i, piece := range strings.Split(s, holeMark) {
+	for i, piece := range strings.Split(s, interpolationMark) {
 		if i%2 == 0 {
 			parts = append(parts, part{piece, plain})
 			p.literals = addName(p.literals, piece)

@@ -25,11 +25,11 @@ func (p *program) deletion(c call) bool {
 	switch c.method() {
 	case "rmtree", "remove_tree", "rm_rf", "rm_r", "remove_dir", "remove_entry", "remove_entry_secure", "deleteDirectory",
 		"rimraf", "rimrafSync", "emptyDir", "emptyDirSync":
-		p.remove(c, "rm", "-r")
+		p.remove(c, "rm -r")
 	case "rm", "rmSync", "rm_f", "unlink", "unlinkSync", "remove_file":
-		p.removeUnlessRecursive(c, "rm")
+		p.remove(c, "rm")
 	case "rmdir", "rmdirSync", "removedirs":
-		p.removeUnlessRecursive(c, "rmdir")
+		p.remove(c, "rmdir")
 	case "remove", "removeSync", "delete", "sync":
 		return p.deletionInModule(c)
 	default:
@@ -42,25 +42,21 @@ func (p *program) deletionInModule(c call) bool {
 	removes := strings.HasPrefix(c.method(), "remove")
 	switch {
 	case c.in("rimraf"), removes && c.in("fs-extra"):
-		p.remove(c, "rm", "-r")
+		p.remove(c, "rm -r")
 	case removes && c.in("os", "Deno", "FileUtils"), c.name == "File.delete",
 		c.method() == "delete" && c.receiver.parts != nil && len(c.arguments.items) == 0:
-		p.removeUnlessRecursive(c, "rm")
+		p.remove(c, "rm")
 	default:
 		return false
 	}
 	return true
 }
 
-func (p *program) removeUnlessRecursive(c call, program string) {
+// remove records a deletion as the given command, or as "rm -r" if an option asks for that.
+func (p *program) remove(c call, command string) {
 	if c.arguments.enabled("recursive") {
-		p.remove(c, "rm", "-r")
-	} else {
-		p.remove(c, program)
+		command = "rm -r"
 	}
-}
-
-func (p *program) remove(c call, command ...string) {
 	if p.language != Perl && p.language != Ruby || c.method() == "remove_dir" {
 		// The other arguments are options and callbacks.
 		c.arguments.items = c.arguments.items[:min(1, len(c.arguments.items))]
@@ -71,13 +67,13 @@ func (p *program) remove(c call, command ...string) {
 	case c.arguments.option("path").key != "":
 		targets = []value{c.arguments.option("path")}
 	case c.owner() != "" && !c.in("File", "FileUtils"), c.receiver.parts != nil:
-		targets = []value{p.again(c.receiver)}
+		targets = []value{p.reuse(c.receiver)}
 	case p.language == Perl && c.name == "unlink":
 		targets = []value{{source: "$_"}}
 	default:
 		return
 	}
-	words := fields(strings.Join(command, " ") + " --").items
+	words := fields(command + " --").items
 	for _, target := range targets {
 		if target.isTemporary() && p.movedToTemporary {
 			target.parts = nil
@@ -108,14 +104,14 @@ func (p *program) overwrite(c call) {
 
 func (p *program) noteRead(path value) {
 	if !path.has(computed) {
-		p.filesRead[p.again(path).String()] = true
+		p.filesRead[p.reuse(path).String()] = true
 	}
 }
 
 // replace records a program whose last operand is overwritten.
 func (p *program) replace(program string, paths ...value) {
 	target := paths[len(paths)-1]
-	if target.has(computed) || p.filesRead[p.again(target).String()] {
+	if target.has(computed) || p.filesRead[p.reuse(target).String()] {
 		p.noteUnresolved(program == "mv", paths...)
 		return
 	}

@@ -1,6 +1,9 @@
 package inline
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Guess recognises a typed line that is a database statement and not, or not
 // only, a shell command. It looks at the first few words and allocates nothing.
@@ -72,11 +75,7 @@ func cutField(s string) (field, rest string) {
 	return s, ""
 }
 
+// isAnyOf ignores letter case.
 func isAnyOf(field string, keywords ...string) bool {
-	for _, keyword := range keywords {
-		if len(field) == len(keyword) && strings.EqualFold(field, keyword) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(keywords, func(keyword string) bool { return len(field) == len(keyword) && strings.EqualFold(field, keyword) })
 }

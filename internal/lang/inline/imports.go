@@ -4,7 +4,7 @@ import "strings"
 
 func (p *program) pythonImport(module string) {
 	if p.accept("*") {
-		p.opened = module
+		p.wildcardModule = module
 		return
 	}
 	p.accept("(")

@@ -26,7 +26,7 @@ type token struct {
 	// spaced and startsLine say what comes before the token.
 	spaced, startsLine bool
 	// text has its quotes and escapes removed. An interpolated expression
-	// stands between two holeMarks.
+	// stands between two interpolationMarks.
 	text string
 	// start and stop are offsets in the source.
 	start, stop int
@@ -34,8 +34,8 @@ type token struct {
 	indent int
 }
 
-// holeMark is a byte that no command-line argument can hold.
-const holeMark = "\x00"
+// interpolationMark is a byte that no command-line argument can hold.
+const interpolationMark = "\x00"
 
 func (t token) is(symbols ...string) bool {
 	return t.kind == symbol && slices.Contains(symbols, t.text)
@@ -108,7 +108,7 @@ func (l *lexer) scan(startsLine bool) (kind, string) {
 	}
 	start, rest := l.at, l.rest()
 	switch {
-	case l.clientCommands && hasAnyPrefix(rest, `\g`, `\G`) && l.wordLength(rest[2:]) == 0:
+	case l.clientCommands && hasAnyPrefix(rest, `\g`, `\G`) && wordLength(rest[2:], l.sigils) == 0:
 		l.at += 2
 		return symbol, ";"
 	case l.clientCommands && l.atClientCommand(startsLine):
@@ -116,8 +116,8 @@ func (l *lexer) scan(startsLine bool) (kind, string) {
 	case l.heredoc != "" && hasAnyPrefix(rest, "$#", "$'", `$"`, "$`", "$/"): // The variables of Perl and Ruby.
 		l.at += 2
 		return word, rest[:2]
-	case l.wordLength(rest) > 0:
-		l.at += l.wordLength(rest)
+	case wordLength(rest, l.sigils) > 0:
+		l.at += wordLength(rest, l.sigils)
 		return word, l.source[start:l.at]
 	}
 	l.at++
@@ -136,10 +136,10 @@ func (l *lexer) atClientCommand(startsLine bool) bool {
 	return rest[0] == '\\' || startsLine && startsStatement && hasAnyPrefix(rest, ".", "!", "system ", "host ", "HOST ")
 }
 
-// wordLength returns the length of the word that s starts with.
-func (l *lexer) wordLength(s string) int {
+// wordLength returns the length of the word that s starts with. Sigils count as letters.
+func wordLength(s, sigils string) int {
 	for i := range len(s) {
-		if !isLetter(s[i]) && strings.IndexByte(l.sigils, s[i]) < 0 {
+		if !isLetter(s[i]) && strings.IndexByte(sigils, s[i]) < 0 {
 			return i
 		}
 	}
@@ -174,14 +174,7 @@ func isLetter(c byte) bool {
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // leadingName returns the letters and digits that s starts with.
-func leadingName(s string) string {
-	for i := range len(s) {
-		if !isLetter(s[i]) {
-			return s[:i]
-		}
-	}
-	return s
-}
+func leadingName(s string) string { return s[:wordLength(s, "")] }
 
 func hasAnyPrefix(s string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })

@@ -1,12 +1,14 @@
 package inline
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
 
-// mongoStatement returns the method, followed by "all" if it spares no document.
-// In the Mongo shell every call is a statement, and elsewhere only the telling ones.
+// mongoStatement returns the method, followed by "all" if it affects every document.
+// In the Mongo shell every call is a statement, and elsewhere only those with a name
+// that is particular to Mongo.
 func (p *program) mongoStatement(c call, method string) []string {
 	inShell := p.language == Mongo
 	switch {
@@ -39,19 +41,16 @@ func withScope(method string, c call) []string {
 	return []string{method}
 }
 
-// selectsAll reports whether a call has no filter, or one in which every term is idle.
-func selectsAll(c call, idle func(term value) bool) bool {
+// selectsAll reports whether a call has no filter, or one whose terms all match every record.
+func selectsAll(c call, matchesAll func(term value) bool) bool {
 	filter := c.arguments.first()
-	narrows := func(term value) bool { return !idle(term) }
+	narrows := func(term value) bool { return !matchesAll(term) }
 	return len(c.arguments.items) == 0 || filter.literal != "" && !slices.ContainsFunc(filter.items, narrows)
 }
 
 // mongoCommand names a command that is given as a string or as a document.
 func mongoCommand(command value, inShell bool) []string {
-	name := command.first().key
-	if name == "" {
-		name = command.String()
-	}
+	name := cmp.Or(command.first().key, command.String())
 	if !inShell && name != "dropDatabase" { // Many things have a method named command.
 		return nil
 	}

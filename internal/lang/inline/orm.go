@@ -2,7 +2,7 @@ package inline
 
 import "strings"
 
-// ormStatement returns the SQL that an ORM call amounts to, when it spares no row.
+// ormStatement returns the SQL that an ORM call amounts to, when it affects every row.
 func (p *program) ormStatement(c call, method string) string {
 	switch {
 	case dropsTables(c, method):
@@ -14,7 +14,7 @@ func (p *program) ormStatement(c call, method string) string {
 	case p.deletesAllRows(c, method):
 		return "delete from"
 	case method == "updateall" && wholeTable(c), method == "update" && hasAnySuffix(c.owner(), ".objects", ".objects.all", "DB.table"),
-		method == "updatemany" && c.mentions("prisma") && selectsAll(c, isIdleOption):
+		method == "updatemany" && c.mentions("prisma") && selectsAll(c, selectsEveryRow):
 		return "update table set"
 	}
 	return ""
@@ -53,9 +53,9 @@ func (p *program) deletesAllRows(c call, method string) bool {
 	case "deleteall", "destroyall":
 		return bare && wholeTable(c)
 	case "deletemany":
-		return c.mentions("prisma") && selectsAll(c, isIdleOption)
+		return c.mentions("prisma") && selectsAll(c, selectsEveryRow)
 	case "destroy": // Sequelize
-		return c.arguments.option("where").key != "" && selectsAll(c, isIdleOption)
+		return c.arguments.option("where").key != "" && selectsAll(c, selectsEveryRow)
 	case "delete", "forcedelete", "del":
 		if !bare { // Drizzle names the table with a variable.
 			return final && hasAnySuffix(owner, ".db", ".drizzle") && len(c.arguments.items) == 1 && c.subject().name != "" && c.subject().parts == nil
@@ -66,8 +66,8 @@ func (p *program) deletesAllRows(c call, method string) bool {
 	return false
 }
 
-// isIdleOption reports whether an option of Prisma or Sequelize leaves every row selected.
-func isIdleOption(option value) bool {
+// selectsEveryRow reports whether an option of Prisma or Sequelize leaves every row selected.
+func selectsEveryRow(option value) bool {
 	return option.key == "data" || option.key == "where" && option.literal != "" && len(option.items) == 0
 }
 

@@ -17,8 +17,8 @@ type program struct {
 	budget
 	*scope
 	language Language
-	// opened is the module that a bare name may come from, after "from os import *".
-	opened string
+	// wildcardModule is the module that a bare name may come from, after "from os import *".
+	wildcardModule string
 	// cd is shell text that enters the directory that the program has moved to.
 	cd string
 	// listsFiles and listsKeys are set once the program searches a directory or Redis.
@@ -79,8 +79,8 @@ func (p *program) reread(source string) value {
 	return p.read(p.lexer.syntax, source)
 }
 
-// abandon goes to the end of the text.
-func (c *cursor) abandon() {
+// skipToEnd goes to the end of the text.
+func (c *cursor) skipToEnd() {
 	c.lexer.at = len(c.lexer.source)
 	c.current = c.lexer.next()
 }

@@ -38,7 +38,7 @@ func (l *lexer) openQuote() (quote, bool) {
 	for _, q := range l.quotes {
 		if strings.HasPrefix(rest[n:], q.open) {
 			if strings.ContainsAny(rest[:n], "fF") {
-				q.hole = "{"
+				q.interpolation = "{"
 			}
 			l.at += n + len(q.open)
 			return q, true
@@ -55,7 +55,7 @@ func (l *lexer) content(q quote, bracket byte) string {
 		rest := l.rest()
 		closes := q.close != "" && strings.HasPrefix(rest, q.close)
 		switch {
-		case closes && q.doubled && strings.HasPrefix(rest[1:], q.close), q.hole == "{" && strings.HasPrefix(rest, "{{"):
+		case closes && q.doubled && strings.HasPrefix(rest[1:], q.close), q.interpolation == "{" && strings.HasPrefix(rest, "{{"):
 			l.at++
 		case closes && depth == 0:
 			l.at += len(q.close)
@@ -82,15 +82,15 @@ func (l *lexer) substitute(q quote, out *strings.Builder) bool {
 	case q.escapes && rest[0] == '\\' && len(rest) > 1:
 		out.WriteString(unescape(rest[:2]))
 		l.at += 2
-	case q.hole != "" && strings.HasPrefix(rest, q.hole):
-		l.at += len(q.hole)
-		out.WriteString(holeMark + l.hole() + holeMark)
+	case q.interpolation != "" && strings.HasPrefix(rest, q.interpolation):
+		l.at += len(q.interpolation)
+		out.WriteString(interpolationMark + l.interpolation() + interpolationMark)
 	case q.variables && rest[0] == '$' && leadingName(rest[1:]) != "":
 		l.at += 1 + len(leadingName(rest[1:]))
 		if strings.HasPrefix(rest, "$ENV{") {
-			l.hole()
+			l.interpolation()
 		}
-		out.WriteString(holeMark + rest[:len(rest)-len(l.rest())] + holeMark)
+		out.WriteString(interpolationMark + rest[:len(rest)-len(l.rest())] + interpolationMark)
 	default:
 		return false
 	}
@@ -108,13 +108,13 @@ func unescape(escape string) string {
 	case '\\', '\'', '"', '`', '$':
 		return escape[1:]
 	case 'x', 'u', 'U', '0', '1', '2', '3': // Whether a number stands for a character depends on the language and the quote.
-		return holeMark + holeMark
+		return interpolationMark + interpolationMark
 	}
 	return escape
 }
 
-// hole consumes an interpolated expression and its closing brace.
-func (l *lexer) hole() string {
+// interpolation consumes an interpolated expression and its closing brace.
+func (l *lexer) interpolation() string {
 	start, depth := l.at, 0
 	if strings.HasSuffix(l.source[:start], "{") {
 		depth++
@@ -146,7 +146,7 @@ func (l *lexer) atOperator(q quote) bool {
 func (l *lexer) operator(q quote) string {
 	l.at += len(q.open)
 	content, bracketed := l.delimited(q)
-	if q.twice {
+	if q.twoParts {
 		if bracketed {
 			l.skipBlanks()
 		} else {
@@ -216,5 +216,5 @@ func (l *lexer) hereDocument() (string, bool) {
 		return l.source[start:stop], true
 	}
 	doubleQuotes := l.quotes[1]
-	return newLexer(l.syntax, l.source[start:stop]).content(quote{hole: doubleQuotes.hole, variables: doubleQuotes.variables}, 0), true
+	return newLexer(l.syntax, l.source[start:stop]).content(quote{interpolation: doubleQuotes.interpolation, variables: doubleQuotes.variables}, 0), true
 }

@@ -26,17 +26,17 @@ func (p *program) result(c call) value {
 	case "promisify":
 		return value{name: c.subject().name}
 	case "text", "SQL", "sql", "str", "String", "to_s", "toString", "quote", "escapeshellarg", "shellescape", "dedent":
-		return value{parts: p.again(c.subject()).parts}
+		return value{parts: p.reuse(c.subject()).parts}
 	case "strip", "trim", "squish":
 		if len(c.arguments.items) == 0 {
-			return value{parts: p.again(c.receiver).parts}
+			return value{parts: p.reuse(c.receiver).parts}
 		}
 	case "split":
 		return p.split(c)
 	case "format":
-		return fill(p.again(c.receiver), cutBraces, c.arguments.positional())
+		return fill(p.reuse(c.receiver), cutBraces, c.arguments.positional())
 	case "sprintf":
-		return fill(c.subject(), cutPercent, c.arguments.items[min(1, len(c.arguments.items)):])
+		return fill(c.subject(), cutPercent, c.arguments.rest().items)
 	case "join":
 		return p.join(c)
 	default:
@@ -53,7 +53,7 @@ func (p *program) split(c call) value {
 	if c.receiver.parts == nil || c.receiver.has(expanded) {
 		return value{}
 	}
-	switch s := p.again(c.receiver).String(); {
+	switch s := p.reuse(c.receiver).String(); {
 	case len(c.arguments.items) == 0 || separator.String() == " ":
 		if p.spend(overhead * strings.Count(s, " ")) {
 			return fields(s)
@@ -65,7 +65,7 @@ func (p *program) split(c call) value {
 }
 
 func (p *program) join(c call) value {
-	list, separator := p.again(c.receiver), c.arguments.first()
+	list, separator := p.reuse(c.receiver), c.arguments.first()
 	switch {
 	case hasAnySuffix("."+c.owner(), ".path", ".File"):
 		return p.joinedPath(c)
@@ -77,7 +77,7 @@ func (p *program) join(c call) value {
 	var parts []part
 	for i, item := range list.items {
 		if i > 0 {
-			parts = append(parts, p.again(separator).asParts()...)
+			parts = append(parts, p.reuse(separator).asParts()...)
 		}
 		parts = append(parts, item.asParts()...)
 	}
@@ -94,7 +94,7 @@ func (p *program) path(c call) value {
 			return p.joinedPath(c)
 		}
 	case "expanduser", "expand_path":
-		return expandUser(p.again(c.subject()))
+		return expandUser(p.reuse(c.subject()))
 	case "home", "homedir":
 		return expandedValue("${HOME}")
 	case "cwd", "getcwd", "pwd":
@@ -114,7 +114,7 @@ func (p *program) path(c call) value {
 }
 
 func (p *program) joinedPath(c call) value {
-	joined := slices.Clone(p.again(c.receiver).parts)
+	joined := slices.Clone(p.reuse(c.receiver).parts)
 	if joined == nil && c.method() == "joinpath" {
 		joined = c.receiver.asParts()
 	}

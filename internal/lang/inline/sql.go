@@ -55,7 +55,7 @@ func (r *sqlReader) read(source string) {
 			if len(pending) == 0 {
 				pending = previous
 			}
-			r.reread(r.spelled(pending))
+			r.reread(r.dynamicText(pending))
 			pending, previous = nil, nil
 		case t.kind == clientCommand:
 			r.statement(pending)
@@ -171,7 +171,7 @@ func (r *sqlReader) statement(tokens []token) {
 	switch tokens = fromVerb(tokens); {
 	case callsProcedure(tokens):
 	case tokens[0].isWord("do", "execute", "exec", "prepare", "sp_executesql", "sp_msforeachtable"):
-		r.reread(r.spelled(tokens))
+		r.reread(r.dynamicText(tokens))
 	case len(tokens) > 2 && tokens[0].isWord("alter") && tokens[1].isWord("table"):
 		for _, change := range cutAt(tokens[2:], ",") {
 			r.add(sqlWords(slices.Concat(tokens[:2], change)))

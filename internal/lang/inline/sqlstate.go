@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// spelled returns the text that strings and variables among tokens are put together to.
-func (r *sqlReader) spelled(tokens []token) string {
+// dynamicText joins the strings and the variables among tokens into the text of a dynamic statement.
+func (r *sqlReader) dynamicText(tokens []token) string {
 	var source strings.Builder
 	for _, t := range tokens {
 		held, isVariable := r.variables[t.text]
@@ -30,11 +30,11 @@ func (r *sqlReader) followAssignment(tokens []token) {
 	for i, t := range topLevel(tokens[:len(tokens)-1]) {
 		switch {
 		case t.is("=", ":=") && tokens[0].isWord("set", "declare"):
-			r.variables[tokens[1].text] = r.spelled(tokens[i:])
+			r.variables[tokens[1].text] = r.dynamicText(tokens[i:])
 		case t.is(":="):
-			r.variables[tokens[i-1].text] = r.spelled(tokens[i:])
+			r.variables[tokens[i-1].text] = r.dynamicText(tokens[i:])
 		case t.isWord("into") && tokens[0].isWord("select"):
-			r.variables[tokens[i+1].text] = r.spelled(tokens[:i])
+			r.variables[tokens[i+1].text] = r.dynamicText(tokens[:i])
 		default:
 			continue
 		}

@@ -9,7 +9,7 @@ import (
 // sqlWords reduces a statement to the words outside its parentheses. Strings
 // and quoted names keep their quotes, so that neither can pose as a keyword.
 func sqlWords(tokens []token) []string {
-	tokens = withoutIdleWhere(tokens)
+	tokens = withoutTrivialWhere(tokens)
 	var words, name []string
 	qualified := false
 	for i, t := range topLevel(tokens) {
@@ -85,8 +85,8 @@ func cutAt(tokens []token, keywords ...string) [][]token {
 	return append(runs, tokens[start:])
 }
 
-// withoutIdleWhere drops a WHERE that every row meets, such as WHERE 1=1.
-func withoutIdleWhere(tokens []token) []token {
+// withoutTrivialWhere drops a WHERE that every row meets, such as WHERE 1=1.
+func withoutTrivialWhere(tokens []token) []token {
 	clauses := cutAt(tokens, "where")
 	if len(clauses) != 2 || len(clauses[0]) == 0 {
 		return tokens
@@ -104,12 +104,12 @@ func withoutIdleWhere(tokens []token) []token {
 
 func alwaysHolds(conjunction []token) bool {
 	bare := slices.DeleteFunc(slices.Clone(conjunction), func(t token) bool { return t.is("(", ")") })
-	return !slices.ContainsFunc(cutAt(bare, "and"), func(term []token) bool { return !isIdle(term) })
+	return !slices.ContainsFunc(cutAt(bare, "and"), func(term []token) bool { return !matchesEveryRow(term) })
 }
 
-// isIdle reports whether every row meets a comparison. Those on the key are how
-// people get past a client that insists on a WHERE.
-func isIdle(term []token) bool {
+// matchesEveryRow reports whether every row meets a comparison. People write one
+// such as "id > 0" to get past a client that insists on a WHERE.
+func matchesEveryRow(term []token) bool {
 	const longest = 4 // id IS NOT NULL
 	if len(term) == 1 {
 		return term[0].isWord("true", "1")

@@ -41,12 +41,12 @@ type quote struct {
 	doubled bool
 	// oneLine ends an unclosed string at the end of its line.
 	oneLine bool
-	// hole opens an interpolated expression, which ends at "}".
-	hole string
+	// interpolation opens an interpolated expression, which ends at "}".
+	interpolation string
 	// variables interpolates $name.
 	variables bool
-	// twice gives an operator a second part, as in s/a/b/.
-	twice bool
+	// twoParts gives an operator a second part, as in s/a/b/.
+	twoParts bool
 }
 
 var (
@@ -99,18 +99,18 @@ var (
 		quotes: []quote{
 			{open: "'", close: "'", kind: text, escapes: true, oneLine: true},
 			{open: `"`, close: `"`, kind: text, escapes: true, oneLine: true},
-			{open: "`", close: "`", kind: text, escapes: true, hole: "${"},
+			{open: "`", close: "`", kind: text, escapes: true, interpolation: "${"},
 		},
 	}
 	rubySyntax = syntax{
 		lineComments: []string{"#"}, sigils: "$@", regexps: true, heredoc: "<<", bareCalls: true, definer: "def",
 		quotes: []quote{
 			{open: "'", close: "'", kind: text, escapes: true},
-			{open: `"`, close: `"`, kind: text, escapes: true, hole: "#{"},
-			{open: "`", close: "`", kind: shellText, escapes: true, hole: "#{"},
+			{open: `"`, close: `"`, kind: text, escapes: true, interpolation: "#{"},
+			{open: "`", close: "`", kind: shellText, escapes: true, interpolation: "#{"},
 		},
 		operators: []quote{
-			{open: "%q", kind: text}, {open: "%Q", kind: text, hole: "#{"}, {open: "%x", kind: shellText, hole: "#{"},
+			{open: "%q", kind: text}, {open: "%Q", kind: text, interpolation: "#{"}, {open: "%x", kind: shellText, interpolation: "#{"},
 			{open: "%w", kind: wordList}, {open: "%i", kind: wordList}, {open: "%r", kind: pattern},
 		},
 	}
@@ -124,7 +124,7 @@ var (
 		operators: []quote{
 			{open: "qq", kind: text, variables: true}, {open: "qx", kind: shellText, variables: true},
 			{open: "qw", kind: wordList}, {open: "qr", kind: pattern}, {open: "q", kind: text}, {open: "m", kind: pattern},
-			{open: "s", kind: pattern, twice: true}, {open: "tr", kind: pattern, twice: true}, {open: "y", kind: pattern, twice: true},
+			{open: "s", kind: pattern, twoParts: true}, {open: "tr", kind: pattern, twoParts: true}, {open: "y", kind: pattern, twoParts: true},
 		},
 	}
 	phpSyntax = syntax{

@@ -40,7 +40,7 @@ func (p *program) noteUnresolved(moves bool, paths ...value) {
 	p.unresolved.Moves = p.unresolved.Moves || moves
 	for _, path := range paths {
 		if path.parts != nil {
-			p.unresolved.Names = addName(p.unresolved.Names, p.again(path).String())
+			p.unresolved.Names = addName(p.unresolved.Names, p.reuse(path).String())
 		}
 	}
 }

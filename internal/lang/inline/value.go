@@ -138,6 +138,9 @@ func (v value) first() value {
 	return value{}
 }
 
+// rest returns the arguments or members after the first.
+func (v value) rest() value { return value{items: v.items[min(1, len(v.items)):]} }
+
 // positional returns the arguments that are not options, with lists spread out.
 func (v value) positional() []value {
 	var values []value

@@ -66,11 +66,11 @@ func (r *Reader) runWhile(res result, run []*syntax.BinaryCmd, f frame) result {
 	}
 	start := r.mark()
 	end := r.runAll(res, run, f.branch())
-	if changed := r.takeBack(start); res.status == uncertain && !leaves(last) {
+	if changed := r.rollBack(start); res.status == uncertain && !leaves(last) {
 		if len(run) == 1 {
 			r.merge(r.unchanged(), changed)
 		} else {
-			r.doubt(changed)
+			r.mergeUncertain(changed)
 		}
 	}
 	if leaves(last) && len(run) == 1 {
@@ -100,7 +100,7 @@ func leaves(stmt *syntax.Stmt) bool {
 func lastLeaves(stmts []*syntax.Stmt) bool { return len(stmts) > 0 && leaves(stmts[len(stmts)-1]) }
 
 func (r *Reader) ifClause(clause *syntax.IfClause, f frame) (res result) {
-	var branches []effects
+	var branches []delta
 	for outer := f; clause != nil; clause = clause.Else {
 		cond := r.statements(clause.Cond, f)
 		start := r.mark()
@@ -108,7 +108,7 @@ func (r *Reader) ifClause(clause *syntax.IfClause, f frame) (res result) {
 			r.assumeSuccess(cond)
 		}
 		r.statements(clause.Then, f.branch().after(cond, succeeds))
-		if changed := r.takeBack(start); !lastLeaves(clause.Then) {
+		if changed := r.rollBack(start); !lastLeaves(clause.Then) {
 			branches = append(branches, changed)
 		} else if cond.status == succeeds { // if ! cd dir; then exit; fi
 			r.assumeSuccess(cond)
@@ -127,7 +127,7 @@ func (r *Reader) ifClause(clause *syntax.IfClause, f frame) (res result) {
 
 func (r *Reader) caseClause(clause *syntax.CaseClause, f frame) {
 	r.substitutions(clause.Word, f)
-	var branches []effects
+	var branches []delta
 	hasDefault := false
 	for _, item := range clause.Items {
 		for _, pattern := range item.Patterns {
@@ -136,7 +136,7 @@ func (r *Reader) caseClause(clause *syntax.CaseClause, f frame) {
 		}
 		start := r.mark()
 		r.statements(item.Stmts, f.branch())
-		switch changed := r.takeBack(start); {
+		switch changed := r.rollBack(start); {
 		case lastLeaves(item.Stmts):
 		case item.Op == syntax.Break:
 			branches = append(branches, changed)

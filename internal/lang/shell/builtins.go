@@ -9,7 +9,7 @@ import (
 )
 
 // builtin applies a command that changes the shell itself. It reports false
-// for any other, and for those whose output matters.
+// for other commands, and for the builtins whose output matters.
 func (r *Reader) builtin(cmd *Command, f frame) (result, bool) {
 	words := cmd.Words
 	for len(words) > 1 && (words[0].Is("builtin") || words[0].Is("command")) {
@@ -52,7 +52,7 @@ func (r *Reader) builtin(cmd *Command, f frame) (result, bool) {
 	case "break":
 		r.leave(f.afterLoop, len(args) > 0)
 	case "continue":
-		r.leave(f.afterTurn, len(args) > 0)
+		r.leave(f.afterIteration, len(args) > 0)
 	case "trap":
 		r.setTrap(WithoutDashes(args), f)
 	case "alias":
@@ -97,7 +97,7 @@ func (r *Reader) defineAliases(args []Word) {
 			continue
 		}
 		if stmts, err := parseAs(r.gaps.encode(text)+` "$@"`, syntax.LangBash, 0); err == nil {
-			r.bind(key{name.Text, true}, binding{body: &syntax.Stmt{Cmd: &syntax.Block{Stmts: stmts}}, doubtful: true})
+			r.bind(key{name.Text, true}, binding{body: &syntax.Stmt{Cmd: &syntax.Block{Stmts: stmts}}, maybeDefined: true})
 		}
 	}
 }

@@ -28,12 +28,12 @@ func (r *Reader) call(call *syntax.CallExpr, redirects []*syntax.Redirect, f fra
 		return r.readText(text, f)
 	}
 
-	return r.eachWay(f, func(f frame) result { return r.expandAndRun(call, redirects, f) }, decisive(call, redirects, f)...)
+	return r.forEachCombination(f, func(f frame) result { return r.expandAndRun(call, redirects, f) }, relevantNodes(call, redirects, f)...)
 }
 
-// decisive returns the parts of a call whose values can matter. Those of a
-// message or of a comparison cannot, and they are most of a script.
-func decisive(call *syntax.CallExpr, redirects []*syntax.Redirect, f frame) (nodes []syntax.Node) {
+// relevantNodes returns the parts of a call whose values can matter. It leaves out
+// messages and comparisons, which cannot and which make up most of a script.
+func relevantNodes(call *syntax.CallExpr, redirects []*syntax.Redirect, f frame) (nodes []syntax.Node) {
 	matters := true
 	if len(call.Args) > 1 {
 		switch call.Args[0].Lit() {
@@ -71,7 +71,7 @@ func (r *Reader) expandAndRun(call *syntax.CallExpr, redirects []*syntax.Redirec
 	if !isFunction && !words[0].Is("eval") {
 		r.undo(start)
 	} else if len(call.Assigns) > 0 {
-		defer func() { r.doubt(r.takeBack(start)) }()
+		defer func() { r.mergeUncertain(r.rollBack(start)) }()
 	}
 	if isFunction {
 		return r.callFunction(function, cmd, f)
@@ -172,7 +172,7 @@ func (r *Reader) define(decl *syntax.FuncDecl, f frame) {
 func (r *Reader) function(name string) (binding, bool) {
 	for p := r.process; p != nil; p = p.parent {
 		if b, ok := p.bindings[key{name, true}]; ok {
-			b.doubtful = b.doubtful || p != r.process // It may not have been exported.
+			b.maybeDefined = b.maybeDefined || p != r.process // It may not have been exported.
 			return b, b.body != nil
 		}
 	}
@@ -182,7 +182,7 @@ func (r *Reader) function(name string) (binding, bool) {
 func (r *Reader) callFunction(function binding, cmd *Command, f frame) result {
 	k := key{cmd.Words[0].Text, true}
 	switch {
-	case function.doubtful:
+	case function.maybeDefined:
 		r.run(cmd, f)
 	case len(cmd.Writes) > 0:
 		r.options.Visit(r.newCommand(Literals(Compound), cmd.Writes, f))
@@ -197,7 +197,7 @@ func (r *Reader) callFunction(function binding, cmd *Command, f frame) result {
 	r.active = append(r.active, activation{key: k, forks: f.forks})
 	r.makeLocal(arguments)
 	r.setArguments(cmd.Args())
-	r.leavable(nil, func(e *exit) {
+	r.withExit(nil, func(e *exit) {
 		f.afterFunction = e
 		r.statement(function.body, f)
 	})

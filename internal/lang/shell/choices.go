@@ -6,8 +6,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// A variable that a branch may have set is unknown, but not wholly: it keeps the
-// values that it may have, and a statement that uses it is read once with each.
+// A variable that a branch may have set keeps each value that it may have, and a
+// statement that uses it is read once with each value.
 // That is how `[ "$1" = -f ] && flags=--force; git push $flags` is caught.
 
 // choice is a variable that a statement uses, with the values to read it with.
@@ -16,10 +16,10 @@ type choice struct {
 	values []binding
 }
 
-// eachWay has read go through a statement once for each way that the variables
-// in nodes may be set.
-func (r *Reader) eachWay(f frame, read func(frame) result, nodes ...syntax.Node) result {
-	// Assignments, loops and functions are what multiplies the readings of a long script.
+// forEachCombination calls read once for each combination of the values that the
+// variables in nodes may have.
+func (r *Reader) forEachCombination(f frame, read func(frame) result, nodes ...syntax.Node) result {
+	// Past the limit only programs are read again: assignments, loops and functions multiply the work.
 	if len(nodes) == 0 || r.work.supposed > maxSupposed && !r.runsProgram(nodes[0]) {
 		return read(f)
 	}
@@ -29,7 +29,7 @@ func (r *Reader) eachWay(f frame, read func(frame) result, nodes ...syntax.Node)
 	}
 	f = f.branch()
 	f.supposed = true
-	var ways []effects
+	var ways []delta
 	var res result
 	for i, pick := range r.combinations(choices) {
 		before := r.work.statements
@@ -43,13 +43,13 @@ func (r *Reader) eachWay(f frame, read func(frame) result, nodes ...syntax.Node)
 		} else {
 			res = res.or(own)
 		}
-		ways = append(ways, r.takeBack(start))
+		ways = append(ways, r.rollBack(start))
 		r.work.iterations++
 		r.work.supposed += 1 + r.work.statements - before
 	}
 	for _, c := range choices {
 		k := key{name: c.name}
-		if !slices.ContainsFunc(ways, func(way effects) bool { return !way.bindings[k].supposed }) {
+		if !slices.ContainsFunc(ways, func(way delta) bool { return !way.bindings[k].supposed }) {
 			for _, way := range ways { // The statement only read it.
 				delete(way.bindings, k)
 			}
@@ -70,18 +70,15 @@ func (r *Reader) runsProgram(statement syntax.Node) bool {
 }
 
 // choices finds the variables in nodes that have several values. The statements
-// inside a substitution see to their own.
+// inside a substitution are left out, since each is read by itself.
 func (r *Reader) choices(nodes []syntax.Node) []choice {
 	var choices []choice
-	var seen map[string]bool
+	seen := map[string]bool{}
 	note := func(name string, defaulted bool) {
 		if seen[name] {
 			return
 		}
 		if values := r.alternatives(name, defaulted); len(values) > 1 {
-			if seen == nil {
-				seen = map[string]bool{}
-			}
 			seen[name], choices = true, append(choices, choice{name, values})
 		}
 	}
@@ -141,7 +138,7 @@ func (b binding) values() []binding {
 }
 
 // combinations returns every way to pick a value for each choice. If those are
-// too many, it returns a few that between them hold each value, and one with none.
+// too many, it returns enough to use each value once, and one with all values unknown.
 func (r *Reader) combinations(choices []choice) [][]binding {
 	count, longest := 1, 0
 	for _, c := range choices {
@@ -165,17 +162,14 @@ func (r *Reader) combinations(choices []choice) [][]binding {
 			picks[i] = append(picks[i], c.values[at])
 		}
 	}
-	if !all {
-		picks = append(picks, r.unknowns(choices))
+	if all {
+		return picks
 	}
-	return picks
-}
-
-func (r *Reader) unknowns(choices []choice) (values []binding) {
-	for _, c := range choices {
-		values = append(values, r.unknown(c.name))
+	unknowns := make([]binding, len(choices))
+	for i, c := range choices {
+		unknowns[i] = r.unknown(c.name)
 	}
-	return values
+	return append(picks, unknowns)
 }
 
 func givesDefault(param *syntax.ParamExp) bool {

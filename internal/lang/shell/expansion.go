@@ -76,7 +76,7 @@ func (r *Reader) bashFields(f frame, words ...*syntax.Word) []Word {
 func (e *expansion) appendFields(fields []Word, word *syntax.Word) []Word {
 	texts, err := expand.Fields(e.config(), word)
 	if err != nil {
-		return append(fields, Unknown(Gap{Source: e.spell(word)}))
+		return append(fields, Unknown(Gap{Source: e.shortSource(word)}))
 	}
 	texts, pattern := e.glob(word, texts)
 	quoted := slices.ContainsFunc(word.Parts, func(part syntax.WordPart) bool {
@@ -131,7 +131,7 @@ func (r *Reader) single(word *syntax.Word, f frame, how func(*expand.Config, *sy
 	e, resolved := r.newExpansion(word, f)
 	text, err := how(e.config(), resolved)
 	if !r.spend(1, len(text)) || err != nil {
-		return Unknown(Gap{Source: r.spell(word)})
+		return Unknown(Gap{Source: r.shortSource(word)})
 	}
 	return e.finish(text)
 }
@@ -147,7 +147,7 @@ func (r *Reader) substitutions(node syntax.Node, f frame) map[syntax.Node]string
 			value = r.commandOutput(node, f)
 		case *syntax.ProcSubst:
 			stream := r.capture(node.Stmts, f.concurrent()).input()
-			value = Unknown(Gap{Source: r.spell(node), Stream: &stream})
+			value = Unknown(Gap{Source: r.shortSource(node), Stream: &stream})
 		case *syntax.ExtGlob:
 			r.hiddenSubstitutions(node.Pattern.Value, f)
 			return false
@@ -168,7 +168,7 @@ func (r *Reader) commandOutput(node *syntax.CmdSubst, f frame) Word {
 	if text, ok := out.exact(); ok {
 		return text
 	}
-	source := r.spell(node)
+	source := r.shortSource(node)
 	if r.options.AssumeEmpty {
 		r.assume(source)
 		return Word{}
@@ -184,8 +184,8 @@ func (r *Reader) hiddenSubstitutions(text string, f frame) {
 	}
 }
 
-// spell returns the source of a node, shortened.
-func (r *Reader) spell(node syntax.Node) string {
+// shortSource returns the source of a node, shortened.
+func (r *Reader) shortSource(node syntax.Node) string {
 	text := r.gaps.decode(r.source(node)).Text
 	if line, _, cut := strings.Cut(text, "\n"); cut || len(line) > maxSpelling {
 		return strings.ToValidUTF8(line[:min(len(line), maxSpelling)], "") + "…"

@@ -19,7 +19,7 @@ const (
 
 var errGlobTooWide = errors.New("the glob reads too much")
 
-// folderCache lists folders for the globs of a line, the small ones only once.
+// folderCache lists folders for the globs of a line. It reads a small folder only once.
 type folderCache struct {
 	entries map[string][]fs.DirEntry
 	count   int

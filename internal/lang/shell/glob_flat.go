@@ -19,7 +19,7 @@ type flatGlob struct {
 	// folder is as it was written, with its final slash, or empty.
 	folder, name string
 	extended     bool
-	fits         func(name string) bool
+	matchesName  func(name string) bool
 }
 
 // flatGlob recognises a word that expands to text.
@@ -38,8 +38,8 @@ func (e *expansion) flatGlob(word *syntax.Word, text string) (flatGlob, bool) {
 		!g.extended && (!pattern.HasMeta(g.name, 0) || strings.Contains(g.name, "(")) {
 		return flatGlob{}, false
 	}
-	g.fits = e.nameMatcher(g.name)
-	return g, g.fits != nil
+	g.matchesName = e.nameMatcher(g.name)
+	return g, g.matchesName != nil
 }
 
 // nameMatcher returns the test for a pattern with at most one !(…), or else nil.
@@ -90,7 +90,7 @@ func (e *expansion) matchFlat(g flatGlob) []string {
 	var matches []string
 	_ = e.folders.scan(e.path(Literal(g.folder+".")), func(batch []fs.DirEntry) bool { // A missing folder has none.
 		for _, entry := range batch {
-			if name := entry.Name(); (hidden || name[0] != '.') && g.fits(name) {
+			if name := entry.Name(); (hidden || name[0] != '.') && g.matchesName(name) {
 				matches = append(matches, g.folder+name)
 			}
 		}

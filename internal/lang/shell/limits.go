@@ -102,7 +102,7 @@ func (r *Reader) Admit(cmd *Command) bool {
 	return r.spend(len(cmd.Words), bytes)
 }
 
-// mayUnroll reports whether a loop may take one more turn. Unrolling stops
+// mayUnroll reports whether a loop may take one more iteration. Unrolling stops
 // well short of the limits, so that an ordinary loop never causes a refusal.
 func (r *Reader) mayUnroll() bool {
 	w := &r.work

@@ -9,14 +9,14 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// summary returns the few items that stand for all: those that the line spells
-// out, and an unknown one for each glob and for the rest. The rest are numbers,
-// items that differ from an earlier one only in digits and, if the loop picks
-// among them, those that it reads.
-func summary(name string, items []Word, picks bool) []Word {
+// representativeItems shortens the items of a loop. It keeps those that the line spells
+// out, and puts one unknown item in place of each glob. One more stands for:
+//   - numbers, and items that differ from an earlier one only in digits;
+//   - items that were read from the input, if the body filters them.
+func representativeItems(name string, items []Word, picks bool) []Word {
 	var spelled, unknown []Word
 	shapes, globs := map[string]bool{"": true}, map[string]bool{}
-	standIn := func(glob string) {
+	addUnknown := func(glob string) {
 		if !globs[glob] {
 			item := Unknown(Gap{Source: "$" + name, Split: AtNUL})
 			item.Glob = glob
@@ -28,13 +28,13 @@ func summary(name string, items []Word, picks bool) []Word {
 		case item.Glob != "" && item.Glob == item.Text && item.Known(): // It matches nothing, so it counts nothing.
 			spelled = append(spelled, item)
 		case item.Glob != "", !item.Known(), picks && item.Listed, shapes[shape]:
-			standIn(item.Glob)
+			addUnknown(item.Glob)
 		default:
 			shapes[shape], spelled = true, append(spelled, item)
 		}
 	}
 	if len(items) == 0 {
-		standIn("")
+		addUnknown("")
 	}
 	return append(spelled, unknown...)
 }
@@ -81,7 +81,7 @@ func isRegular(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-func holdsTest(body []*syntax.Stmt) bool {
+func containsTest(body []*syntax.Stmt) bool {
 	for node := range syntax.Preorder(&syntax.Block{Stmts: body}) {
 		switch node.(type) {
 		case *syntax.IfClause, *syntax.CaseClause, *syntax.TestClause, *syntax.ArithmCmd:

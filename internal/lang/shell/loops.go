@@ -7,16 +7,16 @@ import (
 )
 
 // repeat reads a body that runs any number of times: once, and once more if
-// later turns start from something else than the first one did.
+// later iterations start from another state than the first one did.
 func (r *Reader) repeat(f frame, body func(frame)) {
 	nested := f.repeated
 	f.unordered, f.repeated = true, true
 	once := func() (carriesOver bool) {
 		start := r.mark()
 		body(f.branch())
-		changed := r.takeBack(start)
-		carriesOver = r.losesTrack(changed)
-		r.doubt(changed)
+		changed := r.rollBack(start)
+		carriesOver = r.changesKnownState(changed)
+		r.mergeUncertain(changed)
 		return carriesOver
 	}
 	if once() && (r.mayUnroll() || !nested) {
@@ -26,22 +26,22 @@ func (r *Reader) repeat(f frame, body func(frame)) {
 
 // loop reads any kind of loop.
 func (r *Reader) loop(f frame, read func(frame)) result {
-	r.leavable(f.afterLoop, func(e *exit) {
+	r.withExit(f.afterLoop, func(e *exit) {
 		f.afterLoop = e
 		read(f)
 	})
 	return result{}
 }
 
-func (r *Reader) turn(body []*syntax.Stmt, f frame) {
-	r.leavable(f.afterTurn, func(e *exit) {
-		f.afterTurn = e
+func (r *Reader) iteration(body []*syntax.Stmt, f frame) {
+	r.withExit(f.afterIteration, func(e *exit) {
+		f.afterIteration = e
 		r.statements(body, f)
 	})
 }
 
-// losesTrack reports whether changed alters the folder, or a variable that the line has set to known values.
-func (r *Reader) losesTrack(changed effects) bool {
+// changesKnownState reports whether changed alters the folder, or a variable that the line has set to known values.
+func (r *Reader) changesKnownState(changed delta) bool {
 	for k := range changed.bindings {
 		if b := r.bindings[k]; b.Set && k.name != "OLDPWD" && (b.maybe != nil || !r.gaps.within(b.String())) {
 			return true
@@ -54,7 +54,7 @@ func (r *Reader) forLoop(loop *syntax.ForClause, f frame) {
 	iter, ok := loop.Loop.(*syntax.WordIter)
 	if !ok {
 		r.arithmetic(loop.Loop, f)
-		r.repeat(f, func(f frame) { r.turn(loop.Do, f) })
+		r.repeat(f, func(f frame) { r.iteration(loop.Do, f) })
 		return
 	}
 	words := iter.Items
@@ -78,25 +78,25 @@ func (r *Reader) forLoop(loop *syntax.ForClause, f frame) {
 // unroll reads body once for each item, after take has set the variable name from it.
 func (r *Reader) unroll(name string, items []Word, body []*syntax.Stmt, f frame, take func(Word)) {
 	// A body that tests a glob's matches may act on only some, so counting them all would be wrong.
-	picks := slices.ContainsFunc(items, Word.Many) && holdsTest(r.withoutGlobGuard(name, items, body))
-	summarised := len(items) == 0 || len(items) > maxIterations || picks
-	if summarised {
-		items = summary(name, items, picks)
+	picks := slices.ContainsFunc(items, Word.Many) && containsTest(r.withoutGlobGuard(name, items, body))
+	shortened := len(items) == 0 || len(items) > maxIterations || picks
+	if shortened {
+		items = representativeItems(name, items, picks)
 	}
 	for len(items) > 0 && r.err == nil {
-		if !r.mayUnroll() && !summarised {
-			items, summarised = summary(name, items, false), true
+		if !r.mayUnroll() && !shortened {
+			items, shortened = representativeItems(name, items, false), true
 		}
 		item := items[0]
 		items = items[1:]
-		turn := func(f frame) {
+		iteration := func(f frame) {
 			take(item)
-			r.turn(body, f)
+			r.iteration(body, f)
 		}
 		if item.Known() {
-			turn(f)
+			iteration(f)
 		} else {
-			r.repeat(f, turn)
+			r.repeat(f, iteration)
 		}
 	}
 }
@@ -108,7 +108,7 @@ func (r *Reader) whileLoop(loop *syntax.WhileClause, f frame) {
 	}
 	r.repeat(f, func(f frame) {
 		r.statements(loop.Cond, f)
-		r.turn(loop.Do, f)
+		r.iteration(loop.Do, f)
 	})
 }
 

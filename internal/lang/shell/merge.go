@@ -6,37 +6,37 @@ import (
 	"strings"
 )
 
-// effects is what a branch changed.
-type effects struct {
+// delta is what a branch changed.
+type delta struct {
 	state    state
 	bindings map[key]binding
 }
 
 // since returns what has changed since a mark.
-func (p *process) since(m mark) effects {
-	changed := effects{state: p.state}
-	if len(p.trail) > m.changes {
+func (p *process) since(m mark) delta {
+	changed := delta{state: p.state}
+	if len(p.undoLog) > m.changes {
 		changed.bindings = map[key]binding{}
 	}
-	for _, c := range p.trail[m.changes:] {
+	for _, c := range p.undoLog[m.changes:] {
 		changed.bindings[c.key] = p.bindings[c.key]
 	}
 	return changed
 }
 
-// takeBack undoes everything since a mark, and returns what that was.
-func (p *process) takeBack(m mark) effects {
+// rollBack undoes everything since a mark, and returns what that was.
+func (p *process) rollBack(m mark) delta {
 	defer p.undo(m)
 	return p.since(m)
 }
 
-// unchanged is the effects of a branch that does nothing.
-func (p *process) unchanged() effects { return effects{state: p.state} }
+// unchanged is the delta of a branch that does nothing.
+func (p *process) unchanged() delta { return delta{state: p.state} }
 
-// doubt applies the effects of code that may have run in part, or many times.
+// mergeUncertain applies the changes of code that may have run in part, or many times.
 // What it changed may be as before, as after, or anything else.
-func (r *Reader) doubt(changed effects) {
-	otherwise := effects{state: r.state, bindings: map[key]binding{}}
+func (r *Reader) mergeUncertain(changed delta) {
+	otherwise := delta{state: r.state, bindings: map[key]binding{}}
 	for k := range changed.bindings {
 		if !k.function {
 			otherwise.bindings[k] = r.unknown(k.name)
@@ -45,8 +45,8 @@ func (r *Reader) doubt(changed effects) {
 	r.merge(otherwise, r.unchanged(), changed)
 }
 
-// merge applies the effects of branches of which exactly one has run.
-func (r *Reader) merge(branches ...effects) {
+// merge applies the changes of branches of which exactly one has run.
+func (r *Reader) merge(branches ...delta) {
 	if len(branches) == 0 {
 		return
 	}
@@ -79,10 +79,10 @@ func (r *Reader) merge(branches ...effects) {
 func (r *Reader) mayAssign(name string, assigned []binding, keepsOwn bool) {
 	var values []binding
 	if keepsOwn {
-		values = r.thinned(name, r.possibleValues(name))
+		values = r.limitValues(name, r.possibleValues(name))
 	}
 	for _, b := range assigned {
-		values = append(values, r.thinned(name, b.values())...)
+		values = append(values, r.limitValues(name, b.values())...)
 	}
 	b := r.oneOf(name, values)
 	b.Exported = slices.ContainsFunc(assigned, func(b binding) bool { return b.Exported })
@@ -94,13 +94,13 @@ func (r *Reader) mayDefine(k key, b binding) {
 	if b.body == nil {
 		b = r.bindings[k]
 	}
-	b.doubtful = true
+	b.maybeDefined = true
 	r.bind(k, b)
 }
 
-// thinned copies values, with an unknown one in place of the middle of too many.
-// Where branches keep adding to a variable, the ends hold the least and the most.
-func (r *Reader) thinned(name string, values []binding) []binding {
+// limitValues copies values. If there are too many, one unknown value replaces those in the
+// middle: where branches keep appending to a variable, the ends are its shortest and longest.
+func (r *Reader) limitValues(name string, values []binding) []binding {
 	if len(values) <= maxValues {
 		return slices.Clone(values)
 	}

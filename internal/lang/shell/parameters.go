@@ -8,8 +8,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// resolve replaces the parts that fail, or that would lose a marker and so
-// pass for known, as ${#name} and $((name + 1)) do.
+// resolve puts a marker in place of each part that fails to expand, or that would
+// turn an unknown value into a seemingly known one, as ${#name} and $((name + 1)) do.
 func (e *expansion) resolve(parts []syntax.WordPart) []syntax.WordPart {
 	parts = slices.Clone(parts)
 	for i, part := range parts {
@@ -46,7 +46,7 @@ func (e *expansion) try(part syntax.WordPart) (string, bool) {
 }
 
 func (e *expansion) gapFor(part syntax.WordPart) string {
-	return e.gaps.marker(&Gap{Source: e.spell(part), Split: e.vars.split})
+	return e.gaps.marker(&Gap{Source: e.shortSource(part), Split: e.vars.split})
 }
 
 // keepsGaps reports whether part passes an unknown value on as it is. One that
@@ -75,7 +75,7 @@ func isNumber(text string) bool {
 	return err == nil
 }
 
-// tooSlow reports whether a pattern is so long, and meets so long a value, that matching cannot be waited for.
+// tooSlow reports whether a pattern and its value are so long that matching would take too much time.
 func (e *expansion) tooSlow(param *syntax.ParamExp) bool {
 	var pattern *syntax.Word
 	switch {
@@ -96,9 +96,9 @@ func (e *expansion) tooSlow(param *syntax.ParamExp) bool {
 // defaultsTempDir recognises ${TMPDIR:-/tmp}. TMPDIR is of no use unless it
 // is exported, so when it is not in the environment it really is unset.
 func (r *Reader) defaultsTempDir(param *syntax.ParamExp) bool {
-	if param.Param == nil || param.Param.Value != "TMPDIR" || param.Exp == nil || param.Exp.Word == nil {
+	if !hasOperator(param, syntax.DefaultUnset, syntax.DefaultUnsetOrNull) || param.Param.Value != "TMPDIR" || param.Exp.Word == nil {
 		return false
 	}
 	_, set := r.lookup("TMPDIR")
-	return !set && (param.Exp.Op == syntax.DefaultUnset || param.Exp.Op == syntax.DefaultUnsetOrNull)
+	return !set
 }

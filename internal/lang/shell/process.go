@@ -9,7 +9,7 @@ import (
 
 // process is the state of one shell.
 //
-// Subshells and branches do not copy it. Every change goes on a trail, so it
+// Subshells and branches do not copy it. Every change goes in an undo log, so it
 // can be undone or made unknown later, and time stays linear in the line.
 type process struct {
 	dialect   Dialect
@@ -22,7 +22,7 @@ type process struct {
 
 	state
 	bindings map[key]binding
-	trail    []change
+	undoLog  []change
 
 	aliases map[string]string
 	traps   []trap
@@ -58,8 +58,8 @@ type binding struct {
 	supposed bool
 
 	body *syntax.Stmt
-	// doubtful is set for a function that a branch may or may not have defined.
-	doubtful bool
+	// maybeDefined is set for a function that a branch may or may not have defined.
+	maybeDefined bool
 }
 
 // bindingBytes is about what a copy of a binding costs, beside its text.
@@ -87,20 +87,20 @@ func newProcess(dialect Dialect, dir string) *process {
 
 func (p *process) bind(k key, b binding) {
 	before, bound := p.bindings[k]
-	p.trail = append(p.trail, change{k, before, bound})
+	p.undoLog = append(p.undoLog, change{k, before, bound})
 	p.bindings[k] = b
 }
 
-func (p *process) mark() mark { return mark{p.state, len(p.trail)} }
+func (p *process) mark() mark { return mark{p.state, len(p.undoLog)} }
 
 // undo goes back to a mark, as when a subshell ends.
 func (p *process) undo(m mark) {
-	for _, c := range slices.Backward(p.trail[m.changes:]) {
+	for _, c := range slices.Backward(p.undoLog[m.changes:]) {
 		if c.bound {
 			p.bindings[c.key] = c.before
 		} else {
 			delete(p.bindings, c.key)
 		}
 	}
-	p.state, p.trail = m.state, p.trail[:m.changes]
+	p.state, p.undoLog = m.state, p.undoLog[:m.changes]
 }

@@ -28,15 +28,15 @@ func continuesOn(op syntax.BinCmdOperator) status {
 
 type result struct {
 	status status
-	// missed is where a cd that fails here was going. Code that runs only if
-	// the cd succeeds runs there, perhaps on another machine, and never here.
+	// missed is the target of a cd that fails on this machine. Code that depends
+	// on its success is read as running there, since it never runs in the current folder.
 	missed string
 	test   fileTest
 	// vacant lists paths that hold no file if the line goes on: `[ -f .env ] && exit`.
 	vacant []string
 }
 
-// or returns what is sure of a statement that ends as res under some values of its variables, and as other under the rest.
+// or returns what two readings of one statement, with different values of its variables, have in common.
 func (res result) or(other result) result {
 	either := result{test: res.test.with(other.test)}
 	if res.status == other.status && res.missed == other.missed {
@@ -122,19 +122,19 @@ func (r *Reader) compound(cmd syntax.Command, f frame) result {
 	case *syntax.CaseClause:
 		r.caseClause(cmd, f)
 	case *syntax.ForClause:
-		r.eachWay(f, func(f frame) result { return r.loop(f, func(f frame) { r.forLoop(cmd, f) }) }, cmd.Loop)
+		r.forEachCombination(f, func(f frame) result { return r.loop(f, func(f frame) { r.forLoop(cmd, f) }) }, cmd.Loop)
 	case *syntax.WhileClause:
 		r.loop(f, func(f frame) { r.whileLoop(cmd, f) })
 	case *syntax.RepeatClause:
 		r.substitutions(cmd.Count, f)
-		r.loop(f, func(f frame) { r.repeat(f, func(f frame) { r.turn(cmd.Do, f) }) })
+		r.loop(f, func(f frame) { r.repeat(f, func(f frame) { r.iteration(cmd.Do, f) }) })
 	case *syntax.FuncDecl:
 		r.define(cmd, f)
 		return result{status: succeeds}
 	case *syntax.DeclClause:
-		return r.eachWay(f, func(f frame) result { r.declare(cmd, f); return result{status: succeeds} }, cmd)
+		return r.forEachCombination(f, func(f frame) result { r.declare(cmd, f); return result{status: succeeds} }, cmd)
 	case *syntax.TestClause:
-		return r.eachWay(f, func(f frame) result { return result{test: r.testClause(cmd.X, f)} }, fileOperands(cmd)...)
+		return r.forEachCombination(f, func(f frame) result { return result{test: r.testClause(cmd.X, f)} }, fileOperands(cmd)...)
 	case *syntax.ArithmCmd, *syntax.LetClause:
 		r.arithmetic(cmd, f)
 	default:

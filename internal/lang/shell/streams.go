@@ -28,7 +28,7 @@ type frame struct {
 	// vacant lists the paths at which the latest test of its kind found no file.
 	vacant []string
 	// afterFunction, afterLoop and afterTurn are where return, break and continue lead.
-	afterFunction, afterLoop, afterTurn *exit
+	afterFunction, afterLoop, afterIteration *exit
 	// forks counts the pipelines and background jobs around the statement.
 	forks int
 }
@@ -132,11 +132,7 @@ func (r *Reader) writes(rd *syntax.Redirect, f frame) []Redirect {
 func (r *Reader) input(rd *syntax.Redirect, f frame) Input {
 	switch {
 	case rd.Op == syntax.RdrIn:
-		file := r.single(rd.Word, f, expand.Literal)
-		if gaps := file.Gaps(); len(gaps) == 1 && gaps[0].Stream != nil {
-			return *gaps[0].Stream
-		}
-		return Input{File: &file}
+		return FileInput(r.single(rd.Word, f, expand.Literal))
 	case rd.Op == syntax.WordHdoc:
 		text := r.single(rd.Word, f, expand.Literal)
 		if feed := text.Feed(); feed != nil {
@@ -147,4 +143,12 @@ func (r *Reader) input(rd *syntax.Redirect, f frame) Input {
 		return Input{Text: new(r.gaps.decode(rd.Hdoc.Lit()))}
 	}
 	return Input{Text: new(r.single(rd.Hdoc, f, expand.Document))}
+}
+
+// FileInput returns the input that reads a file, which may be a process substitution.
+func FileInput(file Word) Input {
+	if gaps := file.Gaps(); len(gaps) == 1 && gaps[0].Stream != nil {
+		return *gaps[0].Stream
+	}
+	return Input{File: &file}
 }

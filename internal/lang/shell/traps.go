@@ -10,10 +10,10 @@ import (
 // trap is text that runs when the shell ends, or at any moment before.
 type trap struct {
 	text string
-	// saw holds the bindings of the branch or function that set the trap. The
-	// rest of the line loses track of them, but if the trap runs they were made:
+	// bindings are those of the branch or function that set the trap. They become
+	// unknown to the rest of the line, but they hold whenever the trap runs:
 	// `make && t=$(mktemp -d) && trap 'rm -r "$t"' EXIT`.
-	saw map[key]binding
+	bindings map[key]binding
 }
 
 func (r *Reader) setTrap(args []Word, f frame) {
@@ -22,16 +22,17 @@ func (r *Reader) setTrap(args []Word, f frame) {
 	}
 	t := trap{text: r.gaps.encode(args[0])}
 	if (f.conditional || args[1].Is("RETURN")) && r.spend(0, len(r.bindings)*bindingBytes) {
-		t.saw = maps.Clone(r.bindings)
+		t.bindings = maps.Clone(r.bindings)
 	}
 	r.traps = append(r.traps, t)
 }
 
-// runTraps reads the traps of a shell or a subshell that ends: all but the first inherited.
+// runTraps reads the traps of a shell or a subshell that ends.
+// The first ones, as many as inherited, belong to the shell around it.
 func (r *Reader) runTraps(inherited int, f frame) {
 	f.unordered = true
 	for _, t := range slices.Clone(r.traps[inherited:]) {
-		for k, b := range t.saw {
+		for k, b := range t.bindings {
 			if !k.function && r.forgotten(k.name) {
 				r.bind(k, b)
 			}

@@ -42,7 +42,7 @@ func (r *Reader) lookup(name string) (binding, bool) {
 	switch name {
 	case "PWD":
 		if r.dir == "" {
-			return scalar(r.gaps.variable(name)), true
+			return r.unknown(name), true
 		}
 		return scalar(r.dir), true
 	case "IFS": // Shells do not take it from the environment.
@@ -50,7 +50,7 @@ func (r *Reader) lookup(name string) (binding, bool) {
 	case "*", "#":
 		return r.allArguments(name)
 	case "$", "?", "!", "0", "-", "_", "RANDOM", "PPID", "BASHPID", "UID", "EUID", "HOSTNAME", "SECONDS":
-		return scalar(r.gaps.variable(name)), true // Unknown, but never unset.
+		return r.unknown(name), true // Unknown, but never unset.
 	}
 	if n, err := strconv.Atoi(name); err == nil {
 		return r.argument(n)
@@ -119,9 +119,9 @@ func (r *Reader) export(name string) {
 }
 
 // value returns the text of a variable, with a marker if it is unknown.
-func (r *Reader) value(name string) string {
-	return (&environ{r: r}).Get(name).String()
-}
+func (r *Reader) value(name string) string { return r.variable(name).String() }
+
+func (r *Reader) variable(name string) expand.Variable { return (&environ{r: r}).Get(name) }
 
 // assign carries out one NAME=value.
 func (r *Reader) assign(a *syntax.Assign, f frame) {
@@ -139,7 +139,7 @@ func (r *Reader) assign(a *syntax.Assign, f frame) {
 		}
 		b := r.list(words)
 		if a.Append {
-			old := (&environ{r: r}).Get(name)
+			old := r.variable(name)
 			if old.Kind == expand.String {
 				old.List = []string{old.Str}
 			}

@@ -48,7 +48,7 @@ func (r *Reader) zshFields(f frame, words []*syntax.Word) []Word {
 			fields = append(fields, r.qualifiedGlob(f, pattern, qualifiers)...)
 		} else if hasZshOperator(word) && !r.noGlob {
 			r.substitutions(word, f)
-			fields = append(fields, unknownGlob(r.spell(word)))
+			fields = append(fields, unknownGlob(r.shortSource(word)))
 		} else {
 			fields = append(fields, r.unsplitFields(f, word)...)
 		}
@@ -66,11 +66,11 @@ func (r *Reader) unsplitFields(f frame, word *syntax.Word) []Word {
 		}
 		switch source := r.source(param); {
 		case param.Param.Value == "*":
-		case param.Split == syntax.OptOn: // ${=name} asks for what bash does unasked.
+		case param.Split == syntax.OptOn: // ${=name} is split, as every unquoted variable is in bash.
 			split := *param
 			split.Split = syntax.OptUnset
 			parts[i] = &split
-		case strings.Trim(source, "${}") == param.Param.Value && r.isArray(param.Param.Value):
+		case strings.Trim(source, "${}") == param.Param.Value && r.variable(param.Param.Value).List != nil:
 			all := &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: "@"}}}
 			parts[i] = &syntax.DblQuoted{Parts: []syntax.WordPart{&syntax.ParamExp{Param: param.Param, Index: all}}}
 		default:
@@ -83,8 +83,6 @@ func (r *Reader) unsplitFields(f frame, word *syntax.Word) []Word {
 	}
 	return fields
 }
-
-func (r *Reader) isArray(name string) bool { return (&environ{r: r}).Get(name).List != nil }
 
 // hasZshOperator finds a range of numbers, <1-5>, or an exception, *~keep.
 func hasZshOperator(word *syntax.Word) bool {
@@ -135,7 +133,7 @@ func (r *Reader) qualifiedGlob(f frame, pattern *syntax.Word, qualifiers string)
 	matches := r.unsplitFields(f, pattern)
 	r.dotGlob, r.nullGlob = dotGlob, nullGlob
 
-	unknown := unknownGlob(r.spell(pattern) + "(" + qualifiers + ")")
+	unknown := unknownGlob(r.shortSource(pattern) + "(" + qualifiers + ")")
 	kind, understood := fileKind(qualifiers)
 	if !understood {
 		for _, code := range qualifierCode(qualifiers) {

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// statAhead describes the files of a listing, and leaves any failure for
-// [Entry.Stat] to meet. The kernel reads each name in place, since getdents
+// statAhead describes the files of a listing, and leaves it to [Entry.Stat] to
+// report any failure. The kernel reads each name in place, since getdents
 // left a zero after it, where the usual wrapper would allocate a copy.
 func (l *Listing) statAhead() {
 	for i := range l.entries {

@@ -86,7 +86,7 @@ func statAt(at int, name string, flags int) (Stat, error) {
 }
 
 func fstatat(at int, name string, raw *unix.Stat_t, flags int) error {
-	return uninterrupted(func() error { return unix.Fstatat(at, name, raw, flags) })
+	return retryOnEINTR(func() error { return unix.Fstatat(at, name, raw, flags) })
 }
 
 func convert(raw *unix.Stat_t) Stat {
@@ -128,9 +128,9 @@ func typeOf(mode uint32) fs.FileMode {
 	return unknownType
 }
 
-// uninterrupted repeats a system call that a signal cut short, as the Go
+// retryOnEINTR repeats a system call that a signal cut short, as the Go
 // scheduler's own signals do on network file systems.
-func uninterrupted(call func() error) error {
+func retryOnEINTR(call func() error) error {
 	for {
 		if err := call(); !errors.Is(err, unix.EINTR) {
 			return err

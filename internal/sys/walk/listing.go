@@ -13,7 +13,7 @@ type Listing struct {
 	partial bool
 }
 
-// listings spares growing a new list for each folder.
+// listings avoids growing a new list for each folder.
 var listings = sync.Pool{New: func() any { return new(Listing) }}
 
 // MayHold reports whether the folder may hold a name that passes a test, which

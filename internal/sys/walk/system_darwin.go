@@ -33,9 +33,9 @@ func (r reader) fill(l *Listing) (more bool, err error) {
 	return len(entries) == batchSize, err
 }
 
-// pseudo reports whether an open folder is on a file system that the kernel
+// isPseudoFS reports whether an open folder is on a file system that the kernel
 // makes up. Its sizes mean nothing, and reading it can block or mount things.
-func pseudo(fd int) bool {
+func isPseudoFS(fd int) bool {
 	var info unix.Statfs_t
 	if unix.Fstatfs(fd, &info) != nil {
 		return false

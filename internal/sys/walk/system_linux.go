@@ -19,7 +19,7 @@ const (
 
 const bufferSize = 16 << 10
 
-// buffers spares clearing a large buffer for each small folder.
+// buffers avoids clearing a large buffer for each small folder.
 var buffers = sync.Pool{New: func() any { return new([bufferSize]byte) }}
 
 // openFolder also reports whether the folder may be a mount point. Forbidding
@@ -48,7 +48,7 @@ func (r reader) fill(l *Listing) (more bool, err error) {
 	filled := 0
 	for more = true; more && len(buffer)-filled >= maxRecord; {
 		var n int
-		err = uninterrupted(func() (err error) {
+		err = retryOnEINTR(func() (err error) {
 			n, err = unix.Getdents(r.fd, buffer[filled:])
 			return err
 		})
@@ -65,9 +65,9 @@ func (r reader) fill(l *Listing) (more bool, err error) {
 	return more, err
 }
 
-// pseudo reports whether an open folder is on a file system that the kernel
+// isPseudoFS reports whether an open folder is on a file system that the kernel
 // makes up. Its sizes mean nothing, and reading it can block or mount things.
-func pseudo(fd int) bool {
+func isPseudoFS(fd int) bool {
 	var info unix.Statfs_t
 	if unix.Fstatfs(fd, &info) != nil {
 		return false

@@ -142,7 +142,7 @@ func (w *walker) visit(parent *folder, entry *Entry, visitor Visitor) {
 	}
 	child := &folder{walker: w, path: strings.TrimSuffix(entry.Path(), "/") + "/", visitor: inside}
 	at, name := entry.at, entry.relative
-	parent.hold()
+	parent.retain()
 	w.tasks.push(func() {
 		opened := !w.stopped() && w.enter(child, at, name)
 		w.release(parent)
@@ -159,7 +159,7 @@ func (w *walker) enter(child *folder, at int, name string) bool {
 		return false
 	}
 	var mounted bool
-	err := uninterrupted(func() (err error) {
+	err := retryOnEINTR(func() (err error) {
 		child.fd, mounted, err = openFolder(at, name)
 		return err
 	})
@@ -169,8 +169,8 @@ func (w *walker) enter(child *folder, at int, name string) bool {
 	}
 	w.open.Add(1)
 	child.reader = newReader(child.fd, child.path)
-	child.hold()
-	if isRoot := at == unix.AT_FDCWD; (mounted || isRoot) && (child.path == "/dev/" || pseudo(child.fd)) {
+	child.retain()
+	if isRoot := at == unix.AT_FDCWD; (mounted || isRoot) && (child.path == "/dev/" || isPseudoFS(child.fd)) {
 		w.incomplete.Store(true)
 		w.release(child)
 		return false
@@ -197,7 +197,7 @@ func (w *walker) read(f *folder) {
 	case err != nil:
 		w.failed(err)
 	case more && !w.stopped():
-		f.hold()
+		f.retain()
 		w.tasks.push(func() { w.read(f) })
 	}
 	if f.statsAhead {
@@ -211,7 +211,7 @@ func (w *walker) read(f *folder) {
 	}
 }
 
-func (f *folder) hold() {
+func (f *folder) retain() {
 	if f != nil {
 		f.users.Add(1)
 	}
