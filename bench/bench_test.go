@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"shellfirm/internal/guard"
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/sandbox"
 )
 
@@ -104,7 +104,7 @@ func plant(box *sandbox.Sandbox, first, last, perFolder int) {
 func exactMemory(b *testing.B, box *sandbox.Sandbox, ours contender, files int) (megabytes float64, finished bool) {
 	b.Helper()
 	megabytes, stdout := peakMemory(b, box, ours)
-	var report guard.Report
+	var report report.Report
 	if err := json.Unmarshal(stdout, &report); err != nil || report.Impact == nil {
 		b.Fatalf("no measurement (%v): %s", err, stdout)
 	}

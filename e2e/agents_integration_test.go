@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"shellfirm/internal/guard"
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/sandbox"
 )
 
@@ -41,7 +41,7 @@ func TestMCPInspector(t *testing.T) {
 			t.Errorf("%s: the tools are %s", era, tools)
 		}
 		out := inspect("--method", "tools/call", "--tool-name", "check_command", "--tool-arg", "command=rm -rf src", "cwd="+box.Host.Dir)
-		var result struct{ StructuredContent guard.Report }
+		var result struct{ StructuredContent report.Report }
 		err := json.Unmarshal([]byte(out), &result)
 		if report := result.StructuredContent; err != nil || report.Allowed || report.Impact == nil || report.Impact.Count != 2 {
 			t.Errorf("%s: got %s (%v)", era, out, err)

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"shellfirm/internal/loss/server"
+	"shellfirm/internal/loss"
 	"shellfirm/internal/sys/printable"
 )
 
@@ -104,7 +104,10 @@ func volumeList(lost holdings) string {
 			named = append(named, name)
 		}
 	}
-	return server.List(append(named, anonymous...))
+	if named = append(named, anonymous...); len(named) > loss.SampleSize {
+		return fmt.Sprintf("%s and %d more", strings.Join(named[:loss.SampleSize], ", "), len(named)-loss.SampleSize)
+	}
+	return strings.Join(named, ", ")
 }
 
 type engineCase struct {

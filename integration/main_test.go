@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"shellfirm/internal/loss"
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/loss/server/servertest"
 	"shellfirm/internal/sandbox"
 )
@@ -86,13 +86,13 @@ func (s *site) carryOut(tb testing.TB, line string) {
 }
 
 // measure returns the radius of the line's gravest finding, or nil if it has none.
-func (s *site) measure(tb testing.TB, line string) *loss.Radius {
+func (s *site) measure(tb testing.TB, line string) *report.Measurement {
 	tb.Helper()
 	return servertest.Finding(tb.Context(), tb, s.Sandbox, line).Radius
 }
 
 // predict is measure for a line that must have a radius.
-func (s *site) predict(tb testing.TB, line string) loss.Radius {
+func (s *site) predict(tb testing.TB, line string) report.Measurement {
 	tb.Helper()
 	radius := s.measure(tb, line)
 	if radius == nil {

@@ -11,9 +11,11 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"shellfirm/internal/effect"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/sys/host"
+	"shellfirm/internal/sys/paths"
 )
 
 // SettingsName is the name of the settings file in [Dir].
@@ -102,7 +104,7 @@ func SettingsPath(h host.Host) string {
 // Load reads the files that apply on a host. The Config is usable even when
 // there is an error, which is a [*Problem].
 func Load(h host.Host) (Config, error) {
-	c := LoadPersonal(h).Reaching(h.Dir)
+	c := LoadPersonal(h).Reaching(new(paths.Resolver), h.Dir)
 	if len(c.Errors) > 0 {
 		return c, c.Errors[0]
 	}
@@ -135,11 +137,11 @@ func LoadPolicy(h host.Host, path string) (Config, string, error) {
 	if _, err := host.ReadSmall(path, maxFileBytes); errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, host.ErrIrregular) {
 		return Config{}, "", &Problem{Path: path, Message: withoutPath(err).Error()}
 	}
-	dir := host.Physical(filepath.Dir(path))
+	dir := paths.Real(filepath.Dir(path))
 	path = filepath.Join(dir, filepath.Base(path))
 	// A teammate has none of this user's files, so they are not loaded.
 	c := Config{Settings: policy.Defaults()}
-	for _, outer := range policyPaths(filepath.Dir(dir)) {
+	for _, outer := range policyPaths(new(paths.Resolver), filepath.Dir(dir)) {
 		if outer != path {
 			c.load(File{PolicyFile, outer})
 		}
@@ -170,4 +172,20 @@ func (c *Config) load(file File) {
 	default:
 		r.policy(root)
 	}
+}
+
+// Protected lists the files in force, and those that would be if they existed.
+func (c Config) Protected(h host.Host) []policy.Protected {
+	protected := []policy.Protected{{Asset: effect.Policy, Path: PolicyName}}
+	for _, file := range c.Files {
+		asset := effect.Settings
+		if file.Kind == PolicyFile {
+			asset = effect.Policy
+		}
+		protected = append(protected, policy.Protected{Asset: asset, Path: file.Path})
+	}
+	if dir := Dir(h); dir != "" {
+		protected = append(protected, policy.Protected{Asset: effect.Settings, Path: dir}, policy.Protected{Asset: effect.AuditLog, Path: dir + "/audit.log"})
+	}
+	return protected
 }

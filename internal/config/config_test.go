@@ -14,6 +14,7 @@ import (
 	"shellfirm/internal/rule"
 	"shellfirm/internal/sandbox"
 	"shellfirm/internal/sys/host"
+	"shellfirm/internal/sys/paths"
 )
 
 func TestMain(m *testing.M) {
@@ -159,7 +160,7 @@ func TestReachingLeavesTheOriginal(t *testing.T) {
 	box.Write("b/"+PolicyName, "deny: [b:b]\nchecks: [{id: b:b, test: b}]")
 	box.Write("c/"+PolicyName, "deny: [c:c]")
 	c := mustLoad(t, box)
-	inB, inC := c.Reaching(box.Path("b/not/made/yet"), box.Path("b")), c.Reaching(box.Path("c"))
+	inB, inC := c.Reaching(new(paths.Resolver), box.Path("b/not/made/yet"), box.Path("b")), c.Reaching(new(paths.Resolver), box.Path("c"))
 	expectEqual(t, inB.Settings.Team.Denied[3:], []string{"b:b"})
 	expectEqual(t, inC.Settings.Team.Denied[3:], []string{"c:c"})
 	expectEqual(t, len(c.Settings.Origins), 1)
@@ -266,7 +267,7 @@ func TestALinkLeadsAroundNoPolicy(t *testing.T) {
 	box.Host.Dir = box.Path("shortcut")
 	expectEqual(t, mustLoad(t, box).Settings.Team.Denied, []string{"a:b"})
 	for _, dir := range []string{"/..", "/not/made/yet", "/../sub/"} {
-		expectEqual(t, Config{}.Reaching(box.Host.Dir+dir).Settings.Team.Denied, []string{"a:b"})
+		expectEqual(t, Config{}.Reaching(new(paths.Resolver), box.Host.Dir+dir).Settings.Team.Denied, []string{"a:b"})
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"shellfirm/internal/policy"
+	"shellfirm/internal/sys/paths"
 )
 
 // PolicyName is the name of a team policy file.
@@ -36,12 +37,12 @@ func (u *usage) addBytes(n int) error {
 }
 
 // Reaching returns the configuration with the policies of some more directories added.
-func (c Config) Reaching(dirs ...string) Config {
-	paths := slices.DeleteFunc(policyPaths(dirs...), func(path string) bool { return slices.Contains(c.Files, File{PolicyFile, path}) })
-	if len(paths) > 0 {
+func (c Config) Reaching(resolver *paths.Resolver, dirs ...string) Config {
+	found := slices.DeleteFunc(policyPaths(resolver, dirs...), func(path string) bool { return slices.Contains(c.Files, File{PolicyFile, path}) })
+	if len(found) > 0 {
 		c = c.clone()
 	}
-	for _, path := range paths {
+	for _, path := range found {
 		c.load(File{PolicyFile, path})
 	}
 	return c

@@ -1,12 +1,12 @@
 package guard
 
 import (
-	"slices"
-
 	"shellfirm/internal/effect"
 	"shellfirm/internal/lang/shell"
+	"shellfirm/internal/loss"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
+	"shellfirm/internal/trace"
 )
 
 // Request is a line to check.
@@ -25,28 +25,18 @@ type Request struct {
 
 // Assessment is all that is known about a line. Front ends only present it.
 type Assessment struct {
-	Line string
-	// Steps are the commands found on the line, in order.
-	Steps []Step
+	// Line was checked as if it ran in Dir.
+	Line, Dir string
+	Plan      effect.Plan
+	// Ledger is empty unless a rule is reported.
+	Ledger loss.Ledger
+	// Excuses say why something that looks risky is not, such as "it is a dry run".
+	Excuses map[*effect.Step][]string
 	policy.Selection
 	Context policy.Context
 	Verdict policy.Verdict
 	// Notes are whole sentences on how the line was read, such as that it did not parse.
 	Notes []string
-}
-
-// Step is one command on the line.
-type Step struct {
-	// Command has had its wrappers peeled off.
-	Command *shell.Command
-	// Ops is all that it does to files, risky or not.
-	Ops []effect.Op
-	// Statements are what it has a database do.
-	Statements []string
-	// Excuses say why something that looks risky is not, such as "it is a dry run".
-	Excuses []string
-	// mayChange holds parts of the paths that its inline code may change.
-	mayChange []string
 }
 
 // Severity returns the highest severity found, or zero.
@@ -58,11 +48,6 @@ func (a Assessment) Severity() rule.Severity {
 	return highest
 }
 
-// Widest returns the measured finding with the widest scope, which speaks for the line.
-func (a Assessment) Widest() (policy.Finding, bool) {
-	measured := slices.DeleteFunc(slices.Clone(a.Findings), func(f policy.Finding) bool { return f.Radius == nil })
-	if len(measured) == 0 {
-		return policy.Finding{}, false
-	}
-	return slices.MaxFunc(measured, func(a, b policy.Finding) int { return int(a.Scope - b.Scope) }), true
+func (r Request) traced() trace.Line {
+	return trace.Line{Text: r.Line, Dialect: r.Dialect, Aliases: r.Aliases}
 }

@@ -1,4 +1,4 @@
-package guard
+package guard_test
 
 import (
 	"os"
@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"shellfirm/internal/guard"
 	"shellfirm/internal/policy"
 )
 
@@ -50,7 +51,7 @@ func labelledCases(tb testing.TB) []labelled {
 	return cases
 }
 
-func outcome(a Assessment) string {
+func outcome(a guard.Assessment) string {
 	switch {
 	case a.Verdict.Action == policy.Pass && a.Verdict.AgentAllowed:
 		return "pass"
@@ -65,7 +66,7 @@ func outcome(a Assessment) string {
 func TestLabelledCases(t *testing.T) {
 	g := project(t)
 	for _, c := range labelledCases(t) {
-		a, err := g.Check(t.Context(), Request{Line: c.line, VerdictOnly: true})
+		a, err := g.Check(t.Context(), guard.Request{Line: c.line, VerdictOnly: true})
 		if got := outcome(a); err != nil || got != c.want {
 			t.Errorf("%s: %s: got %s (%v), want %s", c.file, c.line, got, err, c.want)
 		}

@@ -1,4 +1,4 @@
-package guard
+package guard_test
 
 import (
 	"os"
@@ -7,13 +7,14 @@ import (
 	"testing"
 
 	"shellfirm/internal/config"
+	"shellfirm/internal/guard"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/sandbox"
 )
 
 // project returns a guard in a small repository, where examples find files to lose.
-func project(t sandbox.T) Guard {
+func project(t sandbox.T) guard.Guard {
 	box := sandbox.New(t)
 	box.Setenv("GIT_AUTHOR_DATE", "2025-01-01T00:00:00Z") // The commit then has the same id in every run.
 	box.Setenv("GIT_COMMITTER_DATE", "2025-01-01T00:00:00Z")
@@ -23,7 +24,7 @@ func project(t sandbox.T) Guard {
 	box.Git("commit", "-m", "start")
 	box.Git("branch", "feature")
 	box.Files(".env", "data/app.db", "../.tool.json")
-	return Guard{Host: box.Host, Config: config.Config{Settings: policy.Defaults()}}
+	return guard.Guard{Host: box.Host, Config: config.Config{Settings: policy.Defaults()}}
 }
 
 func TestRuleExamples(t *testing.T) {
@@ -37,6 +38,12 @@ func TestRuleExamples(t *testing.T) {
 			if err := g.Try(t.Context(), r); err != nil {
 				t.Error(err)
 			}
+			g := g
+			g.Config.Settings.BlastRadius, g.Config.Settings.EnabledGroups = false, []string{r.Group}
+			a, _ := g.Check(t.Context(), guard.Request{Line: r.Match[0]})
+			if r.Probe != "" && !slices.ContainsFunc(a.Findings, func(f policy.Finding) bool { return f.Rule.ID == r.ID && f.Scope != 0 }) {
+				t.Errorf("no measurer knows the probe %q", r.Probe)
+			}
 		})
 	}
 }
@@ -46,9 +53,6 @@ func TestCatalogueIsConsistent(t *testing.T) {
 	for i, r := range rules {
 		if i > 0 && rules[i-1].ID == r.ID {
 			t.Errorf("%s is defined twice", r.ID)
-		}
-		if _, ok := probeNamed(r.Probe); r.Probe != "" && !ok {
-			t.Errorf("%s: unknown probe %q", r.ID, r.Probe)
 		}
 		if !strings.HasSuffix(r.Description, ".") {
 			t.Errorf("%s: the description is not a sentence", r.ID)

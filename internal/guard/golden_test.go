@@ -1,4 +1,4 @@
-package guard
+package guard_test
 
 import (
 	"context"
@@ -13,9 +13,13 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"shellfirm/internal/effect"
-	"shellfirm/internal/rule"
+	"shellfirm/internal/front/report"
+	"shellfirm/internal/guard"
 	"shellfirm/internal/sandbox"
+	"shellfirm/internal/sys/disk"
+	"shellfirm/internal/sys/paths"
 	"shellfirm/internal/sys/printable"
+	"shellfirm/internal/trace"
 )
 
 var update = flag.Bool("update", false, "rewrite the files in testdata/golden")
@@ -48,7 +52,7 @@ func TestGolden(t *testing.T) {
 }
 
 // withOnlyGit keeps the measurements away from any Docker or Kubernetes client on this machine.
-func withOnlyGit(t *testing.T, g Guard) Guard {
+func withOnlyGit(t *testing.T, g guard.Guard) guard.Guard {
 	t.Helper()
 	bin := t.TempDir()
 	git, err := exec.LookPath("git")
@@ -63,35 +67,35 @@ func withOnlyGit(t *testing.T, g Guard) Guard {
 }
 
 // reportOn measures only a line that stays in the home folder, since the rest differs from machine to machine.
-func reportOn(t *testing.T, g Guard, line string) string {
+func reportOn(t *testing.T, g guard.Guard, line string) string {
 	t.Helper()
-	var a Assessment
+	var a guard.Assessment
 	var err error
 	sandbox.Timeless(t, func() {
 		g.Config.Settings.BlastRadius = staysInHome(t, g, line)
-		a, err = g.Check(context.Background(), Request{Line: line})
+		a, err = g.Check(context.Background(), guard.Request{Line: line})
 	})
 	if err != nil {
 		t.Fatalf("%s: %v", line, err)
 	}
-	report, err := printable.Marshal(a.Report(), "")
+	text, err := printable.Marshal(report.Of(a), "")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return strings.ReplaceAll(string(report), g.Host.Home(), "/home/dev")
+	return strings.ReplaceAll(string(text), g.Host.Home(), "/home/dev")
 }
 
-func staysInHome(t *testing.T, g Guard, line string) bool {
+func staysInHome(t *testing.T, g guard.Guard, line string) bool {
 	t.Helper()
-	outside := func(op effect.Op) bool {
+	outside := func(op effect.File) bool {
 		if feed := op.Target.Feed(); feed != nil {
-			return strings.Contains(feed.From.String(), " /") || !effect.Within(feed.From.Dir, g.Host.Home())
+			return strings.Contains(feed.From.String(), " /") || !paths.Within(feed.From.Dir, g.Host.Home())
 		}
-		return op.Path != "" && op.Path != os.DevNull && !effect.Within(filepath.Clean(op.Path), g.Host.Home())
+		return op.Path != "" && op.Path != os.DevNull && !paths.Within(filepath.Clean(op.Path), g.Host.Home())
 	}
-	for _, assume := range []assumption{asWritten, unknownEmpty} {
-		r, err := g.read(context.Background(), Request{Line: line}, rule.NewCatalogue(nil), assume)
-		if err != nil || slices.ContainsFunc(r.steps, func(step Step) bool { return slices.ContainsFunc(step.Ops, outside) }) {
+	for _, empty := range []bool{false, true} {
+		plan, err := trace.Plan(context.Background(), disk.NewView(g.Host), trace.Line{Text: line, AssumeEmpty: empty})
+		if err != nil || slices.ContainsFunc(plan.Steps, func(step *effect.Step) bool { return slices.ContainsFunc(step.Files, outside) }) {
 			return false
 		}
 	}

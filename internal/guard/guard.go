@@ -1,58 +1,115 @@
 // Package guard checks a command line. [Guard.Check] is the only way that any
 // front end gets an answer, so a person, a script and an agent get the same one.
 //
-// The line is read into commands, the commands are matched against rules, the
-// settings select among the matches, those are measured, and the policy decides.
-// Nothing on the line is ever run. An error is never a pass.
+// The line is traced into a plan. Rules are matched against the plan, the plan
+// is measured into a ledger, and the policy decides. Nothing on the line is ever
+// run. An error is never a pass.
 package guard
 
 import (
 	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
 
 	"shellfirm/internal/config"
+	"shellfirm/internal/effect"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/policy/surroundings"
 	"shellfirm/internal/rule"
+	"shellfirm/internal/sys/disk"
 	"shellfirm/internal/sys/host"
+	"shellfirm/internal/trace"
 )
 
 // Guard checks lines as they would run on one host, under one configuration.
 type Guard struct {
 	Host   host.Host
 	Config config.Config
+	// Installed lists the program and the files that hold its hooks. An agent's line needs it.
+	Installed func(host.Host) []policy.Protected
 }
 
 // Check assesses a line, under the team policies of every directory that it
 // works in as well. Input past a limit gives a [*shell.LimitError].
 func (g Guard) Check(ctx context.Context, request Request) (Assessment, error) {
-	line, err := g.read(ctx, request, rule.NewCatalogue(g.Config.Custom), asWritten)
+	view := disk.NewView(g.Host)
+	plan, err := trace.Plan(ctx, view, request.traced())
 	if err != nil {
 		return Assessment{}, err
 	}
-	if g, line, err = g.adoptPolicies(ctx, request, line); err != nil {
-		return Assessment{}, err
+	a := Assessment{Line: request.Line, Dir: g.Host.Dir, Plan: plan}
+	if plan.ParseError != nil {
+		a.Notes = append(a.Notes, fmt.Sprintf("The line does not parse (%v), so it was checked as well as it could be.", plan.ParseError))
 	}
-	settings, commands := g.Config.Settings, line.commands()
-	a := Assessment{Line: request.Line, Steps: line.steps, Notes: line.notes}
 
-	custom, unfinished := rule.MatchRegexes(ctx, g.Config.Regexes, g.Host, request.Line, commands)
-	a.Selection = settings.Select(append(line.matches, custom...), request.Caller)
+	outcome := rule.MatchBuiltin(plan)
+	known := len(g.Config.Errors)
+	g.Config = g.Config.Reaching(view.Paths, dirsBeside(g.Host.Dir, plan, outcome.Matches)...)
+	if mistakes := g.Config.Errors[known:]; len(mistakes) > 0 {
+		a.Notes = append(a.Notes, fmt.Sprintf("Only the sound parts of a team policy were applied (%v).", mistakes[0]))
+	}
+	outcome = outcome.Join(rule.MatchCustom(plan, g.Config.Custom))
+	regexes, unfinished := rule.MatchRegexes(ctx, g.Config.Regexes, g.Host, request.Line, plan)
+
+	settings := g.Config.Settings
+	a.Excuses, a.Selection = outcome.Excuses, settings.Select(append(outcome.Matches, regexes...), request.Caller)
 	// A slow check in a nested policy must not turn a deny into a mere error.
 	if unfinished != nil && !a.DenyListed() {
 		return Assessment{}, unfinished
 	}
+	if request.Caller == policy.Agent {
+		a.Protect(plan, view.Paths, func() []policy.Protected { return append(g.Config.Protected(g.Host), g.Installed(g.Host)...) })
+	}
 
 	switch {
 	case len(a.Findings) > 0 && (!request.VerdictOnly || settings.AllowsRecoverable()):
-		g.measure(ctx, request, line, a.Findings)
-		a.Context = surroundings.Detect(ctx, g.Host, settings, a.Findings, commands)
+		g.measure(ctx, view, request, &a)
+		a.Context = surroundings.Detect(ctx, view, settings, a.Findings)
 	case len(a.Minor) > 0 && !request.VerdictOnly: // The audit log has the context of a skipped line too.
-		a.Context = surroundings.Detect(ctx, g.Host, settings, a.Minor, commands)
+		a.Context = surroundings.Detect(ctx, view, settings, a.Minor)
 	}
-
 	a.Verdict = settings.Decide(a.Selection, a.Context, request.Caller)
-	if request.Caller == policy.Agent {
-		g.refuseTampering(&a)
-	}
 	return a, nil
+}
+
+// dirsBeside lists the directories other than start that the line is known to
+// work in, or to put files at risk in, each once.
+func dirsBeside(start string, plan effect.Plan, matches []rule.Match) []string {
+	var dirs []string
+	seen := map[string]bool{"": true, start: true}
+	add := func(dir string) {
+		if !seen[dir] {
+			seen[dir], dirs = true, append(dirs, dir)
+		}
+	}
+	for i, step := range plan.Steps {
+		cmd := step.Command
+		add(cmd.Dir)
+		// Looking through a long environment for every step would take quadratic time.
+		sameAsBefore := func(s *effect.Step) bool {
+			return s.Command.Program() == "git" && s.Command.Env == cmd.Env && s.Command.Dir == cmd.Dir
+		}
+		if cmd.Program() != "git" || slices.ContainsFunc(plan.Steps[max(i-1, 0):i], sameAsBefore) {
+			continue
+		}
+		for _, name := range []string{"GIT_DIR", "GIT_WORK_TREE"} {
+			if dir, set := cmd.Env.Lookup(name); set {
+				add(cmd.Path(dir))
+			}
+		}
+	}
+	for _, match := range matches {
+		for _, file := range match.Files {
+			// The folder that holds a target, not the target: a policy cannot forbid removing its own repository.
+			dir, _ := path.Split(strings.TrimRight(file.Path, "/"))
+			add(dir)
+			search, from, _ := file.Finder()
+			for _, root := range search.Roots {
+				add(from.Path(root))
+			}
+		}
+	}
+	return dirs
 }

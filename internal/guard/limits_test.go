@@ -1,4 +1,4 @@
-package guard
+package guard_test
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"shellfirm/internal/guard"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/rule"
 )
@@ -56,7 +57,7 @@ func TestHostileLinesAreNeverSafe(t *testing.T) {
 	g := project(t)
 	for name, line := range hostile() {
 		t.Run(name, func(t *testing.T) {
-			a, err := g.Check(t.Context(), Request{Line: line, VerdictOnly: true})
+			a, err := g.Check(t.Context(), guard.Request{Line: line, VerdictOnly: true})
 			if _, refused := errors.AsType[*shell.LimitError](err); !refused && (err != nil || len(a.Findings) == 0) {
 				t.Errorf("neither refused nor flagged: %v", err)
 			}
@@ -85,10 +86,10 @@ func TestASummarisedLineIsStillJudged(t *testing.T) {
 		"wide glob":        "ls " + strings.Repeat("*/../", 25) + "*; RUN",
 	} {
 		for command, flagged := range map[string]bool{risky: true, "git status": false} {
-			var a Assessment
+			var a guard.Assessment
 			var err error
 			synctest.Test(t, func(t *testing.T) { // Its clock stands still, so a busy machine trips no limit on time.
-				a, err = g.Check(t.Context(), Request{Line: strings.Replace(line, "RUN", command, 1), VerdictOnly: true})
+				a, err = g.Check(t.Context(), guard.Request{Line: strings.Replace(line, "RUN", command, 1), VerdictOnly: true})
 			})
 			if err != nil || len(a.Findings) > 0 != flagged {
 				t.Errorf("%s with %s: %d findings (%v)", name, command, len(a.Findings), err)
@@ -109,7 +110,7 @@ func FuzzCheck(f *testing.F) {
 	g := project(f)
 	dialects := []shell.Dialect{shell.Bash, shell.Zsh, shell.Fish}
 	f.Fuzz(func(t *testing.T, line string, dialect uint8) {
-		a, err := g.Check(t.Context(), Request{Line: line, Dialect: dialects[int(dialect)%len(dialects)], VerdictOnly: true})
+		a, err := g.Check(t.Context(), guard.Request{Line: line, Dialect: dialects[int(dialect)%len(dialects)], VerdictOnly: true})
 		if _, refused := errors.AsType[*shell.LimitError](err); err != nil && !refused {
 			t.Fatalf("unexpected error: %v", err)
 		}
@@ -149,7 +150,7 @@ func BenchmarkGrowth(b *testing.B) {
 			for b.Loop() {
 				for i, n := range []int{500, 5_000} {
 					start := b.Elapsed()
-					if _, err := g.Check(b.Context(), Request{Line: shape.line(n)}); err != nil {
+					if _, err := g.Check(b.Context(), guard.Request{Line: shape.line(n)}); err != nil {
 						b.Fatal(err)
 					}
 					elapsed[i] += (b.Elapsed() - start).Seconds()

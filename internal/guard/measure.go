@@ -4,129 +4,105 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"shellfirm/internal/effect"
-	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/loss"
 	"shellfirm/internal/loss/docker"
 	"shellfirm/internal/loss/files"
 	"shellfirm/internal/loss/kube"
 	"shellfirm/internal/loss/repo"
-	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
+	"shellfirm/internal/sys/disk"
+	"shellfirm/internal/trace"
 )
 
-func probeNamed(name string) (loss.Probe, bool) {
-	for _, family := range []func(string) (loss.Probe, bool){files.Probe, repo.Probe, docker.Probe, kube.Probe} {
-		if probe, ok := family(name); ok {
-			return probe, true
-		}
-	}
-	return loss.Probe{}, false
+func measurers() []loss.Measurer {
+	return []loss.Measurer{files.Measurer, repo.Measurer, docker.Measurer, kube.Measurer}
 }
 
-// plan is how one finding is measured.
-type plan struct {
-	finding *policy.Finding
-	job     loss.Job
-	// assumed lists what was taken to be empty in order to get a number.
-	assumed []string
-	// partial is set when some of the matches run elsewhere, and are left out.
-	partial bool
-}
-
-// measure gives each finding its scope and, where it can be had, its radius.
-func (g Guard) measure(ctx context.Context, request Request, line *reading, findings []policy.Finding) {
-	var emptied *reading
-	if slices.ContainsFunc(findings, func(f policy.Finding) bool { return aimsAtUnknown(f.Matches) }) {
-		emptied, _ = g.read(ctx, request, line.catalogue, unknownEmpty) // Without it there is only no number.
-	}
-	var plans []plan
-	var jobs []loss.Job
-	for i := range findings {
-		if p, ok := g.plan(&findings[i], line, emptied); ok && g.Config.Settings.BlastRadius {
-			plans, jobs = append(plans, p), append(jobs, p.job)
+// measure gives each finding its scope and, unless the settings say not to, makes the ledger.
+//
+// A finding whose target is unknown is measured on a second plan, in which all that is unknown is
+// empty, as "$DIR/"* turns out to be /*. That guess never goes into the line's own ledger.
+func (g Guard) measure(ctx context.Context, view disk.View, request Request, a *Assessment) {
+	line := loss.Line{View: view, Plan: a.Plan, Rebuildable: g.Config.Settings.RebuildableFolders}
+	guess := line
+	guessed := sync.OnceValue(func() []rule.Match {
+		traced := request.traced()
+		traced.AssumeEmpty = true
+		guess.Plan, _ = trace.Plan(ctx, view, traced) // Without it there is only no number.
+		return rule.MatchBuiltin(guess.Plan).Join(rule.MatchCustom(guess.Plan, g.Config.Custom)).Matches
+	})
+	subjects := make([]*loss.Subject, len(a.Findings))
+	for i := range a.Findings {
+		f := &a.Findings[i]
+		subjects[i] = subjectOf(f.Rule, f.Matches)
+		f.Scope, line.Subjects = scopeOf(view, subjects[i]), append(line.Subjects, subjects[i])
+		if f.Scope == 0 || !aimsAtUnknown(f.Matches) {
+			continue
+		}
+		matches := slices.DeleteFunc(slices.Clone(guessed()), func(m rule.Match) bool { return m.Rule.ID != f.Rule.ID })
+		if len(matches) > 0 && len(guess.Plan.Assumed) > 0 {
+			subjects[i], f.Assumed = subjectOf(f.Rule, matches), assumptions(f.Matches, guess.Plan)
+			f.Scope, guess.Subjects = max(f.Scope, scopeOf(view, subjects[i])), append(guess.Subjects, subjects[i])
 		}
 	}
-	if len(jobs) == 0 {
+	if !g.Config.Settings.BlastRadius {
+		a.Ledger.Unknown = loss.Unmeasured
 		return
 	}
 	if request.Measuring != nil {
 		defer request.Measuring()()
 	}
-	order := line.order(findings)
-	for i, radius := range loss.Measure(ctx, jobs) {
-		if radius != nil {
-			plans[i].finding.Radius = plans[i].qualify(radius, line, order)
+	var guessedLedger loss.Ledger
+	var guessing sync.WaitGroup
+	if len(guess.Subjects) > 0 {
+		guessing.Go(func() { guessedLedger = loss.Measure(ctx, guess, measurers()) })
+	}
+	a.Ledger = loss.Measure(ctx, line, measurers())
+	guessing.Wait()
+	for i := range a.Findings {
+		f, ledger := &a.Findings[i], a.Ledger
+		if f.Assumed != nil {
+			ledger = guessedLedger
 		}
+		f.Ledger = ledger.Of(subjects[i])
+		f.Recoverable = ledger.Recovers(f.Ledger)
 	}
 }
 
-// plan sets the finding's scope, and reports whether there is anything here to measure.
-func (g Guard) plan(finding *policy.Finding, line, emptied *reading) (plan, bool) {
-	probe, ok := probeNamed(finding.Rule.Probe)
-	if !ok {
-		return plan{}, false
+func subjectOf(r *rule.Rule, matches []rule.Match) *loss.Subject {
+	subject := &loss.Subject{Probe: r.Probe}
+	for _, m := range matches {
+		subject.Targets = append(subject.Targets, loss.Target{Step: m.Step, Args: m.Args, Files: m.Files})
 	}
-	p := plan{finding: finding, job: g.job(probe, line, finding.Matches)}
-	finding.Scope = probe.Scope(p.job)
-	if emptied != nil && aimsAtUnknown(finding.Matches) {
-		matches := slices.DeleteFunc(slices.Clone(emptied.matches), func(m rule.Match) bool { return m.Rule != finding.Rule })
-		if p.assumed = assumptions(finding.Matches, emptied); len(matches) > 0 && len(p.assumed) > 0 {
-			p.job = g.job(probe, emptied, matches)
-			finding.Scope = max(finding.Scope, probe.Scope(p.job))
-		} else {
-			p.assumed = nil
-		}
-	}
-	all := len(p.job.Targets)
-	p.job.Targets = slices.DeleteFunc(p.job.Targets, func(t loss.Target) bool { return t.Command.Elsewhere != "" })
-	p.partial = len(p.job.Targets) < all
-	return p, len(p.job.Targets) > 0
+	return subject
 }
 
-func (g Guard) job(probe loss.Probe, line *reading, matches []rule.Match) loss.Job {
-	job := loss.Job{Probe: probe, Host: g.Host, Rebuildable: g.Config.Settings.RebuildableFolders}
-	commands := line.commands()
-	position := make(map[*shell.Command]int, len(commands))
-	for i, step := range line.steps {
-		position[step.Command] = i
-		job.Removals = slices.Grow(job.Removals, len(step.Ops))
-		for _, op := range step.Ops {
-			if op.Act.Removes() {
-				job.Removals = append(job.Removals, op)
-			}
-		}
+func scopeOf(view disk.View, subject *loss.Subject) (scope loss.Scope) {
+	for _, m := range measurers() {
+		scope = max(scope, m.Scope(view, subject))
 	}
-	for _, match := range matches {
-		earlier := commands[:position[match.Command]]
-		if match.Command.Unordered {
-			earlier = commands
-		}
-		job.Targets = append(job.Targets, loss.Target{Command: match.Command, Args: match.Args, Ops: match.Ops, Earlier: earlier})
-	}
-	return job
+	return scope
 }
 
-// aimsAtUnknown reports whether a file operation's target could turn out to be
-// something else if a variable were empty, as "$DIR/"* turns out to be /*.
 func aimsAtUnknown(matches []rule.Match) bool {
-	return slices.ContainsFunc(matches, func(m rule.Match) bool {
-		return slices.ContainsFunc(m.Ops, func(op effect.Op) bool { return op.Path == "" && op.Target.Feed() == nil })
-	})
+	return anyFile(matches, func(file effect.File) bool { return file.Path == "" && file.Target.Feed() == nil })
 }
 
-// assumptions names what the second reading took to be empty, as far as it bears on matches.
-func assumptions(matches []rule.Match, emptied *reading) []string {
-	assumed := emptied.shell.Assumed()
-	inTarget := func(source string) bool {
-		return slices.ContainsFunc(matches, func(m rule.Match) bool {
-			return slices.ContainsFunc(m.Ops, func(op effect.Op) bool { return strings.Contains(op.Target.Text, source) })
-		})
-	}
-	if named := slices.DeleteFunc(slices.Clone(assumed), func(source string) bool { return !inTarget(source) }); len(named) > 0 {
-		assumed = named
-	}
+func anyFile(matches []rule.Match, test func(effect.File) bool) bool {
+	return slices.ContainsFunc(matches, func(m rule.Match) bool { return slices.ContainsFunc(m.Files, test) })
+}
+
+// assumptions names the first few things that a plan took to be empty, as far as they bear on matches.
+func assumptions(matches []rule.Match, plan effect.Plan) []string {
 	const enough = 3
-	return assumed[:min(len(assumed), enough)]
+	named := slices.DeleteFunc(slices.Clone(plan.Assumed), func(source string) bool {
+		return !anyFile(matches, func(file effect.File) bool { return strings.Contains(file.Target.Text, source) })
+	})
+	if len(named) == 0 {
+		named = plan.Assumed
+	}
+	return named[:min(len(named), enough)]
 }

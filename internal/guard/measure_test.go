@@ -1,4 +1,4 @@
-package guard
+package guard_test
 
 import (
 	"os"
@@ -9,18 +9,26 @@ import (
 	"testing"
 
 	"shellfirm/internal/config"
+	"shellfirm/internal/front/report"
+	"shellfirm/internal/guard"
 	"shellfirm/internal/loss"
+	"shellfirm/internal/loss/losstest"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/sandbox"
 )
 
-func check(t *testing.T, g Guard, line string) Assessment {
+type checked struct {
+	guard.Assessment
+	Findings []losstest.Finding
+}
+
+func check(t *testing.T, g guard.Guard, line string) checked {
 	t.Helper()
-	a, err := g.Check(t.Context(), Request{Line: line})
+	a, err := g.Check(t.Context(), guard.Request{Line: line})
 	if err != nil || len(a.Findings) == 0 {
 		t.Fatalf("%s: no finding (%v)", line, err)
 	}
-	return a
+	return checked{a, losstest.Findings(a)}
 }
 
 func TestUnknownVariableIsMeasuredAsEmpty(t *testing.T) {
@@ -32,7 +40,7 @@ func TestUnknownVariableIsMeasuredAsEmpty(t *testing.T) {
 		`cd "$APP" && rm -rf logs`:               "$APP",
 	} {
 		radius := check(t, g, line).Findings[0].Radius
-		if radius == nil || radius.Impact.Count != 2 || radius.Recoverable || !slices.Contains(radius.Notes, "Assumes that "+assumed+" is empty.") {
+		if radius == nil || radius.Impact.Count != 2 || radius.Loss == report.Recoverable || !slices.Contains(radius.Notes, "Assumes that "+assumed+" is empty.") {
 			t.Errorf("%s: got %+v", line, radius)
 		}
 	}
@@ -85,7 +93,7 @@ func TestRemoteCommandsAreNotMeasuredHere(t *testing.T) {
 		t.Errorf("got %+v", radius)
 	}
 	radius := check(t, g, "rm -rf logs; ssh host rm -rf src").Findings[0].Radius
-	if radius == nil || radius.Impact.Count != 2 || !radius.Impact.AtLeast || radius.Recoverable {
+	if radius == nil || radius.Impact.Count != 2 || !radius.Impact.AtLeast || radius.Loss == report.Recoverable {
 		t.Errorf("got %+v, want at least the 2 local files", radius)
 	}
 }
@@ -105,7 +113,13 @@ func TestOnlyASettledLineIsLetThroughAsRecoverable(t *testing.T) {
 		"git reset --hard && git pull":                                true,
 		"git branch -D feature":                                       true,
 		"git branch -D feature && git tag v2":                         true,
-		"git branch -D feature; git tag -d v1":                        false,
+		"git branch -D feature; git tag -d $TAG":                      false,
+		"rm -rf logs; rm .env.example":                                true,
+		"rm -rf logs; echo x > new.txt":                               true,
+		"cp -r logs old && rm -rf logs":                               true,
+		"git switch feature && git branch -D main":                    true,
+		"rm -rf logs; unlink ../.tool.json":                           false,
+		"rm -rf logs; sed -i s/a/b/ data/app.db":                      false,
 		"git branch -D feature && git fetch --prune":                  false,
 		"git branch -D feature; git remote rm origin":                 false,
 		"rm -rf logs data":                                            false,
@@ -136,7 +150,9 @@ func TestOnlyASettledLineIsLetThroughAsRecoverable(t *testing.T) {
 		if got := a.Verdict.Action == policy.Skip; got != passes {
 			t.Errorf("%s: let through = %v", line, got)
 		}
-		claims := func(f policy.Finding) bool { return f.Radius != nil && strings.HasPrefix(f.Radius.Loss, "Recoverable") }
+		claims := func(f losstest.Finding) bool {
+			return f.Radius != nil && strings.HasPrefix(f.Radius.Loss, "Recoverable")
+		}
 		if !passes && len(a.Findings) == 1 && claims(a.Findings[0]) {
 			t.Errorf("%s: still claims %q", line, a.Findings[0].Radius.Loss)
 		}
@@ -149,9 +165,9 @@ func TestACommitIsNotRecoverableThroughARefThatTheLineDrops(t *testing.T) {
 	box.Git("commit", "--allow-empty", "-m", "first")
 	box.Git("commit", "--allow-empty", "-m", "second")
 	box.Git("tag", "holder")
-	g := Guard{Host: box.Host, Config: config.Config{Settings: policy.Defaults()}}
+	g := guard.Guard{Host: box.Host, Config: config.Config{Settings: policy.Defaults()}}
 	for line, want := range map[string]bool{"git reset --hard HEAD~": true, "git reset --hard HEAD~; git tag -d holder": false} {
-		if radius := check(t, g, line).Findings[0].Radius; radius == nil || radius.Recoverable != want {
+		if radius := check(t, g, line).Findings[0].Radius; radius == nil || (radius.Loss == report.Recoverable) != want {
 			t.Errorf("%s: got %+v", line, radius)
 		}
 	}

@@ -9,14 +9,14 @@ import (
 	"shellfirm/internal/rule"
 )
 
-// ladder climbs from the configured challenge to the strictest floor, and
-// remembers the reasons for the top rung.
-type ladder struct {
+// escalation rises from the configured challenge to the strictest floor, and
+// remembers the reasons for that one.
+type escalation struct {
 	base, top Challenge
 	reasons   []string
 }
 
-func (l *ladder) raise(floor Challenge, reason string) {
+func (l *escalation) raise(floor Challenge, reason string) {
 	if floor > l.top {
 		l.top, l.reasons = floor, nil
 	}
@@ -28,7 +28,7 @@ func (l *ladder) raise(floor Challenge, reason string) {
 // challenge returns the strictest challenge that anything asks for and, if that
 // is above the configured one, what asked for it.
 func (s Settings) challenge(mode Mode, findings []Finding, context Context) (Challenge, []string) {
-	l := &ladder{base: mode.Challenge, top: mode.Challenge}
+	l := &escalation{base: mode.Challenge, top: mode.Challenge}
 	for _, signal := range context.Signals {
 		l.raise(s.Context.Floors[signal.Level], signal.Reason)
 	}
@@ -41,7 +41,7 @@ func (s Settings) challenge(mode Mode, findings []Finding, context Context) (Cha
 	return l.top, l.reasons
 }
 
-func (f SeverityFloors) apply(l *ladder, finding Finding) {
+func (f SeverityFloors) apply(l *escalation, finding Finding) {
 	if f.Off {
 		return
 	}
@@ -52,7 +52,7 @@ func (f SeverityFloors) apply(l *ladder, finding Finding) {
 	l.raise(f.For[severity], "severity_escalation for "+severity.String())
 }
 
-func (s Settings) applyNamedFloors(l *ladder, r *rule.Rule, branches []string) {
+func (s Settings) applyNamedFloors(l *escalation, r *rule.Rule, branches []string) {
 	for _, floor := range s.GroupFloors {
 		if InGroup(r, floor.Name) {
 			l.raise(floor.Challenge, "group_escalation for "+floor.Name)

@@ -18,6 +18,8 @@ func (s Settings) Decide(selection Selection, context Context, caller Caller) Ve
 		verdict.Action = Pass
 	case len(findings) == 0:
 		verdict.Action, verdict.SkipReason = Skip, "under min_severity "+mode.MinSeverity.String()
+	case slices.ContainsFunc(findings, func(f Finding) bool { return f.Protected }):
+		return Verdict{Action: Deny, Challenge: mode.Challenge, DenialReason: "An agent may not change its own guard"}
 	case anyDenied(findings):
 		verdict.Action = Deny
 	case mode.AllowRecoverable && s.recoverable(findings):
@@ -67,7 +69,7 @@ func (s Settings) agentFindings(selection Selection) []Finding {
 	for i, finding := range findings {
 		for _, measured := range selection.Findings {
 			if measured.Rule == finding.Rule && len(measured.Matches) == len(finding.Matches) {
-				findings[i].Radius = measured.Radius
+				findings[i].Recoverable = measured.Recoverable
 			}
 		}
 	}
@@ -78,7 +80,7 @@ func (s Settings) agentFindings(selection Selection) []Finding {
 // personal setting, it never passes a team's check.
 func (s Settings) recoverable(findings []Finding) bool {
 	return !slices.ContainsFunc(findings, func(f Finding) bool {
-		return f.Radius == nil || !f.Radius.Recoverable || s.Origins[f.Rule] == FromTeam
+		return !f.Recoverable || s.Origins[f.Rule] == FromTeam
 	})
 }
 

@@ -161,7 +161,6 @@ func TestVerdict(t *testing.T) {
 			want:   verdict{Action: policy.Deny, DenialReason: listed},
 		},
 	}
-	radii := map[*rule.Rule]*loss.Radius{recoverable: {Recoverable: true}, teams: {Recoverable: true}, lossy: {}}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			s := policy.Defaults()
@@ -171,7 +170,7 @@ func TestVerdict(t *testing.T) {
 			}
 			selection := s.Select(onOneCommand(test.rules...), test.caller)
 			for i, finding := range selection.Findings {
-				selection.Findings[i].Radius = radii[finding.Rule]
+				selection.Findings[i].Recoverable = finding.Rule == recoverable || finding.Rule == teams
 			}
 			test.want.Challenge = policy.Math
 			if got := s.Decide(selection, policy.Context{}, test.caller); !reflect.DeepEqual(got, test.want) {

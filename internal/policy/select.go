@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"slices"
 
-	"shellfirm/internal/lang/shell"
+	"shellfirm/internal/effect"
 	"shellfirm/internal/rule"
 )
 
-// standing is what the settings make of a rule, whatever it matched.
-type standing struct {
+// status is what the settings make of a rule, whatever it matched.
+type status struct {
 	origin Origin
 	denied bool
 	// dismissal is empty for a rule that is switched on.
@@ -17,49 +17,49 @@ type standing struct {
 	minor     bool
 }
 
-func (s Settings) standing(r *rule.Rule, threshold rule.Severity) standing {
+func (s Settings) status(r *rule.Rule, threshold rule.Severity) status {
 	if s.Denies(r.ID) {
-		return standing{origin: s.Origins[r], denied: true}
+		return status{origin: s.Origins[r], denied: true}
 	}
 	origin := s.Origins[r]
-	return standing{origin: origin, dismissal: s.dismissal(r), minor: r.Severity < threshold && origin != FromTeam}
+	return status{origin: origin, dismissal: s.dismissal(r), minor: r.Severity < threshold && origin != FromTeam}
 }
 
 // Select sorts every match of a line, those of switched-off rules included.
 // A deny list outranks all other settings.
 func (s Settings) Select(matches []rule.Match, caller Caller) Selection {
 	threshold := s.For(caller).MinSeverity
-	field := rivals{map[*rule.Rule]standing{}, map[claim]*rule.Rule{}}
+	all := supersessions{map[*rule.Rule]status{}, map[supersededID]*rule.Rule{}}
 	for _, match := range matches {
-		if _, known := field.standings[match.Rule]; !known {
-			field.standings[match.Rule] = s.standing(match.Rule, threshold)
+		if _, known := all.statuses[match.Rule]; !known {
+			all.statuses[match.Rule] = s.status(match.Rule, threshold)
 		}
-		field.enter(match)
+		all.add(match)
 	}
 
 	var selection Selection
-	var reported findings
+	var found findings
 	for _, match := range matches {
-		own := field.standings[match.Rule]
+		own := all.statuses[match.Rule]
 		if own.dismissal != "" {
 			selection.Dismissed = append(selection.Dismissed, Dismissal{match, own.dismissal})
 			continue
 		}
-		winner := field.winner(match)
-		finding := reported.of(winner, field.standings[winner].origin)
+		reported := all.reported(match)
+		finding := found.of(reported, all.statuses[reported].origin)
 		finding.DenyListed = finding.DenyListed || own.denied
-		if winner == match.Rule {
+		if reported == match.Rule {
 			finding.Matches = append(finding.Matches, match)
 			continue
 		}
 		if !slices.Contains(finding.Superseded, match.Rule) {
 			finding.Superseded = append(finding.Superseded, match.Rule)
 		}
-		selection.Dismissed = append(selection.Dismissed, Dismissal{match, winner.ID + " supersedes it"})
+		selection.Dismissed = append(selection.Dismissed, Dismissal{match, reported.ID + " supersedes it"})
 	}
 
-	for _, finding := range reported.bySeverity() {
-		if field.standings[finding.Rule].minor {
+	for _, finding := range found.bySeverity() {
+		if all.statuses[finding.Rule].minor {
 			selection.Minor = append(selection.Minor, *finding)
 		} else {
 			selection.Findings = append(selection.Findings, *finding)
@@ -68,64 +68,64 @@ func (s Settings) Select(matches []rule.Match, caller Caller) Selection {
 	return selection
 }
 
-// rivals works out which of the rules that match one command speaks for it.
-type rivals struct {
-	standings map[*rule.Rule]standing
-	claims    map[claim]*rule.Rule
+// supersessions works out which of the rules that match one step is reported.
+type supersessions struct {
+	statuses map[*rule.Rule]status
+	by       map[supersededID]*rule.Rule
 }
 
-// claim is an id that some rule supersedes on a command. The empty id stands
+// supersededID is an id that some rule supersedes on a command. The empty id stands
 // for every fallback.
-type claim struct {
-	command *shell.Command
-	id      string
+type supersededID struct {
+	step *effect.Step
+	id   string
 }
 
-// enter records what a match supersedes. A team's rule supersedes nothing, and
+// add records what a match supersedes. A team's rule supersedes nothing, and
 // a user's only what it names, so that adding a check never hides one by accident.
-func (r rivals) enter(match rule.Match) {
-	own := r.standings[match.Rule]
+func (r supersessions) add(match rule.Match) {
+	own := r.statuses[match.Rule]
 	if own.dismissal != "" || own.origin == FromTeam {
 		return
 	}
-	stake := func(id string) {
-		key := claim{match.Command, id}
-		if holder := r.claims[key]; holder == nil || r.standings[holder].minor && !own.minor {
-			r.claims[key] = match.Rule
+	record := func(id string) {
+		key := supersededID{match.Step, id}
+		if first := r.by[key]; first == nil || r.statuses[first].minor && !own.minor {
+			r.by[key] = match.Rule
 		}
 	}
 	for _, id := range match.Rule.Supersedes {
-		stake(id)
+		record(id)
 	}
 	if own.origin == FromCatalogue && !match.Rule.Fallback {
-		stake("")
+		record("")
 	}
 }
 
-// winner returns the rule that is reported for a match. Rules that supersede
+// reported returns the rule that is reported for a match. Rules that supersede
 // each other in a circle are all reported.
-func (r rivals) winner(match rule.Match) *rule.Rule {
-	winner := match.Rule
-	for range len(r.standings) {
-		next := r.superseder(match.Command, winner)
+func (r supersessions) reported(match rule.Match) *rule.Rule {
+	reported := match.Rule
+	for range len(r.statuses) {
+		next := r.superseder(match.Step, reported)
 		if next == nil {
-			return winner
+			return reported
 		}
-		winner = next
+		reported = next
 	}
 	return match.Rule
 }
 
-func (r rivals) superseder(command *shell.Command, loser *rule.Rule) *rule.Rule {
-	own := r.standings[loser]
-	beats := func(rival *rule.Rule) bool {
-		return rival != nil && own.origin != FromTeam && (own.minor || !r.standings[rival].minor)
+func (r supersessions) superseder(step *effect.Step, superseded *rule.Rule) *rule.Rule {
+	own := r.statuses[superseded]
+	counts := func(other *rule.Rule) bool {
+		return other != nil && own.origin != FromTeam && (own.minor || !r.statuses[other].minor)
 	}
-	if rival := r.claims[claim{command, loser.ID}]; beats(rival) {
-		return rival
+	if other := r.by[supersededID{step, superseded.ID}]; counts(other) {
+		return other
 	}
-	if rival := r.claims[claim{command, ""}]; loser.Fallback && beats(rival) {
-		return rival
+	if other := r.by[supersededID{step, ""}]; superseded.Fallback && counts(other) {
+		return other
 	}
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"shellfirm/internal/lang/shell"
+	"shellfirm/internal/effect"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/sandbox"
@@ -28,10 +28,10 @@ func newRule(id string, severity rule.Severity, supersedes ...string) *rule.Rule
 
 // onOneCommand returns a match of each rule, all on the same command.
 func onOneCommand(rules ...*rule.Rule) []rule.Match {
-	command := &shell.Command{}
+	step := &effect.Step{}
 	var matches []rule.Match
 	for _, r := range rules {
-		matches = append(matches, rule.Match{Rule: r, Command: command})
+		matches = append(matches, rule.Match{Rule: r, Step: step})
 	}
 	return matches
 }

@@ -1,5 +1,5 @@
 // Package policy turns matches, measurements, settings and context into a
-// verdict. It reads no file and runs nothing.
+// verdict. [Settings.Decide] is the only place where that is done.
 package policy
 
 import (
@@ -27,10 +27,16 @@ type Finding struct {
 	Superseded []*rule.Rule
 	// DenyListed is set when the rule, or one that it supersedes, is on a deny list.
 	DenyListed bool
+	// Protected is set for a change to the guard itself.
+	Protected bool
+
 	// Scope is zero for a rule without a probe.
 	Scope loss.Scope
-	// Radius is nil when nothing was measured.
-	Radius *loss.Radius
+	// Ledger is the part of the line's that is about these matches, and Recoverable is what [loss.Ledger.Recovers] says of it.
+	Ledger      loss.Ledger
+	Recoverable bool
+	// Assumed names what was taken to be empty in order to get a number.
+	Assumed []string
 }
 
 // Rules returns the reported rule and those that it speaks for.

@@ -3,6 +3,7 @@ package rule
 import (
 	"embed"
 	"io/fs"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -26,10 +27,8 @@ var index string
 // filesSubject is the subject of the rules about operations on files.
 const filesSubject = "<files>"
 
-// Catalogue matches against the built-in rules and some custom ones, reading a
-// built-in file only when a command calls for it. It is for one goroutine.
-type Catalogue struct {
-	custom  []*File
+// catalogue finds the built-in files that a command calls for, and reads only those.
+type catalogue struct {
 	entries map[string][]indexEntry
 	loaded  map[string]*File
 }
@@ -39,41 +38,17 @@ type indexEntry struct {
 	keywords []string
 }
 
-// NewCatalogue returns the built-in rules together with custom.
-func NewCatalogue(custom []*File) *Catalogue {
-	return &Catalogue{custom, map[string][]indexEntry{}, map[string]*File{}}
+// MatchBuiltin matches a plan against the catalogue.
+func MatchBuiltin(plan effect.Plan) Outcome {
+	c := catalogue{map[string][]indexEntry{}, map[string]*File{}}
+	return matchPlan(plan, c.filesFor)
 }
 
-// MatchCommand matches a peeled command, and the operations on files that count.
-func (c *Catalogue) MatchCommand(cmd *shell.Command, ops []effect.Op) Outcome {
-	var out Outcome
-	words := cmd.Args()
-	for _, file := range c.filesFor(cmd.Program(), words) {
-		args := file.Grammar.Parse(words)
-		if args.Has("--help") || len(args.Operands) > 0 && args.Operands[0].Is("help") {
-			out.Excuses = []string{"it only asks for help"}
-			continue
-		}
-		file.apply(candidate{cmd: cmd, words: words, parsed: args, ops: ops}, &out)
-	}
-	if len(ops) > 0 {
-		for _, file := range c.filesFor(filesSubject, nil) {
-			file.apply(candidate{cmd: cmd, words: words, parsed: file.Grammar.Parse(words), ops: ops}, &out)
-		}
-	}
-	return out
-}
-
-// MatchStatement matches a database statement that client carries.
-func (c *Catalogue) MatchStatement(client *shell.Command, language inline.Language, statement []string) Outcome {
-	var out Outcome
-	words := shell.Literals(statement...)
-	for _, file := range c.filesFor(languageSubject(language), words) {
-		args := file.Grammar.Parse(nil)
-		args.Operands = words
-		file.apply(candidate{cmd: client, words: words, parsed: args}, &out)
-	}
-	return out
+// MatchCustom matches a plan against users' and teams' own files.
+func MatchCustom(plan effect.Plan, custom []*File) Outcome {
+	return matchPlan(plan, func(subject string, _ []shell.Word) []*File {
+		return slices.DeleteFunc(slices.Clone(custom), func(file *File) bool { return !namesProgram(file.subjects(), subject) })
+	})
 }
 
 func languageSubject(language inline.Language) string { return "<" + string(language) + ">" }
@@ -88,7 +63,7 @@ func (f *File) subjects() []string {
 	return []string{filesSubject}
 }
 
-func (c *Catalogue) filesFor(subject string, words []shell.Word) []*File {
+func (c catalogue) filesFor(subject string, words []shell.Word) []*File {
 	var files []*File
 	for _, entry := range c.entriesFor(subject) {
 		isKeyword := func(word shell.Word) bool { return slices.Contains(entry.keywords, strings.ToLower(word.Text)) }
@@ -100,15 +75,10 @@ func (c *Catalogue) filesFor(subject string, words []shell.Word) []*File {
 		}
 		files = append(files, c.loaded[entry.file])
 	}
-	for _, file := range c.custom {
-		if namesProgram(file.subjects(), subject) {
-			files = append(files, file)
-		}
-	}
 	return files
 }
 
-func (c *Catalogue) entriesFor(subject string) []indexEntry {
+func (c catalogue) entriesFor(subject string) []indexEntry {
 	entries, ok := c.entries[subject]
 	if ok || subject == "" {
 		return entries
@@ -157,5 +127,6 @@ func mustLoad(name string) *File {
 	if err != nil {
 		panic(name + ": " + err.Error())
 	}
+	file.sharesArgs = reflect.ValueOf(file.Grammar).IsZero()
 	return file
 }

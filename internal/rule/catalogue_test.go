@@ -9,8 +9,8 @@ import (
 
 func TestASafeCommandReadsNoRules(t *testing.T) {
 	for line, want := range map[string]int{"git status": 0, "ls -la": 0, "docker ps": 0, "git push": 1} {
-		catalogue := NewCatalogue(nil)
-		catalogue.MatchCommand(&shell.Command{Words: shell.Literals(strings.Fields(line)...)}, nil)
+		catalogue, words := catalogue{map[string][]indexEntry{}, map[string]*File{}}, shell.Literals(strings.Fields(line)...)
+		catalogue.filesFor(words[0].Text, words[1:])
 		if len(catalogue.loaded) != want {
 			t.Errorf("%s read %d files, want %d", line, len(catalogue.loaded), want)
 		}

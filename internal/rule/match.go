@@ -9,27 +9,73 @@ import (
 	"shellfirm/internal/lang/shell"
 )
 
-// Outcome is what the rules make of one command.
+// Outcome is what the rules make of a plan.
 type Outcome struct {
 	Matches []Match
-	// Excuses name the rules that were about this command, and what held each back.
-	Excuses []string
+	// Excuses name, for each step, the rules that were about it and what held each back.
+	Excuses map[*effect.Step][]string
+}
+
+// Join returns both outcomes as one.
+func (o Outcome) Join(other Outcome) Outcome {
+	o.Matches = append(o.Matches, other.Matches...)
+	for step, excuses := range other.Excuses {
+		o.Excuses[step] = append(o.Excuses[step], excuses...)
+	}
+	return o
+}
+
+// matchPlan matches each step against the files about its program, about
+// operations on files, and about the languages of its statements.
+func matchPlan(plan effect.Plan, filesFor func(subject string, words []shell.Word) []*File) Outcome {
+	out := Outcome{Excuses: map[*effect.Step][]string{}}
+	for _, step := range plan.Steps {
+		c := candidate{step: step, words: step.Command.Args(), files: step.Files}
+		if isScratch := func(file effect.File) bool { return file.Scratch }; slices.ContainsFunc(c.files, isScratch) {
+			c.files = slices.DeleteFunc(slices.Clone(c.files), isScratch)
+		}
+		for _, file := range filesFor(step.Command.Program(), c.words) {
+			if c.parsed = file.argsOf(step); c.parsed.Has("--help") || c.parsed.Subcommand() == "help" {
+				out.Excuses[step] = []string{"it only asks for help"}
+			} else {
+				file.apply(c, &out)
+			}
+		}
+		if len(c.files) > 0 {
+			for _, file := range filesFor(filesSubject, nil) {
+				c.parsed = file.argsOf(step)
+				file.apply(c, &out)
+			}
+		}
+		for _, statement := range step.Statements {
+			words := shell.Literals(statement.Words...)
+			for _, file := range filesFor(languageSubject(statement.Language), words) {
+				file.apply(candidate{step: step, words: words, parsed: argv.Args{Operands: words, Dashes: -1, Grammar: file.Grammar}}, &out)
+			}
+		}
+	}
+	return out
+}
+
+func (f *File) argsOf(step *effect.Step) argv.Args {
+	if f.sharesArgs {
+		return step.Args
+	}
+	return f.Grammar.Parse(step.Command.Args())
 }
 
 // candidate is a command, a statement or a set of file operations, under one file's rules.
 type candidate struct {
-	cmd     *shell.Command
-	words   []shell.Word
-	ops     []effect.Op
-	grammar argv.Grammar
-	parsed  argv.Args
+	step   *effect.Step
+	words  []shell.Word
+	files  []effect.File
+	parsed argv.Args
 	// excusing is set while a flag that is present would cancel a match.
 	excusing bool
 }
 
 // apply adds the file's matches to out.
 func (f *File) apply(c candidate, out *Outcome) {
-	c.grammar = f.Grammar
 	for _, rule := range f.Rules {
 		match, excuse, ok := c.fitsAny(append([]Pattern{rule.Pattern}, rule.Or...))
 		if ok {
@@ -37,7 +83,7 @@ func (f *File) apply(c candidate, out *Outcome) {
 		}
 		switch {
 		case excuse != "":
-			out.Excuses = append(out.Excuses, rule.ID+" does not apply "+excuse)
+			out.Excuses[c.step] = append(out.Excuses[c.step], rule.ID+" does not apply "+excuse)
 		case ok:
 			match.Rule = rule
 			out.Matches = append(out.Matches, match)
@@ -65,10 +111,10 @@ func (c candidate) fitsAny(patterns []Pattern) (match Match, excuse string, ok b
 	for _, pattern := range patterns {
 		found, why, fits := c.fits(pattern)
 		switch {
-		case fits && len(found.Ops) == 0:
+		case fits && len(found.Files) == 0:
 			return found, "", true
 		case fits && ok:
-			match.Ops = append(match.Ops, found.Ops...)
+			match.Files = append(match.Files, found.Files...)
 		case fits:
 			match, ok = found, true
 		case why != "":
@@ -83,22 +129,22 @@ func (c candidate) fitsAny(patterns []Pattern) (match Match, excuse string, ok b
 
 // fits tests one pattern. The excuse is set when only a forbidden flag or operand stands in the way.
 func (c candidate) fits(p Pattern) (match Match, excuse string, ok bool) {
-	if len(p.Program) > 0 && !namesProgram(p.Program, c.cmd.Program()) {
+	if len(p.Program) > 0 && !namesProgram(p.Program, c.step.Command.Program()) {
 		return Match{}, "", false
 	}
 	args := c.parsed
 	if len(p.Valued) > 0 {
-		grammar := c.grammar
+		grammar := c.parsed.Grammar
 		grammar.Valued = slices.Concat(grammar.Valued, p.Valued)
 		args = grammar.Parse(c.words)
 	}
-	length, ok := subcommandEnd(p.Command, args, c.grammar.IgnoreCase)
+	length, ok := subcommandEnd(p.Command, args, c.parsed.Grammar.IgnoreCase)
 	if !ok {
 		return Match{}, "", false
 	}
-	match = Match{Command: c.cmd, Args: args.After(length)}
+	match = Match{Step: c.step, Args: args.After(length)}
 	if len(p.Acts) > 0 {
-		if match.Ops = c.opsFor(p); len(match.Ops) == 0 {
+		if match.Files = c.filesFitting(p); len(match.Files) == 0 {
 			return Match{}, "", false
 		}
 	}
@@ -135,7 +181,7 @@ func (c candidate) hasFlag(args argv.Args) func(string) bool {
 			return args.Has(spellings...) && (value.Known() || !c.excusing || !strings.Contains(names, "dry"))
 		}
 		return slices.ContainsFunc(args.Flags, func(flag argv.Flag) bool {
-			if !args.Named(flag, spellings...) && !matchesWord(names, flag.Name, c.grammar.IgnoreCase) {
+			if !args.Named(flag, spellings...) && !matchesWord(names, flag.Name, c.parsed.Grammar.IgnoreCase) {
 				return false
 			}
 			value, given := flag.PossibleValue()
@@ -147,21 +193,21 @@ func (c candidate) hasFlag(args argv.Args) func(string) bool {
 func (c candidate) hasOperand(args argv.Args) func(string) bool {
 	return func(term string) bool {
 		return slices.ContainsFunc(args.Operands, func(operand shell.Word) bool {
-			return matchesWord(term, operand.Text, c.grammar.IgnoreCase)
+			return matchesWord(term, operand.Text, c.parsed.Grammar.IgnoreCase)
 		})
 	}
 }
 
-func (c candidate) opsFor(p Pattern) []effect.Op {
-	misfits := func(op effect.Op) bool {
-		has := func(trait string) bool { return effect.Trait(trait)(op) }
+func (c candidate) filesFitting(p Pattern) []effect.File {
+	misfits := func(op effect.File) bool {
+		has := func(trait string) bool { return traitNamed(trait)(op) }
 		return !slices.Contains(p.Acts, op.Act) || !p.Target.present(has) || slices.ContainsFunc(p.Target.None, has)
 	}
-	if !slices.ContainsFunc(c.ops, misfits) {
-		return slices.Clip(c.ops) // A glob's are too many to copy for each rule.
+	if !slices.ContainsFunc(c.files, misfits) {
+		return slices.Clip(c.files) // A glob's are too many to copy for each rule.
 	}
-	var ops []effect.Op
-	for _, op := range c.ops {
+	var ops []effect.File
+	for _, op := range c.files {
 		if !misfits(op) {
 			ops = append(ops, op)
 		}

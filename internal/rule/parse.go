@@ -82,7 +82,7 @@ func validatePatterns(patterns []Pattern) error {
 		if flag := firstTerm(p.Flags.all(), func(term string) bool { return !strings.HasPrefix(term, "-") }); flag != "" {
 			return fmt.Errorf("the flag %q must start with a dash", flag)
 		}
-		if trait := firstTerm(p.Target.all(), func(term string) bool { return effect.Trait(term) == nil }); trait != "" {
+		if trait := firstTerm(p.Target.all(), func(term string) bool { return traitNamed(term) == nil }); trait != "" {
 			return fmt.Errorf("unknown target %q", trait)
 		}
 		if i := slices.IndexFunc(p.Acts, func(act effect.Act) bool { return !act.Valid() }); i >= 0 {

@@ -19,7 +19,7 @@ func predicateNamed(name string) predicate {
 	case "git-whole-tree":
 		return namesWholeTree
 	case "git-checkout-paths":
-		return checksOutPaths
+		return func(m Match) bool { return m.Step.Git != nil && m.Step.Git.Paths }
 	case "git-overwrites-branch":
 		return overwritesBranch
 	case "git-prunes-by-config":

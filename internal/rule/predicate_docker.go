@@ -17,7 +17,7 @@ func manyAtOnce(m Match) bool {
 			return false
 		}
 		for command := range feed.From.Pipeline() {
-			if listsMany(argv.Peel(command), m.Command.Program()) {
+			if listsMany(argv.Peel(command), m.Step.Command.Program()) {
 				return true
 			}
 		}

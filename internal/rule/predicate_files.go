@@ -11,11 +11,8 @@ import (
 
 // onlyAddsExecute holds for "chmod +x", which takes nothing from anyone.
 func onlyAddsExecute(m Match) bool {
-	if m.Command.Program() != "chmod" || len(m.Args.Operands) == 0 {
-		return false
-	}
-	mode := strings.TrimLeft(m.Args.Operands[0].Text, "ugoa")
-	return mode == "+x" || mode == "+X"
+	mode := strings.TrimLeft(m.Args.Subcommand(), "ugoa")
+	return m.Step.Command.Program() == "chmod" && (mode == "+x" || mode == "+X")
 }
 
 // keepsSize holds for a truncate that makes no file smaller.
@@ -28,7 +25,7 @@ func keepsSize(m Match) bool {
 			bytes *= 1000 // At least; a size in doubt is then flagged.
 		}
 	}
-	return err == nil && bytes > 0 && !slices.ContainsFunc(m.Ops, func(op effect.Op) bool {
+	return err == nil && bytes > 0 && !slices.ContainsFunc(m.Files, func(op effect.File) bool {
 		info, err := os.Stat(op.Path)
 		return err == nil && info.Size() > bytes
 	})

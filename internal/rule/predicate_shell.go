@@ -13,7 +13,7 @@ func runsOutputOf(source string) predicate {
 		code, given := m.Args.Value("-c", "-e", "-r")
 		var from *shell.Command
 		switch {
-		case m.Command.Program() == "eval" && len(operands) > 0:
+		case m.Step.Command.Program() == "eval" && len(operands) > 0:
 			code = operands[0]
 			fallthrough
 		case given:
@@ -21,9 +21,9 @@ func runsOutputOf(source string) predicate {
 				from = feed.From
 			}
 		case m.Args.Has("-s"):
-			from = m.Command.Stdin.From
+			from = m.Step.Command.Stdin.From
 		default:
-			from = argv.ScriptSource(m.Command, operands).From
+			from = argv.ScriptSource(m.Step.Command, operands).From
 		}
 		for command := range from.Pipeline() {
 			if argv.Peel(command).Program() == source {

@@ -12,7 +12,7 @@ import (
 // killsInitOrAll reports whether kill is aimed at process 1, or at -1, which
 // stands for every process. As the first word, -1 is a signal instead.
 func killsInitOrAll(m Match) bool {
-	words := m.Command.Args()
+	words := m.Step.Command.Args()
 	switch {
 	case len(words) == 0, words[0].Is("-1"):
 		return false
@@ -53,8 +53,8 @@ func matchesAnyName(m Match) bool {
 
 // crontabDropsJobs reports whether crontab installs a table that was not made from the present one.
 func crontabDropsJobs(m Match) bool {
-	in := argv.ScriptSource(m.Command, m.Args.Operands)
-	if m.Command.Unordered && in == (shell.Input{}) {
+	in := argv.ScriptSource(m.Step.Command, m.Args.Operands)
+	if m.Step.Command.Unordered && in == (shell.Input{}) {
 		return false // The output of a group, as below, with none of it spelled out.
 	}
 	for ; in.From != nil; in = in.From.Stdin {
@@ -64,7 +64,7 @@ func crontabDropsJobs(m Match) bool {
 	}
 	// The commands of a piped group are not visible from here. One that prints
 	// something unknown is taken for the idiom `(crontab -l; echo JOB) | crontab -`.
-	pipedGroup := m.Command.Unordered && in.Text != nil && !in.Text.Known()
+	pipedGroup := m.Step.Command.Unordered && in.Text != nil && !in.Text.Known()
 	return !pipedGroup && !quotesCrontab(in.Text)
 }
 
@@ -77,7 +77,7 @@ func quotesCrontab(text *shell.Word) bool {
 
 // isInitScript tells /etc/init.d/mysql from the client of the same name.
 func isInitScript(m Match) bool {
-	path := m.Command.Words[0].Text
+	path := m.Step.Command.Words[0].Text
 	return strings.Contains(path, "init.d/") || strings.Contains(path, "rc.d/")
 }
 
@@ -86,11 +86,11 @@ const fatalSysrqKeys = "bceiou"
 
 // sysrqStopsMachine reports whether a write to the kernel's SysRq trigger may be one of the fatal keys.
 func sysrqStopsMachine(m Match) bool {
-	if !slices.ContainsFunc(m.Ops, func(op effect.Op) bool { return op.Target.Is("/proc/sysrq-trigger") }) {
+	if !slices.ContainsFunc(m.Files, func(op effect.File) bool { return op.Target.Is("/proc/sysrq-trigger") }) {
 		return false
 	}
-	key := m.Command.Stdin.Text
-	if operands := m.Args.Operands; m.Command.Program() != "tee" && len(operands) > 0 {
+	key := m.Step.Command.Stdin.Text
+	if operands := m.Args.Operands; m.Step.Command.Program() != "tee" && len(operands) > 0 {
 		key = &operands[len(operands)-1]
 	}
 	return key == nil || !key.Known() || strings.ContainsAny(key.Text, fatalSysrqKeys)

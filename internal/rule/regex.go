@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"shellfirm/internal/effect"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/sys/host"
 )
@@ -31,11 +32,11 @@ type Regex struct {
 // MatchRegexes tests the checks against each command of a line and then, as the
 // Rust shellfirm does, against the unquoted text of the line and of its parts.
 // Beside an error it returns the matches of the checks that finished.
-func MatchRegexes(ctx context.Context, checks []*Regex, h host.Host, line string, commands []*shell.Command) ([]Match, error) {
+func MatchRegexes(ctx context.Context, checks []*Regex, h host.Host, line string, plan effect.Plan) ([]Match, error) {
 	if len(checks) == 0 {
 		return nil, nil
 	}
-	parsed, written := commandSubjects(commands), lineSubjects(h.Dir, line, commands)
+	parsed, written := commandSubjects(plan), lineSubjects(h.Dir, line, plan)
 	var everything strings.Builder
 	for _, s := range slices.Concat(parsed, written) {
 		everything.WriteString(s.folded + "\n")
@@ -71,10 +72,10 @@ func (r *Regex) matches(ctx context.Context, h host.Host, subjects []subject) ([
 			return nil, err
 		}
 		if at != nil && s.counts(at[0], at[1]) && r.filtersHold(h, s, at) {
-			matches = append(matches, Match{Rule: r.Rule, Command: s.command})
+			matches = append(matches, Match{Rule: r.Rule, Step: s.step})
 		}
 	}
-	return slices.CompactFunc(matches, func(a, b Match) bool { return a.Command == b.Command }), nil
+	return slices.CompactFunc(matches, func(a, b Match) bool { return a.Step == b.Step }), nil
 }
 
 func (r *Regex) filtersHold(h host.Host, s subject, at []int) bool {
@@ -82,7 +83,7 @@ func (r *Regex) filtersHold(h host.Host, s subject, at []int) bool {
 	lacks := func(part string) bool { return !has(part) }
 	absent := func(capture int) bool {
 		start, end := at[2*capture], at[2*capture+1]
-		return start == end || !mayExist(h, s.command, strings.TrimSpace(s.original(start, end)))
+		return start == end || !mayExist(h, s.step.Command, strings.TrimSpace(s.original(start, end)))
 	}
 	return !slices.ContainsFunc(r.Contains, lacks) && !slices.ContainsFunc(r.NotContains, has) &&
 		!slices.ContainsFunc(r.PathExists, absent)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"shellfirm/internal/effect"
 	"shellfirm/internal/lang/argv"
 	"shellfirm/internal/lang/shell"
 )
@@ -15,7 +16,7 @@ import (
 // them from taking a commit message or an argument of grep for a command.
 type subject struct {
 	text, folded string
-	command      *shell.Command
+	step         *effect.Step
 	// latestStart is the last offset at which any match may begin.
 	latestStart int
 	// acts lets a match of several words begin later too, as in "python manage.py wipe".
@@ -30,22 +31,23 @@ const hidden = "\uFFFC"
 
 // commandSubjects spells each command with its words expanded and unquoted, and
 // its program with and without the folder.
-func commandSubjects(commands []*shell.Command) []subject {
+func commandSubjects(plan effect.Plan) []subject {
 	var subjects []subject
-	for _, command := range commands {
+	for _, step := range plan.Steps {
+		command := step.Command
 		if len(command.Words) == 0 {
 			continue
 		}
 		for _, program := range slices.Compact([]string{command.Program(), command.Words[0].Text}) {
-			subjects = append(subjects, commandSubject(command, program))
+			subjects = append(subjects, commandSubject(step, program))
 		}
 	}
 	return subjects
 }
 
-func commandSubject(command *shell.Command, program string) subject {
-	s := subject{command: command, acts: !argv.OnlyReads(command)}
-	words := append([]string{program}, shell.Texts(command.Args())...)
+func commandSubject(step *effect.Step, program string) subject {
+	s := subject{step: step, acts: !argv.OnlyReads(step.Command)}
+	words := append([]string{program}, shell.Texts(step.Command.Args())...)
 	for i, word := range words {
 		if strings.ContainsFunc(word, unicode.IsSpace) || strings.Contains(word, hidden) {
 			s.phrases, words[i] = append(s.phrases, word), hidden
@@ -78,8 +80,8 @@ func (s subject) original(start, end int) string {
 // lineSubjects returns the line as it was typed, less all that is mere text, and
 // its parts between operators. They show what parsing takes away: wrappers,
 // pipes, redirections and globs.
-func lineSubjects(dir, line string, commands []*shell.Command) []subject {
-	line = unquoted(withoutDocuments(line, commands))
+func lineSubjects(dir, line string, plan effect.Plan) []subject {
+	line = unquoted(withoutDocuments(line, plan))
 	texts := strings.FieldsFunc(strings.ReplaceAll(line, "&&", ";"), func(r rune) bool {
 		return r == ';' || r == '|' || r == '\n'
 	})
@@ -92,20 +94,20 @@ func lineSubjects(dir, line string, commands []*shell.Command) []subject {
 			continue
 		}
 		command := &shell.Command{Words: shell.Literals(strings.Fields(text)...), Dir: dir}
-		subjects = append(subjects, subject{text: text, folded: fold(text), command: command, latestStart: len(text)})
+		subjects = append(subjects, subject{text: text, folded: fold(text), step: &effect.Step{Command: command}, latestStart: len(text)})
 	}
 	return subjects
 }
 
 // withoutDocuments drops the lines of heredocs that are only stored or shown.
-func withoutDocuments(line string, commands []*shell.Command) string {
+func withoutDocuments(line string, plan effect.Plan) string {
 	piped := map[*shell.Command]bool{}
-	for _, command := range commands {
-		piped[command.Stdin.From] = true
+	for _, step := range plan.Steps {
+		piped[step.Command.Stdin.From] = true
 	}
 	stored := map[string]bool{}
-	for _, command := range commands {
-		if command.Stdin.Text != nil && !piped[command] && slices.Contains([]string{"cat", "tee", "git", "gh"}, command.Program()) {
+	for _, step := range plan.Steps {
+		if command := step.Command; command.Stdin.Text != nil && !piped[command] && slices.Contains([]string{"cat", "tee", "git", "gh"}, command.Program()) {
 			for text := range strings.Lines(command.Stdin.Text.Text) {
 				stored[strings.TrimSpace(text)] = true
 			}

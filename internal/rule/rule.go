@@ -10,7 +10,6 @@ import (
 	"shellfirm/internal/effect"
 	"shellfirm/internal/lang/argv"
 	"shellfirm/internal/lang/inline"
-	"shellfirm/internal/lang/shell"
 )
 
 // File is a set of rules about one subject: some programs, a language, or
@@ -18,10 +17,14 @@ import (
 type File struct {
 	Programs []string        `yaml:"programs"`
 	Language inline.Language `yaml:"language"`
-	Grammar  argv.Grammar    `yaml:"grammar"`
+	// Grammar is left out of a built-in file about a tool that package trace reads.
+	Grammar argv.Grammar `yaml:"grammar"`
 	// Except lists forms that no rule in the file applies to, such as dry runs.
 	Except []Pattern `yaml:"except"`
 	Rules  []*Rule   `yaml:"rules"`
+
+	// sharesArgs is set for a file that takes each step's arguments as they were read.
+	sharesArgs bool
 }
 
 // Rule describes one risky act.
@@ -76,13 +79,12 @@ type Terms struct {
 	None []string `yaml:"none"`
 }
 
-// Match is a rule that fits a command.
+// Match is a rule that fits a step.
 type Match struct {
 	Rule *Rule
-	// Command has had its wrappers peeled off. All matches of one command share it.
-	Command *shell.Command
+	Step *effect.Step
 	// Args is read with the rule's grammar; the subcommand is not among its operands.
 	Args argv.Args
-	// Ops are the operations that fit a rule about files.
-	Ops []effect.Op
+	// Files are the operations that fit a rule about files.
+	Files []effect.File
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/guard"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/sys/printable"
@@ -75,7 +76,7 @@ func Cause(err error) string {
 }
 
 // Explain words an assessment for a model or its user: the verdict, then each
-// rule with its blast radius and its alternative.
+// rule with its blast radius, the loss, and the alternatives.
 func Explain(a guard.Assessment) string {
 	var lines []string
 	add := func(label, text string) {
@@ -84,21 +85,21 @@ func Explain(a guard.Assessment) string {
 		}
 	}
 	add("", cmp.Or(a.Verdict.DenialReason, "The settings let agents run this command")+".")
-	for _, finding := range a.Findings {
+	reported := report.Of(a)
+	for i, finding := range a.Findings {
 		r := finding.Rule
 		add("", fmt.Sprintf("[%s] %s: %s", r.Severity.Upper(), r.ID, r.Description))
-		if radius := finding.Radius; radius != nil {
-			add("Blast radius: ", radius.Detail)
-			for _, note := range radius.Notes {
-				add("", note)
-			}
-			add("", radius.Loss)
+		for _, line := range reported.MatchedRules[i].Lines() {
+			add("", line)
 		}
-		if r.Alternative != "" && r.AlternativeInfo != "" {
-			add("Alternative: ", r.Alternative+" ("+r.AlternativeInfo+")")
-		} else {
-			add("Alternative: ", r.Alternative)
+	}
+	lossLine, _ := reported.LossLine()
+	add("", lossLine)
+	for _, alternative := range reported.Alternatives {
+		if alternative.Explanation != nil {
+			alternative.Command += " (" + *alternative.Explanation + ")"
 		}
+		add("Alternative: ", alternative.Command)
 	}
 	for _, note := range a.Notes {
 		add("Note: ", note)

@@ -11,6 +11,7 @@ import (
 	"shellfirm/internal/front/audit"
 	"shellfirm/internal/guard"
 	"shellfirm/internal/policy"
+	"shellfirm/internal/setup/connect"
 	"shellfirm/internal/sys/host"
 )
 
@@ -50,7 +51,7 @@ func assess(ctx context.Context, h host.Host, command string) (guard.Assessment,
 	if missing {
 		cfg.Settings.Agent.AllowRecoverable = false
 	}
-	a, err := guard.Guard{Host: h, Config: cfg}.Check(ctx, guard.Request{Line: command, Caller: policy.Agent})
+	a, err := guard.Guard{Host: h, Config: cfg, Installed: connect.Protected}.Check(ctx, guard.Request{Line: command, Caller: policy.Agent})
 	if missing {
 		a.Notes = append(a.Notes, "There is no directory "+h.Dir+" here, so nothing in it could be measured.")
 	}

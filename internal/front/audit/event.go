@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/guard"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/rule"
@@ -57,7 +58,7 @@ type Event struct {
 	Severity       rule.Severity `json:"severity,omitempty"`
 	AgentName      string        `json:"agent_name,omitempty"`
 	AgentSessionID string        `json:"agent_session_id,omitempty"`
-	guard.Measurement
+	report.Measurement
 	// Reason explains an outcome that no person chose.
 	Reason string `json:"reason,omitempty"`
 }
@@ -68,18 +69,18 @@ func NewEvent(now time.Time, a guard.Assessment, outcome Outcome) Event {
 	if len(a.Findings) == 0 {
 		a.Findings = a.Minor
 	}
-	report := a.Report()
+	reported := report.Of(a)
 	event := Event{
 		ID:            newUUID(),
 		Time:          now.UTC().Truncate(time.Second),
 		Command:       a.Line,
 		MatchedIDs:    []string{},
 		Outcome:       outcome,
-		ContextLabels: report.Context.Labels,
+		ContextLabels: reported.Context.Labels,
 		Severity:      a.Severity(),
-		Measurement:   report.Measurement,
+		Measurement:   reported.Measurement,
 	}
-	for _, matched := range report.MatchedRules {
+	for _, matched := range reported.MatchedRules {
 		event.MatchedIDs = append(event.MatchedIDs, matched.ID)
 	}
 	if outcome == Skipped {

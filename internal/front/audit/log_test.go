@@ -14,9 +14,9 @@ import (
 	"testing"
 	"time"
 
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/guard"
 	"shellfirm/internal/lang/shell"
-	"shellfirm/internal/loss"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/sys/host"
@@ -65,14 +65,13 @@ func TestLineHasEveryField(t *testing.T) {
 		Verdict: policy.Verdict{SkipReason: "everything is recoverable"},
 	}
 	assessment.Findings = []policy.Finding{{
-		Rule:  &rule.Rule{ID: "fs:recursively_delete", Severity: rule.Critical},
-		Scope: loss.Project,
-		Radius: &loss.Radius{
-			Detail: "Pushes to https://me:abc@example.com", Loss: "Recoverable: all",
-			Impact: loss.Impact{Count: 2, Unit: loss.Files, Sample: []string{"TOKEN=abc"}, Unrecoverable: new(0)},
-		},
+		Rule: &rule.Rule{ID: "fs:recursively_delete", Severity: rule.Critical},
 	}}
 	event := NewEvent(noon.Add(time.Millisecond).In(time.FixedZone("", 3600)), assessment, Skipped)
+	event.Measurement = report.Measurement{
+		Scope: "PROJECT", Detail: "Pushes to https://me:abc@example.com", Loss: "Recoverable: all",
+		Impact: &report.Impact{Count: 2, Unit: "files", Sample: []string{"TOKEN=abc"}, Unrecoverable: new(0)},
+	}
 	event.AgentName, event.AgentSessionID = "codex", "s1"
 	log := newLog(t)
 	must(t, log.Append(event))

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/guard"
-	"shellfirm/internal/loss"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/sys/printable"
@@ -16,7 +16,7 @@ import (
 // pasted script does not push the warning off the screen.
 const (
 	commandWidth = 240
-	culpritWidth = 120
+	matchedWidth = 120
 )
 
 // Banner is the warning about a line.
@@ -69,17 +69,25 @@ func (b Banner) render(colored bool) string {
 	if severity := b.Severity(); severity != 0 {
 		p.add(severityStyle(severity), "Severity: %s", severity.Upper())
 	}
-	for _, finding := range b.Findings {
+	reported := report.Of(b.Assessment)
+	for i, finding := range b.Findings {
 		p.add(plain, "%s", strings.TrimSpace(finding.Rule.Description))
-		if len(b.Steps) > 1 && len(b.Line) > commandWidth {
-			p.addCulprit(finding.Matches)
+		if len(b.Plan.Steps) > 1 && len(b.Line) > commandWidth {
+			p.addMatched(finding.Matches)
 		}
-		if finding.Radius != nil {
-			p.addRadius(finding.Radius)
+		lineStyle := bold
+		for _, line := range reported.MatchedRules[i].Lines() {
+			p.add(lineStyle, "%s", line)
+			lineStyle = plain
 		}
 	}
+	if line, recoverable := reported.LossLine(); recoverable {
+		p.add(green, "%s", line)
+	} else if line != "" {
+		p.add(yellow, "%s", line)
+	}
 	b.addStakes(p)
-	for _, alternative := range b.Report().Alternatives {
+	for _, alternative := range reported.Alternatives {
 		p.add(green, "Alternative: %s", alternative.Command)
 		if alternative.Explanation != nil {
 			p.add(faint, "(%s)", strings.TrimSpace(*alternative.Explanation))
@@ -101,30 +109,16 @@ func severityStyle(severity rule.Severity) style {
 	return yellow
 }
 
-// addCulprit picks the matched command out of a line that is too long to take in.
-func (p *page) addCulprit(matches []rule.Match) {
-	if len(matches) == 0 || matches[0].Command == nil || len(matches[0].Command.Words) == 0 {
+// addMatched picks the matched command out of a line that is too long to take in.
+func (p *page) addMatched(matches []rule.Match) {
+	if len(matches) == 0 || len(matches[0].Step.Command.Words) == 0 {
 		return
 	}
 	others := ""
 	if len(matches) > 1 {
 		others = " (and " + printable.Count(len(matches)-1, "other") + ")"
 	}
-	p.add(plain, "Found in: %s%s", printable.Short(matches[0].Command.String(), culpritWidth), others)
-}
-
-func (p *page) addRadius(radius *loss.Radius) {
-	p.add(bold, "Blast radius: %s", radius.Detail)
-	for _, note := range radius.Notes {
-		p.add(plain, "%s", note)
-	}
-	switch {
-	case radius.Loss == "":
-	case radius.Recoverable:
-		p.add(green, "%s", radius.Loss)
-	default:
-		p.add(yellow, "%s", radius.Loss)
-	}
+	p.add(plain, "Found in: %s%s", printable.Short(matches[0].Step.Command.String(), matchedWidth), others)
 }
 
 // addStakes says why the line gets more than the usual challenge.

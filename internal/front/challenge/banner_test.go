@@ -5,15 +5,19 @@ import (
 	"strings"
 	"testing"
 
+	"shellfirm/internal/effect"
 	"shellfirm/internal/guard"
 	"shellfirm/internal/loss"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
+	"shellfirm/internal/sys/git"
 )
 
-func deletion(radius *loss.Radius) policy.Finding {
-	return policy.Finding{Radius: radius, Rule: &rule.Rule{
-		ID: "fs:recursively_delete", Severity: rule.Critical, Description: "You are going to delete everything in the path.",
+func deletion(folder string, touched loss.Count) policy.Finding {
+	places := []loss.Place{{Name: folder, Kind: loss.Folder}}
+	entry := &loss.Entry{Step: &effect.Step{}, Act: effect.RemoveTree, Touched: &touched, Files: &loss.FileDetails{Places: places}}
+	return policy.Finding{Scope: loss.Project, Ledger: loss.Ledger{Entries: []*loss.Entry{entry}}, Rule: &rule.Rule{
+		Probe: "delete", ID: "fs:recursively_delete", Severity: rule.Critical, Description: "You are going to delete everything in the path.",
 		Alternative: "trash <path>", AlternativeInfo: "Renames instead of deleting, allowing easy recovery.",
 	}}
 }
@@ -34,7 +38,7 @@ func expectBanner(t *testing.T, b Banner, want string) {
 }
 
 func TestBanner(t *testing.T) {
-	b := banner(policy.Verdict{Action: policy.Ask}, deletion(&loss.Radius{Detail: "Deletes ~5,629 files (247 MB) in ./node_modules"}))
+	b := banner(policy.Verdict{Action: policy.Ask}, deletion("./node_modules", loss.Count{N: 5629, Bytes: 247e6}))
 	b.Context.Labels = []string{"branch=topic"}
 	expectBanner(t, b, `============ RISKY COMMAND DETECTED ============
 Severity: CRITICAL
@@ -48,10 +52,12 @@ Alternative: trash <path>
 func TestBannerWithEverything(t *testing.T) {
 	b := banner(
 		policy.Verdict{Action: policy.Ask, Challenge: policy.Yes, RaisedBy: []string{"an SSH session", "a root shell"}, OffersSkip: true},
-		deletion(&loss.Radius{Detail: "Deletes ~2 files (9 B) in a\x1b[2J", Notes: []string{"Assumes 100%"}, Loss: "Cannot be recovered: 1 file (a\nb)"}),
+		deletion("a\x1b[2J", loss.Count{N: 2, Bytes: 9}),
 		policy.Finding{Rule: &rule.Rule{Severity: rule.Low, Description: "Folded in YAML.\n", Alternative: "trash <path>"}},
 		policy.Finding{Rule: &rule.Rule{Severity: rule.Low, Description: "Third.", Alternative: "ls"}},
 	)
+	b.Findings[0].Assumed = []string{"100%"}
+	b.Ledger.Entries = []*loss.Entry{{Lost: loss.Losses{Commits: []git.Commit{{ID: "1234567", Subject: "a\nb"}}}}}
 	b.Line, b.ShowCommand, b.Notes = "rm -r a\rls", true, []string{"The line does not parse."}
 	b.Context = policy.Context{Level: policy.Critical, Labels: []string{"ssh=true", "root=true"}}
 	expectBanner(t, b, `
@@ -60,10 +66,10 @@ Command: rm -r a\rls
 Severity: CRITICAL
 You are going to delete everything in the path.
 Blast radius: Deletes ~2 files (9 B) in a\x1b[2J
-Assumes 100%
-Cannot be recovered: 1 file (a\nb)
+Assumes that 100% is empty.
 Folded in YAML.
 Third.
+Cannot be recovered: 1 commit (1234567 a\nb)
 Context: ssh=true, root=true
 Challenge raised to Yes by: an SSH session, a root shell
 Alternative: trash <path>

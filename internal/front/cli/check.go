@@ -11,6 +11,7 @@ import (
 	"shellfirm/internal/config"
 	"shellfirm/internal/front/agent"
 	"shellfirm/internal/front/challenge"
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/guard"
 	"shellfirm/internal/sys/printable"
 )
@@ -147,9 +148,9 @@ func (a *app) assess(ctx context.Context, g guard.Guard, request guard.Request, 
 }
 
 func (a *app) printReport(assessment guard.Assessment) error {
-	report, err := printable.Marshal(assessment.Report(), "  ")
+	text, err := printable.Marshal(report.Of(assessment), "  ")
 	if err == nil {
-		_, err = a.stdout.Write(report)
+		_, err = a.stdout.Write(text)
 	}
 	return err
 }

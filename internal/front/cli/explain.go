@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"shellfirm/internal/config"
-	"shellfirm/internal/front/explain"
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/guard"
 )
 
@@ -31,7 +31,7 @@ Nothing is run, asked or recorded, and the exit code is 0 whatever the verdict.`
 			if err != nil {
 				return err
 			}
-			_, err = io.WriteString(a.stdout, explain.Text(assessment, a.host.Dir))
+			_, err = io.WriteString(a.stdout, report.Explain(assessment))
 			return err
 		},
 	}

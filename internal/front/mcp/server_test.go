@@ -14,7 +14,7 @@ import (
 
 	"shellfirm/internal/config"
 	"shellfirm/internal/front/audit"
-	"shellfirm/internal/guard"
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/sandbox"
 	"shellfirm/internal/sys/host"
 )
@@ -91,7 +91,7 @@ func TestBothStylesOfTheProtocol(t *testing.T) {
 				t.Errorf("the session speaks %s", got)
 			}
 
-			report := call[guard.Report](t, session, "check_command", arguments{"command": "rm -rf src", "cwd": box.Path("web")})
+			report := call[report.Report](t, session, "check_command", arguments{"command": "rm -rf src", "cwd": box.Path("web")})
 			if report.Allowed || report.Scope != "PROJECT" || report.Impact.Count != 2 || *report.Impact.Unrecoverable != 2 ||
 				report.MatchedRules[0].Detail != report.Detail || !strings.HasPrefix(report.Loss, "Cannot be recovered") {
 				t.Errorf("got %+v", report)
@@ -151,13 +151,13 @@ func TestSettingsApplyWithoutARestart(t *testing.T) {
 	session := dial(t, box.Host, withoutHandshake)
 	remove := arguments{"command": "rm -rf src"}
 	before := call[policyReport](t, session, "get_policy", arguments{})
-	if call[guard.Report](t, session, "check_command", remove).Allowed || !slices.Contains(before.ActiveGroups, "fs") {
+	if call[report.Report](t, session, "check_command", remove).Allowed || !slices.Contains(before.ActiveGroups, "fs") {
 		t.Errorf("the defaults allow it: %+v", before)
 	}
 
 	box.Write(config.SettingsPath(box.Host), "disabled_groups: [fs]\n")
 	after := call[policyReport](t, session, "get_policy", arguments{})
-	if !call[guard.Report](t, session, "check_command", remove).Allowed || after.ActiveChecks >= before.ActiveChecks {
+	if !call[report.Report](t, session, "check_command", remove).Allowed || after.ActiveChecks >= before.ActiveChecks {
 		t.Errorf("the group is still on: %+v", after)
 	}
 
@@ -177,7 +177,7 @@ func TestAFailedCallLeavesTheServerRunning(t *testing.T) {
 
 	expectError(t, session, "check_command", arguments{}, "command")
 	expectError(t, session, "check_command", arguments{"command": "ls", "cwd": "missing"}, "missing is not a directory")
-	if !call[guard.Report](t, session, "check_command", arguments{"command": "ls"}).Allowed {
+	if !call[report.Report](t, session, "check_command", arguments{"command": "ls"}).Allowed {
 		t.Error("ls is refused")
 	}
 }

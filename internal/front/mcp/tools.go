@@ -9,7 +9,7 @@ import (
 
 	"shellfirm/internal/config"
 	"shellfirm/internal/front/agent"
-	"shellfirm/internal/guard"
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/sys/host"
 )
@@ -50,26 +50,26 @@ func (s Server) check(ctx context.Context, request *sdk.CallToolRequest, in comm
 	return agent.Check(ctx, h, call)
 }
 
-func (s Server) checkCommand(ctx context.Context, request *sdk.CallToolRequest, in commandInput) (guard.Report, error) {
+func (s Server) checkCommand(ctx context.Context, request *sdk.CallToolRequest, in commandInput) (report.Report, error) {
 	checked := s.check(ctx, request, in)
 	if ctx.Err() != nil {
-		return guard.Report{}, ctx.Err() // The client withdrew the call, so nothing was decided.
+		return report.Report{}, ctx.Err() // The client withdrew the call, so nothing was decided.
 	}
 	if err := checked.Record(ctx, s.Host); err != nil {
 		s.Warn(err)
 	}
-	return checked.Assessment.Report(), checked.Err
+	return report.Of(checked.Assessment), checked.Err
 }
 
 type suggestion struct {
-	Command      string              `json:"command"`
-	Alternatives []guard.Alternative `json:"alternatives"`
-	Message      string              `json:"message,omitempty" jsonschema:"Why there are no alternatives."`
+	Command      string               `json:"command"`
+	Alternatives []report.Alternative `json:"alternatives"`
+	Message      string               `json:"message,omitempty" jsonschema:"Why there are no alternatives."`
 }
 
 func (s Server) suggestAlternative(ctx context.Context, request *sdk.CallToolRequest, in alternativeInput) (suggestion, error) {
 	checked := s.check(ctx, request, in.commandInput)
-	out := suggestion{Command: in.Command, Alternatives: checked.Assessment.Report().Alternatives}
+	out := suggestion{Command: in.Command, Alternatives: report.Of(checked.Assessment).Alternatives}
 	switch {
 	case len(checked.Assessment.Findings) == 0:
 		out.Message = "No rule matches this command, so it needs no alternative."
@@ -83,13 +83,13 @@ type explanation struct {
 	Command     string `json:"command"`
 	Risky       bool   `json:"risky" jsonschema:"Whether any rule matches. A risky command may still be allowed."`
 	Explanation string `json:"explanation"`
-	guard.Report
+	report.Report
 }
 
 func (s Server) explainRisk(ctx context.Context, request *sdk.CallToolRequest, in commandInput) (explanation, error) {
 	checked := s.check(ctx, request, in)
 	a := checked.Assessment
-	out := explanation{in.Command, len(a.Findings) > 0, "No rule matches this command.", a.Report()}
+	out := explanation{in.Command, len(a.Findings) > 0, "No rule matches this command.", report.Of(a)}
 	if out.Risky {
 		out.Explanation = agent.Explain(a)
 	}

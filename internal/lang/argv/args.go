@@ -14,8 +14,8 @@ type Args struct {
 	Operands []shell.Word
 	// Dashes is the number of operands before "--", or -1 without one.
 	Dashes int
-
-	grammar Grammar
+	// Grammar is what the words were read with.
+	Grammar Grammar
 }
 
 // Flag is one flag as it was given.
@@ -77,7 +77,7 @@ func (a Args) Only(names ...string) bool {
 
 // Named reports whether flag is a spelling of one of names.
 func (a Args) Named(flag Flag, names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return a.grammar.spells(flag.Name, name) })
+	return slices.ContainsFunc(names, func(name string) bool { return a.Grammar.spells(flag.Name, name) })
 }
 
 // MayBeValue reports whether the operand at index directly follows a flag that
@@ -114,4 +114,12 @@ func (f Flag) PossibleValue() (shell.Word, bool) {
 // On is false for the values that turn a switch back off, as in --dry-run=none.
 func (f Flag) On() bool {
 	return f.Value == nil || !slices.Contains([]string{"false", "none"}, strings.ToLower(f.Value.Text))
+}
+
+// Subcommand returns the first operand, or "".
+func (a Args) Subcommand() string {
+	if len(a.Operands) == 0 {
+		return ""
+	}
+	return a.Operands[0].Text
 }

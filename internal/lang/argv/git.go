@@ -10,6 +10,44 @@ import (
 // GitSettings is the variable in which git passes on the settings of -c.
 const GitSettings = "GIT_CONFIG_PARAMETERS"
 
+// Git reads a peeled git command with the grammar of its subcommand, which is the first operand.
+func Git(cmd *shell.Command) Args {
+	grammar := Grammar{Abbreviated: true}
+	if words := cmd.Args(); len(words) > 0 {
+		grammar.Valued = list(gitValued(words[0].Text))
+	}
+	return grammar.Parse(cmd.Args())
+}
+
+func gitValued(subcommand string) string {
+	switch subcommand {
+	case "checkout":
+		return "-b -B --orphan --conflict --pathspec-from-file"
+	case "switch":
+		return "-c -C --create --force-create --orphan --conflict"
+	case "restore":
+		return "-s --source --conflict --pathspec-from-file"
+	case "clean":
+		return "-e --exclude"
+	case "stash", "update-ref":
+		return "-m --message"
+	case "tag":
+		return "-m --message -F --file -u --local-user --cleanup --sort --format"
+	case "branch":
+		return "-u --set-upstream-to --sort --format"
+	case "commit":
+		return "-m --message -F -C -c -t"
+	case "push":
+		return "-o --push-option --repo --receive-pack --exec --recurse-submodules"
+	case "rebase":
+		return "-x --exec"
+	case "filter-branch":
+		return "-d --setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter " +
+			"--commit-filter --tag-name-filter --subdirectory-filter --original --state-branch"
+	}
+	return ""
+}
+
 // peelGit takes off git's global options, which say where a subcommand acts.
 // They become the directory and the variables that git itself makes of them.
 func peelGit(cmd *shell.Command) *shell.Command {
@@ -44,7 +82,7 @@ func gitPayload(cmd *shell.Command) []Payload {
 	}
 	switch verb, rest := args.Operands[0].Text, args.resume(1); {
 	case verb == "rebase":
-		return scripts(somewhere(cmd), Valued("-x --exec").Parse(cmd.Args()).Values("-x", "--exec")...)
+		return scripts(somewhere(cmd), Git(cmd).Values("-x", "--exec")...)
 	case verb == "bisect" && rest.startsWith("run"):
 		return repeated(cmd, rest.Operands[1:])
 	case verb == "submodule" && rest.startsWith("foreach"):
@@ -76,23 +114,4 @@ func gitAlias(cmd *shell.Command, name string, args []shell.Word) []Payload {
 		return withArguments(somewhere(&inner), text.Slice(1, len(text.Text)), args) // It runs at the top of the repository.
 	}
 	return nil
-}
-
-// MayDropRefs reports whether a peeled command may delete or move refs that no
-// rule guards, though one may be all that holds a commit.
-func MayDropRefs(cmd *shell.Command) bool {
-	if cmd.Program() != "git" || len(cmd.Args()) == 0 {
-		return false
-	}
-	switch args := (Grammar{Abbreviated: true}).Parse(cmd.Args()[1:]); cmd.Args()[0].Text {
-	case "tag":
-		return args.Has("-d", "--delete", "-f", "--force")
-	case "branch":
-		return args.Has("-r", "--remotes") && args.Has("-d", "--delete")
-	case "remote":
-		return len(args.Operands) > 0 && slices.Contains([]string{"remove", "rm", "prune", "update"}, args.Operands[0].Text)
-	case "fetch", "pull", "update-ref": // A fetch follows a forced push, and settings can make it prune.
-		return true
-	}
-	return false
 }

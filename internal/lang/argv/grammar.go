@@ -42,7 +42,7 @@ func list(words string) []string { return strings.Fields(words) }
 
 // Parse sorts the words after the program into flags and operands.
 func (g Grammar) Parse(words []shell.Word) Args {
-	args := Args{Dashes: -1, grammar: g}
+	args := Args{Dashes: -1, Grammar: g}
 	if !g.InOrder {
 		args.Operands = make([]shell.Word, 0, len(words))
 	}
@@ -58,11 +58,11 @@ func (a *Args) read(words []shell.Word) {
 			a.Operands = append(a.Operands, words[1:]...)
 			return
 		case isFlag(word):
-			if words = a.readFlags(word, words[1:]); slices.Contains(a.grammar.final, a.Flags[len(a.Flags)-1].Name) {
+			if words = a.readFlags(word, words[1:]); slices.Contains(a.Grammar.final, a.Flags[len(a.Flags)-1].Name) {
 				a.Operands = append(a.Operands, words...)
 				return
 			}
-		case a.grammar.InOrder:
+		case a.Grammar.InOrder:
 			a.Operands = words
 			return
 		default:
@@ -76,7 +76,7 @@ func isFlag(word shell.Word) bool { return len(word.Text) > 1 && word.Text[0] ==
 
 // readFlags records the flags in word and returns the words that they leave.
 func (a *Args) readFlags(word shell.Word, rest []shell.Word) []shell.Word {
-	g := a.grammar
+	g := a.Grammar
 	if g.SingleDash || strings.HasPrefix(word.Text, "--") {
 		if name, value, found := word.Cut("="); found {
 			a.add(Flag{Name: name.Text, Value: &value})
@@ -104,7 +104,7 @@ func (a *Args) readFlags(word shell.Word, rest []shell.Word) []shell.Word {
 
 // readLastFlag records a flag that ends its word, and so may take the next one.
 func (a *Args) readLastFlag(name string, rest []shell.Word) []shell.Word {
-	g, flag := a.grammar, Flag{Name: name}
+	g, flag := a.Grammar, Flag{Name: name}
 	switch {
 	case len(rest) == 0, g.lists(g.Switches, name), g.lists(g.Attached, name):
 	case g.takesValue(name):

@@ -39,22 +39,27 @@ func OnlyReads(cmd *shell.Command) bool {
 	const readers = `cd pushd popd pwd echo printf true false : test [ set shopt shift exit return break continue read eval alias
 		ls cat head tail wc du df stat file grep rg sleep date whoami which type dirname basename realpath readlink
 		diff cmp tree xargs find ` + shell.Compound
+	const gitReaders = "status log diff show blame shortlog describe rev-parse rev-list ls-files ls-tree cat-file show-ref for-each-ref merge-base"
 	if len(cmd.Words) == 0 {
 		return true
 	}
-	writesFile := func(arg shell.Word) bool {
-		return strings.HasPrefix(arg.Text, "--output") || strings.HasPrefix(arg.Text, "-fprint") || arg.Is("-fls")
-	}
-	if slices.ContainsFunc(cmd.Args(), writesFile) {
+	if WritesOutputFile(cmd) {
 		return false
 	}
 	switch name := cmd.Words[0].Text; name { // Not Program: "./ls" could be anything.
 	case "git":
-		return len(cmd.Words) > 1 && slices.Contains([]string{"status", "log", "diff", "show"}, cmd.Words[1].Text)
+		return len(cmd.Words) > 1 && slices.Contains(list(gitReaders), cmd.Words[1].Text)
 	case "sh", "bash", "zsh", "dash":
 		payloads := shellPayload(cmd)
 		return len(payloads) > 0 && payloads[0].Script.Text.Known()
 	default:
 		return slices.Contains(strings.Fields(readers), name)
 	}
+}
+
+// WritesOutputFile reports whether a program that otherwise only reads is told to put its result in a file.
+func WritesOutputFile(cmd *shell.Command) bool {
+	return slices.ContainsFunc(cmd.Args(), func(arg shell.Word) bool {
+		return strings.HasPrefix(arg.Text, "--output") || strings.HasPrefix(arg.Text, "-fprint") || arg.Is("-fls")
+	})
 }

@@ -48,18 +48,12 @@ func logins(program string) []carrier {
 	return nil
 }
 
-// IsKubectl knows the names and usual aliases of the programs that take kubectl's arguments.
-func IsKubectl(program string) bool {
-	return slices.Contains([]string{"kubectl", "oc", "k", "kubecolor", "microk8s.kubectl"}, Tool(program))
-}
-
 // guests start a command in a container, a virtual machine or another root.
 func guests(program string) []carrier {
 	if IsKubectl(program) {
-		const valued = "-n --namespace -c --container --context --kubeconfig --cluster --user --as -s --server"
 		return []carrier{
-			{wrapper: wrapper{subcommand: "exec|run|debug|rsh", afterDashes: true, valued: valued}},
-			{wrapper: wrapper{subcommand: "exec|rsh", skip: 1, valued: valued}},
+			{wrapper: wrapper{subcommand: "exec|run|debug|rsh", afterDashes: true, valued: kubectlValued}},
+			{wrapper: wrapper{subcommand: "exec|rsh", skip: 1, valued: kubectlValued}},
 		}
 	}
 	var w wrapper

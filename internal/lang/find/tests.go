@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"shellfirm/internal/lang/shell"
-	"shellfirm/internal/sys/host"
+	"shellfirm/internal/sys/paths"
 	"shellfirm/internal/sys/perm"
 	"shellfirm/internal/sys/walk"
 )
@@ -80,7 +80,7 @@ func (p *parser) reference() walk.Stat {
 	name := p.next()
 	file := p.command.Path(shell.Literal(name))
 	if p.query.FollowsLinks() {
-		file = host.Physical(file)
+		file = paths.Real(file)
 	}
 	stat, err := walk.Lstat(file)
 	if err != nil {

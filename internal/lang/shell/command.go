@@ -54,8 +54,8 @@ type Command struct {
 // Branch is a part of a line that may not run. Nil is the line itself.
 type Branch struct{ outer *Branch }
 
-// Holds reports whether inner is b or lies inside it.
-func (b *Branch) Holds(inner *Branch) bool {
+// Contains reports whether inner is b or lies inside it.
+func (b *Branch) Contains(inner *Branch) bool {
 	for inner != b && inner != nil {
 		inner = inner.outer
 	}

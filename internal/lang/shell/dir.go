@@ -4,8 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"shellfirm/internal/sys/host"
 )
 
 func (r *Reader) changeDir(args []Word) result {
@@ -53,7 +51,7 @@ func (r *Reader) locate(target Word, physical bool) string {
 		}
 	}
 	if physical {
-		path = host.Physical(path)
+		path = r.options.Paths.Follow(path).Path
 	}
 	return filepath.Clean(path)
 }

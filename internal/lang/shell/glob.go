@@ -32,7 +32,7 @@ func (e *expansion) glob(word *syntax.Word, plain []string) (matches []string, p
 	}
 	if visible && relative {
 		// The expander joins paths as text, but ".." is relative to the real folder.
-		e.vars.pwd, _ = filepath.EvalSymlinks(e.dir)
+		e.vars.pwd = e.options.Paths.Follow(e.dir).Path
 		defer func() { e.vars.pwd = "" }()
 	}
 

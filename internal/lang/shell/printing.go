@@ -4,8 +4,6 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
-
-	"shellfirm/internal/sys/host"
 )
 
 // BuiltinOutput returns what echo, printf or pwd prints.
@@ -24,7 +22,7 @@ func (r *Reader) BuiltinOutput(cmd *Command) (Word, bool) {
 	case program == "pwd" && len(args) == 0:
 		text = r.value("PWD") + "\n"
 	case program == "pwd" && args[0] == "-P" && cmd.Dir != "":
-		text = host.Physical(cmd.Dir) + "\n"
+		text = r.options.Paths.Follow(cmd.Dir).Path + "\n"
 	default:
 		return Word{}, false
 	}

@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"shellfirm/internal/sys/paths"
 )
 
 // Options describes the shell that would run a line.
@@ -23,6 +25,7 @@ type Options struct {
 	// Dir is the absolute working directory, or empty if it is unknown.
 	Dir       string
 	LookupEnv func(name string) (string, bool)
+	Paths     *paths.Resolver
 	// AssumeEmpty reads the line as it runs on a bad day: variables that are not
 	// visibly set are unset, and substitutions print nothing.
 	AssumeEmpty bool

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"shellfirm/internal/sandbox"
+	"shellfirm/internal/sys/paths"
 )
 
 // tree returns a sandbox with the files that the cases name.
@@ -27,6 +28,7 @@ func readAll(t *testing.T, box *sandbox.Sandbox, line string, options Options) (
 	t.Helper()
 	var commands []*Command
 	options.Dir, options.LookupEnv = box.Host.Dir, box.Host.LookupEnv
+	options.Paths = new(paths.Resolver)
 	options.WillExist = func(string) bool { return false }
 	options.Visit = func(cmd *Command) (Word, bool) {
 		commands = append(commands, cmd)

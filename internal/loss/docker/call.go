@@ -88,14 +88,14 @@ func (c *call) readVerb(words []shell.Word) {
 	c.args = grammar.Parse(words[1:])
 }
 
-func (c call) rehearsable() bool {
+func (c call) simulated() bool {
 	flags := c.verb.flags()
 	return flags != nil && c.args.Only(flags...)
 }
 
 func (v verb) lists() bool { return v == containerList || v == volumeList }
 
-// flags lists the flags whose effect is rehearsed. It is nil for a verb that is not.
+// flags lists the flags whose effect is simulated. It is nil for a verb that is not.
 func (v verb) flags() []string {
 	switch v {
 	case systemPrune:

@@ -29,7 +29,7 @@ func composeValued() []string {
 	return []string{"-f", "--file", "-p", "--project-name", "--project-directory", "--env-file", "--profile", "--ansi", "--progress", "--parallel"}
 }
 
-func (d *daemon) composeDown(c call, done *damage) error {
+func (d *daemon) composeDown(c call, done *removal) error {
 	// Podman hands "compose" to one of several programs, which differ.
 	if d.engine.isPodman() || len(c.args.Operands) > 0 || !c.compose.Only(composeValued()...) {
 		return loss.ErrUnmeasurable

@@ -1,6 +1,6 @@
 // Package docker measures what a docker or podman command would remove.
 //
-// It lists the daemon's containers, images and volumes once, then rehearses the
+// It lists the daemon's containers, images and volumes once, then simulates the
 // line's commands on that inventory, in order. So a prune counts what an earlier
 // "docker stop" frees, and nothing counts twice. The client is only ever asked
 // for "version", "ls" and "inspect".
@@ -14,40 +14,29 @@ import (
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/loss"
 	"shellfirm/internal/loss/server"
+	"shellfirm/internal/sys/disk"
 )
 
-// Probe returns the probe that a rule names.
-func Probe(name string) (loss.Probe, bool) {
-	switch name {
-	case "docker-prune":
-		return probe(loss.Always(loss.Machine), (*damage).pruned), true
-	case "docker-remove-containers":
-		return probe(selectionScope, (*damage).removedContainers), true
-	case "docker-stop-containers":
-		return probe(selectionScope, (*damage).stoppedContainers), true
-	case "docker-remove-volumes":
-		return probe(selectionScope, (*damage).removedVolumes), true
-	case "docker-compose-down":
-		return probe(loss.Always(loss.Project), (*damage).removedVolumes), true
-	}
-	return loss.Probe{}, false
-}
+// Measurer measures what the rules about containers report.
+var Measurer = loss.Measurer{Scope: scope, Server: measure}
 
-func probe(scope func(loss.Job) loss.Scope, report func(*damage) loss.Radius) loss.Probe {
-	return loss.Probe{Scope: scope, WholeLine: true, Measure: func(ctx context.Context, job loss.Job) (loss.Radius, error) {
-		done, err := rehearse(ctx, job)
-		if err != nil {
-			return loss.Radius{}, err
-		}
-		return report(done), nil
-	}}
+func scope(_ disk.View, subject *loss.Subject) loss.Scope {
+	switch subject.Probe {
+	case "docker-prune":
+		return loss.Machine
+	case "docker-compose-down":
+		return loss.Project
+	case "docker-remove-containers", "docker-stop-containers", "docker-remove-volumes":
+		return selectionScope(subject)
+	}
+	return 0
 }
 
 // selectionScope is Machine for what a listing or --all selects, and narrower
 // for things that are named.
-func selectionScope(job loss.Job) loss.Scope {
+func selectionScope(subject *loss.Subject) loss.Scope {
 	named := 0
-	for _, target := range job.Targets {
+	for _, target := range subject.Targets {
 		fed := slices.ContainsFunc(target.Args.Operands, func(word shell.Word) bool { return word.Feed() != nil })
 		if fed || target.Args.Has("-a", "--all") {
 			return loss.Machine
@@ -60,20 +49,20 @@ func selectionScope(job loss.Job) loss.Scope {
 	return loss.Resource
 }
 
-// rehearse returns the damage that the job's own commands do.
-func rehearse(ctx context.Context, job loss.Job) (*damage, error) {
-	calls, err := callsOf(job)
+// measure returns what the subject's own commands remove.
+func measure(ctx context.Context, line loss.Line, subject *loss.Subject) (*loss.Entry, error) {
+	calls, err := callsOf(line, subject)
 	if err != nil {
 		return nil, err
 	}
 	prunesImages := slices.ContainsFunc(calls, func(c call) bool { return c.verb == systemPrune || c.verb == imagePrune })
-	d, err := takeInventory(ctx, calls[len(calls)-1].client, job.Host, prunesImages)
+	d, err := takeInventory(ctx, calls[len(calls)-1].client, line.Host, prunesImages)
 	if err != nil {
 		return nil, err
 	}
-	counted, own := &damage{}, map[*shell.Command]bool{}
-	for _, target := range job.Targets {
-		own[target.Command] = true
+	counted, own := &removal{}, map[*shell.Command]bool{}
+	for _, target := range subject.Targets {
+		own[target.Step.Command] = true
 	}
 	for _, c := range calls {
 		if c.verb.lists() {
@@ -82,30 +71,29 @@ func rehearse(ctx context.Context, job loss.Job) (*damage, error) {
 		}
 		done := counted
 		if !own[c.command] {
-			done = &damage{}
+			done = &removal{}
 		}
 		if err := cmp.Or(ctx.Err(), d.apply(ctx, c, done)); err != nil {
 			return nil, err
 		}
 		d.changed = true
 	}
-	return counted, nil
+	return &loss.Entry{Touched: &loss.Count{}, Containers: counted.details()}, nil
 }
 
 // callsOf returns the calls that list or change what the daemon holds, up to
-// the job's last one. The changes must all be understood, and all go to one daemon.
-func callsOf(job loss.Job) ([]call, error) {
-	target := job.Targets[len(job.Targets)-1]
-	last, ok := parse(job.Host, target.Command)
-	if !ok || !last.rehearsable() {
+// the subject's last one. The changes must all be understood, and all go to one daemon.
+func callsOf(line loss.Line, subject *loss.Subject) ([]call, error) {
+	last, ok := parse(line.Host, subject.Targets[len(subject.Targets)-1].Step.Command)
+	if !ok || !last.simulated() {
 		return nil, loss.ErrUnmeasurable
 	}
 	var calls []call
-	for _, command := range server.Preceding(target) {
-		switch c, ok := parse(job.Host, command); {
+	for _, step := range server.Preceding(line.Plan, subject) {
+		switch c, ok := parse(line.Host, step.Command); {
 		case !ok:
 			return nil, loss.ErrUnmeasurable
-		case c.verb.lists(), c.rehearsable() && c.client == last.client:
+		case c.verb.lists(), c.simulated() && c.client == last.client:
 			calls = append(calls, c)
 		case !c.verb.sparesCounts():
 			return nil, loss.ErrUnmeasurable
@@ -114,7 +102,7 @@ func callsOf(job loss.Job) ([]call, error) {
 	return append(calls, last), nil
 }
 
-func (d *daemon) apply(ctx context.Context, c call, done *damage) error {
+func (d *daemon) apply(ctx context.Context, c call, done *removal) error {
 	switch c.verb {
 	case systemPrune, containerPrune, imagePrune, volumePrune:
 		return d.prune(c, done)

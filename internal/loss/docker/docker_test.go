@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/loss"
 	"shellfirm/internal/loss/server/servertest"
 	"shellfirm/internal/sandbox"
@@ -133,16 +134,16 @@ func TestImpactAndScope(t *testing.T) {
 	for _, c := range []struct {
 		line  string
 		scope loss.Scope
-		want  loss.Impact
+		want  report.Impact
 	}{
-		{"docker system prune -a", loss.Machine, loss.Impact{Count: 5, Unit: "objects"}},
-		{"docker image prune -a", loss.Machine, loss.Impact{Count: 2, Unit: "images"}},
-		{"docker rm -f $(docker ps -aq)", loss.Machine, loss.Impact{Count: 4, Unit: "containers", Sample: []string{"cache", "db", "fresh", "job"}}},
-		{"docker volume rm shop_data", loss.Resource, loss.Impact{Count: 1, Unit: "volumes", Sample: []string{"shop_data"}}},
-		{"docker compose -p app down -v", loss.Project, loss.Impact{Count: 1, Unit: "volumes", Sample: []string{"app_data"}}},
+		{"docker system prune -a", loss.Machine, report.Impact{Count: 5, Unit: "objects"}},
+		{"docker image prune -a", loss.Machine, report.Impact{Count: 2, Unit: "images"}},
+		{"docker rm -f $(docker ps -aq)", loss.Machine, report.Impact{Count: 4, Unit: "containers", Sample: []string{"cache", "db", "fresh", "job"}}},
+		{"docker volume rm shop_data", loss.Resource, report.Impact{Count: 1, Unit: "volumes", Sample: []string{"shop_data"}}},
+		{"docker compose -p app down -v", loss.Project, report.Impact{Count: 1, Unit: "volumes", Sample: []string{"app_data"}}},
 	} {
 		got := servertest.Finding(t.Context(), t, box, c.line)
-		if got.Scope != c.scope || got.Radius == nil || !reflect.DeepEqual(got.Radius.Impact, c.want) {
+		if got.Scope != c.scope || got.Radius == nil || !reflect.DeepEqual(*got.Radius.Impact, c.want) {
 			t.Errorf("%s: got %v %+v, want %v %+v", c.line, got.Scope, got.Radius, c.scope, c.want)
 		}
 	}

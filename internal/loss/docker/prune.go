@@ -12,7 +12,7 @@ import (
 
 // prune works in the daemon's order: the containers go first, which frees
 // their images and volumes.
-func (d *daemon) prune(c call, done *damage) error {
+func (d *daemon) prune(c call, done *removal) error {
 	f, err := d.readFilter(c.args.Values("--filter"))
 	if err != nil {
 		return err

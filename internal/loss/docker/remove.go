@@ -8,7 +8,7 @@ import (
 	"shellfirm/internal/loss"
 )
 
-func (d *daemon) stopContainers(ctx context.Context, c call, done *damage) error {
+func (d *daemon) stopContainers(ctx context.Context, c call, done *removal) error {
 	chosen, err := d.chooseContainers(ctx, c)
 	if err != nil {
 		return err
@@ -28,7 +28,7 @@ func (d *daemon) stopContainers(ctx context.Context, c call, done *damage) error
 	return nil
 }
 
-func (d *daemon) removeContainers(ctx context.Context, c call, done *damage) error {
+func (d *daemon) removeContainers(ctx context.Context, c call, done *removal) error {
 	chosen, err := d.chooseContainers(ctx, c)
 	if err != nil {
 		return err
@@ -41,7 +41,7 @@ func (d *daemon) removeContainers(ctx context.Context, c call, done *damage) err
 }
 
 // discard removes containers and, if asked to, the anonymous volumes that only they used.
-func (d *daemon) discard(chosen []*container, withVolumes bool, done *damage) {
+func (d *daemon) discard(chosen []*container, withVolumes bool, done *removal) {
 	gone := extract(&d.containers, func(c *container) bool { return slices.Contains(chosen, c) })
 	done.containers = append(done.containers, gone...)
 	if !withVolumes {
@@ -53,7 +53,7 @@ func (d *daemon) discard(chosen []*container, withVolumes bool, done *damage) {
 	})...)
 }
 
-func (d *daemon) removeVolumes(ctx context.Context, c call, done *damage) error {
+func (d *daemon) removeVolumes(ctx context.Context, c call, done *removal) error {
 	names, err := d.operands(ctx, c, volumeList)
 	if err != nil {
 		return err
@@ -80,7 +80,7 @@ func (d *daemon) removeVolumes(ctx context.Context, c call, done *damage) error 
 }
 
 // dropVolumes removes the chosen volumes, except those that a container holds.
-func (d *daemon) dropVolumes(chosen func(volume) bool, done *damage) {
+func (d *daemon) dropVolumes(chosen func(volume) bool, done *removal) {
 	done.volumes = append(done.volumes, extract(&d.volumes, func(v volume) bool { return chosen(v) && !d.inUse(v) })...)
 	for _, v := range d.volumes {
 		if chosen(v) {

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"shellfirm/internal/effect"
 	"shellfirm/internal/lang/argv"
 	"shellfirm/internal/lang/find"
 	"shellfirm/internal/lang/shell"
+	"shellfirm/internal/loss"
 )
 
 // search is a find command whose output becomes the operands of another.
@@ -15,27 +17,24 @@ type search struct {
 	query  *find.Query
 	split  shell.Split
 	reader *shell.Command
+	// deletesItself is set when the reader is the same find, with -delete.
+	deletesItself bool
 }
 
 // strays reports whether the search can name files outside the trees it walks.
 func (s *search) strays() bool { return s.query.FollowsLinks() || s.split != shell.AtNUL }
 
-// addFeed plans for a word that is the output of a command, and reports whether it could.
-func (p *plan) addFeed(o operands, word shell.Word) bool {
-	feed := word.Feed()
-	from := argv.Peel(feed.From)
-	if from.Elsewhere != "" || feed.Split == shell.Whole || len(from.Writes) > 0 && !onlySilences(from) {
+// addFeed adds an operand that is the output of a command, and reports whether it could.
+func (o *operation) addFeed(file effect.File) bool {
+	split := file.Target.Feed().Split
+	lister, from, isFind := file.Finder()
+	switch {
+	case from.Elsewhere != "" || split == shell.Whole || !onlySilences(from):
 		return false
+	case isFind:
+		return o.addSearch(file, lister, from)
 	}
-	if isFind(from) {
-		return p.addSearch(o, from, feed.Split, word.Glob)
-	}
-	return from.Program() == "ls" && feed.Split != shell.AtNUL && p.addListing(o, from, feed.Split)
-}
-
-func isFind(command *shell.Command) bool {
-	_, ok := find.Read(command)
-	return ok
+	return from.Program() == "ls" && split != shell.AtNUL && o.addListing(file, from)
 }
 
 // onlySilences reports whether a command's redirections all go to /dev/null,
@@ -44,52 +43,52 @@ func onlySilences(command *shell.Command) bool {
 	return !slices.ContainsFunc(command.Writes, func(r shell.Redirect) bool { return !r.Target.Is(os.DevNull) })
 }
 
-// addSearch plans for what a find prints. A glob with very many matches comes
-// as a find too, and keeps its own name.
-func (p *plan) addSearch(o operands, from *shell.Command, split shell.Split, glob string) bool {
-	lister, _ := find.Read(from)
-	reader, _ := find.Read(o.command)
-	query, err := lister.Query(split == shell.AtNUL, p.job.Host.Now())
+// addSearch adds what a find prints. A glob with very many matches comes as a find too, and keeps its own name.
+func (o *operation) addSearch(file effect.File, lister find.Command, from *shell.Command) bool {
+	split := file.Target.Feed().Split
+	reader, deletesItself := find.Read(file.Command)
+	query, err := lister.Query(split == shell.AtNUL, o.tally.Host.Now())
 	if err != nil || reader.RefusesToDelete() {
 		return false
 	}
-	s := &search{query, split, o.command}
+	s := &search{query, split, file.Command, deletesItself}
 	for _, word := range lister.Roots {
-		file, spelled := from.Path(word), word.Text
-		if file == "" || file != o.command.Path(word) { // The reader would look somewhere else.
-			p.partial = true
+		root := from.Path(word)
+		if root == "" || root != file.Command.Path(word) { // The reader would look somewhere else.
+			o.partial = true
 			continue
 		}
-		at := p.resolver.locate(file)
-		if at.err != nil {
-			p.addUnreachable(file, spelled, at.err)
+		at := o.tally.Paths.Locate(root)
+		switch {
+		case at.Err != nil || kindAt(at.Path) == loss.Absent:
+			o.addUnreachable(root, word.Text, at.Err)
 			continue
+		case file.Target.Glob != "":
+			o.addGlob(from, file.Target.Glob)
+		default:
+			o.addPlace(at.Path, word.Text, loss.Selection)
 		}
-		p.starts = append(p.starts, start{at.resolved, o.act, s, spelled})
-		if glob != "" {
-			p.places.addGlob(from, glob)
-		} else {
-			p.places.addSearch(at.resolved, spelled)
-		}
+		o.starts = append(o.starts, start{path: at.Path, reach: o.reach, search: s, spelled: word.Text})
 	}
 	return true
 }
 
-func (p *plan) addListing(o operands, from *shell.Command, split shell.Split) bool {
+func (o *operation) addListing(file effect.File, from *shell.Command) bool {
 	lines, ok := list(from)
-	if !ok || o.command.Dir == "" {
+	if !ok || file.Command.Dir == "" {
 		return false
 	}
 	var names []string
 	for _, line := range lines {
-		words, ok := cut(line, split)
+		words, ok := cut(line, file.Target.Feed().Split)
 		if !ok {
 			return false
 		}
 		names = append(names, words...)
 	}
 	for _, word := range shell.Literals(names...) {
-		p.addOperand(o, word, o.command.Path(word))
+		file.Target, file.Path = word, file.Command.Path(word)
+		o.addOperand(file)
 	}
 	return true
 }

@@ -1,167 +1,157 @@
-// Package files measures what a command does to files: how many it deletes,
-// overwrites or changes, their size, and which of them are gone for good.
+// Package files measures operations on files: how many they delete, overwrite
+// or change, and their size. It hands each destroyed file to the tally.
 //
 // The number is what the real program would touch, each file once. Where only
 // a part can be known it is a lower bound, and where even that would be a
 // guess there is none.
 //
-// A job's operands become a plan (plan.go), with an act for the way that each
-// program spreads from them (act.go). A survey (survey.go) walks the plan and
-// tells a witness what is touched, which counts it and tallies the losses.
+// The operands of each act of each step are resolved (operation.go), and a
+// survey (survey.go) walks from them as the program would.
 package files
 
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"shellfirm/internal/effect"
 	"shellfirm/internal/loss"
-	"shellfirm/internal/loss/tally"
-	"shellfirm/internal/sys/printable"
+	"shellfirm/internal/sys/paths"
 )
 
-// Probe returns the probe that a rule names.
-func Probe(name string) (loss.Probe, bool) {
-	var measure func(context.Context, *plan) (loss.Radius, error)
-	switch name {
-	case "delete":
-		measure = deletion
-	case "delete-any":
-		measure = anyDeletion
-	case "delete-folder":
-		measure = folderDeletion
-	case "discard":
-		measure = discarding
-	case "empty":
-		measure = emptying
-	case "overwrite":
-		measure = overwriting
-	case "chmod":
-		measure = permissionChange
-	default:
-		return loss.Probe{}, false
-	}
-	return loss.Probe{Scope: scope, Measure: func(ctx context.Context, job loss.Job) (loss.Radius, error) {
-		p := newPlan(ctx, job)
-		if len(p.places.list)+len(p.refused) == 0 {
-			return loss.Radius{}, loss.ErrUnmeasurable
+// Measurer measures the operations on files.
+var Measurer = loss.Measurer{Scope: scope, Local: measure}
+
+func measure(ctx context.Context, tally *loss.Tally) []*loss.Entry {
+	var entries []*loss.Entry
+	var all []start
+	groups, here := map[effect.Act][]*operation{}, newOrigin(tally.View)
+	for _, step := range tally.Plan.Steps {
+		for _, o := range operations(ctx, tally, here, step) {
+			kind := kindOf(o.entry.Act)
+			entries, groups[kind], all = append(entries, o.entry), append(groups[kind], o), append(all, o.starts...)
 		}
-		return measure(ctx, p)
-	}}, true
-}
-
-func deletion(ctx context.Context, p *plan) (loss.Radius, error) {
-	if p.only(effect.Shred) {
-		return destruction(ctx, p, p.describer("Shreds"))
 	}
-	return destruction(ctx, p, p.describer("Deletes"))
+	tally.Confine(confines(all))
+	reported := tally.Reported()
+	var running sync.WaitGroup
+	for _, group := range groups {
+		running.Go(func() { measureInOrder(ctx, group, reported) })
+	}
+	running.Wait()
+	return entries
 }
 
-func anyDeletion(ctx context.Context, p *plan) (loss.Radius, error) {
+// kindOf joins the acts that one rule may report together.
+func kindOf(act effect.Act) effect.Act {
 	switch {
-	case !p.places.all(folder):
-		return deletion(ctx, p)
-	case p.only(effect.Remove, effect.RemoveFolder):
-		return folderDeletion(ctx, p)
+	case act.Removes():
+		return effect.Remove
+	case act == effect.Replace:
+		return effect.Overwrite
+	case act == effect.ChmodTree:
+		return effect.Chmod
+	case act == effect.ChownTree:
+		return effect.Chown
 	}
-	return destruction(ctx, p, func(t total) string { return "Deletes " + p.directories(t) })
+	return act
 }
 
-// folderDeletion is for the programs that remove only an empty folder. It says
-// what the folder holds, though that is what saves it.
-func folderDeletion(ctx context.Context, p *plan) (loss.Radius, error) {
-	if !p.places.all(folder) || !p.only(effect.Remove, effect.RemoveFolder) {
-		return anyDeletion(ctx, p)
+// measureInOrder counts each file for the first operation that reaches it.
+func measureInOrder(ctx context.Context, group []*operation, reported map[*effect.Step]bool) {
+	var all []start
+	for _, o := range group {
+		all = append(all, o.starts...)
 	}
-	radius, err := p.aimedAt(ctx, "Deletes ")
-	if radius.Impact.Count > 0 {
-		radius.Notes = []string{"The command will fail, since it cannot remove a directory that holds files."}
+	var touched *seen
+	if mayRepeat(all) {
+		touched = newSeen()
 	}
-	return radius, err
-}
-
-func discarding(ctx context.Context, p *plan) (loss.Radius, error) {
-	if !p.places.all(folder) {
-		return destruction(ctx, p, p.describer("Destroys"))
-	}
-	radius, err := p.aimedAt(ctx, "Discards ")
-	radius.Notes = []string{"The command will fail, since a directory cannot take the place of a device."}
-	return radius, err
-}
-
-func emptying(ctx context.Context, p *plan) (loss.Radius, error) {
-	if p.only(effect.Truncate) {
-		return destruction(ctx, p, p.describer("Truncates"))
-	}
-	return destruction(ctx, p, p.describer("Empties"))
-}
-
-func overwriting(ctx context.Context, p *plan) (loss.Radius, error) {
-	return destruction(ctx, p, p.describer("Overwrites"))
-}
-
-// destruction measures an act that loses content.
-func destruction(ctx context.Context, p *plan, describe func(total) string) (loss.Radius, error) {
-	losses := tally.New(ctx, p.job)
-	losses.Confine(p.confines())
-	t, err := p.count(ctx, losses)
-	if err != nil {
-		return loss.Radius{}, err
-	}
-	radius := loss.Radius{Detail: describe(t), Impact: t.impact()}
-	losses.Fill(&radius)
-	if radius.Recoverable && (t.shared || len(p.refused) > 0 || p.places.foreign()) {
-		radius.Recoverable, radius.Loss = false, ""
-	}
-	if len(p.refused) > 0 {
-		radius.Detail += p.refusal(ctx)
-	}
-	return radius, nil
-}
-
-func permissionChange(ctx context.Context, p *plan) (loss.Radius, error) {
-	verb := "Changes permissions of "
-	if p.only(effect.Chown, effect.ChownTree) {
-		verb = "Changes the owner of "
-	}
-	switch named := p.only(effect.Chmod, effect.Chown); {
-	case named && p.places.all(folder):
-		return p.aimedAt(ctx, verb)
-	case named && p.places.all(file): // These too are what it is aimed at, whatever their mode is now.
-		for _, s := range p.starts {
-			s.act.changes = nil
+	contents := newSeen()
+	for _, o := range group {
+		o.measure(ctx, touched)
+		if e := o.entry; reported[e.Step] && e.Touched != nil {
+			if e.Files.All(loss.Folder) && !o.entersFolders {
+				e.Files.Contents = o.countInside(ctx, o.placePaths(), contents)
+			}
+			e.Files.RefusedContents = o.countInside(ctx, o.refused, contents)
 		}
 	}
-	t, err := p.count(ctx, nil)
-	if err != nil {
-		return loss.Radius{}, err
-	}
-	changed := p.files(t)
-	if t.folders > 0 {
-		changed += " and " + printable.Count(t.folders, "folder")
-	}
-	radius := loss.Radius{Detail: verb + changed + p.where(t), Impact: t.impact()}
-	radius.Impact.Unrecoverable = new(0)
-	return radius, nil
 }
 
-// aimedAt measures the contents of folders that a command acts on as a whole,
-// without touching a file in them.
-func (p *plan) aimedAt(ctx context.Context, verb string) (loss.Radius, error) {
-	var folders []string
-	for _, at := range p.places.list {
-		folders = append(folders, at.resolved)
+func (o *operation) measure(ctx context.Context, touched *seen) {
+	e := o.entry
+	e.Unknown |= loss.Unmeasured
+	defer func() { _ = recover() }() // A bug must cost only this number, and a caller cannot recover another goroutine.
+	if len(e.Files.Places)+len(o.refused) == 0 {
+		return
 	}
-	t, err := countInside(ctx, folders)
-	t.atLeast = t.atLeast || p.partial
-	radius := loss.Radius{Detail: verb + p.directories(t), Impact: t.impact()}
-	radius.Impact.Unrecoverable = new(0)
-	return radius, err
+	s := &survey{view: o.tally.View, seen: touched, step: e.Step}
+	if !e.Act.SetsPermissions() {
+		s.tally, s.entry = o.tally, e
+	} else if !o.entersFolders && e.Files.All(loss.File) { // Files that are named one by one count, whatever their mode is now.
+		for _, start := range o.starts {
+			start.reach.changes = nil
+		}
+	}
+	if e.Touched = s.run(ctx, o.starts, o.partial); e.Touched == nil {
+		return
+	}
+	e.Unknown = e.Unknown&^loss.Unmeasured | loss.Reason(s.reasons.Load())
+	if e.Touched.AtLeast {
+		e.Unknown |= loss.Partial
+	}
+	if len(o.refused) > 0 || !e.Act.SetsPermissions() && (!e.Act.Writes() || e.Act == effect.Truncate) && o.mayBeForeign() {
+		e.Unknown |= loss.Unproven
+	}
 }
 
-// only reports whether every operation of the job is one of acts.
-func (p *plan) only(acts ...effect.Act) bool {
-	return !slices.ContainsFunc(p.job.Targets, func(target loss.Target) bool {
-		return slices.ContainsFunc(target.Ops, func(op effect.Op) bool { return !slices.Contains(acts, op.Act) })
+// countInside adds up what some folders hold.
+func (o *operation) countInside(ctx context.Context, folders []string, counted *seen) *loss.Count {
+	if len(folders) == 0 {
+		return nil
+	}
+	var starts []start
+	whole := &reach{Reach: effect.Reach{Tree: true}}
+	for _, folder := range folders {
+		starts = append(starts, start{path: folder, reach: whole})
+	}
+	return (&survey{view: o.tally.View, seen: counted}).run(ctx, starts, o.partial)
+}
+
+// confines returns paths at or below which a survey stays. The root stands for
+// anywhere, when it may follow a link or a name that falls apart.
+func confines(starts []start) []string {
+	var places []string
+	for _, s := range starts {
+		if s.strays() {
+			return []string{"/"}
+		}
+		places = append(places, s.path)
+	}
+	return places
+}
+
+// strays reports whether a survey from s can leave its tree.
+func (s start) strays() bool {
+	return s.reach.Met.Follows() && s.reach.Tree || s.search != nil && (s.search.strays() || s.reach.Named.Follows())
+}
+
+// mayRepeat reports whether a survey can come to one file twice.
+func mayRepeat(starts []start) bool {
+	places := make(map[string]bool, len(starts))
+	for _, s := range starts {
+		if places[s.path] || s.strays() {
+			return true
+		}
+		places[s.path] = true
+	}
+	return slices.ContainsFunc(starts, func(s start) bool {
+		for folder := range paths.Upward(s.path) {
+			if folder != s.path && places[folder] {
+				return true
+			}
+		}
+		return false
 	})
 }

@@ -9,9 +9,8 @@ import (
 	"testing"
 
 	"shellfirm/internal/config"
-	"shellfirm/internal/loss"
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/loss/losstest"
-	"shellfirm/internal/policy"
 	"shellfirm/internal/sandbox"
 )
 
@@ -20,17 +19,14 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// check returns the finding that speaks for a line, measured or not.
-func check(t sandbox.T, box *sandbox.Sandbox, line string) policy.Finding {
+// check returns the first finding that was measured, or else the first.
+func check(t sandbox.T, box *sandbox.Sandbox, line string) losstest.Finding {
 	t.Helper()
-	assessment := losstest.Assess(t, box, line)
-	if len(assessment.Findings) == 0 {
+	findings := losstest.Findings(losstest.Assess(t, box, line))
+	if len(findings) == 0 {
 		t.Fatalf("%s: no finding", line)
 	}
-	if widest, ok := assessment.Widest(); ok {
-		return widest
-	}
-	return assessment.Findings[0]
+	return findings[max(slices.IndexFunc(findings, func(f losstest.Finding) bool { return f.Radius != nil }), 0)]
 }
 
 func settings(box *sandbox.Sandbox, text string) { box.Write(config.SettingsPath(box.Host), text) }
@@ -126,7 +122,7 @@ func TestAFailingGitCostsOnlyTheLosses(t *testing.T) {
 	box.StandIn("git", "exit 1")
 	radius := check(t, box, "rm -rf src").Radius
 	if radius == nil || radius.Detail != "Deletes ~3 files (30 B) in ./src" ||
-		radius.Loss != "" || radius.Recoverable || radius.Impact.Unrecoverable != nil {
+		radius.Loss != "" || (radius.Loss == report.Recoverable) || radius.Impact.Unrecoverable != nil {
 		t.Errorf("got %+v", radius)
 	}
 }
@@ -148,7 +144,7 @@ func TestLosses(t *testing.T) {
 		if radius != nil && radius.Loss != "" {
 			got = strings.ReplaceAll(radius.Loss, hash, "HASH")
 		}
-		if got != c[1] || radius != nil && radius.Recoverable != strings.HasPrefix(got, "Recoverable") {
+		if got != c[1] || radius != nil && (radius.Loss == report.Recoverable) != strings.HasPrefix(got, "Recoverable") {
 			t.Errorf("%s\n got %s (%+v)\nwant %s", c[0], got, radius, c[1])
 		}
 	}
@@ -156,12 +152,12 @@ func TestLosses(t *testing.T) {
 
 func TestImpact(t *testing.T) {
 	box := project(t)
-	for line, want := range map[string]loss.Impact{
+	for line, want := range map[string]report.Impact{
 		"rm -r docs .env":  {Count: 3, Bytes: new(int64(30)), Unrecoverable: new(3), Sample: []string{".env", "docs/.hidden", "docs/index.md"}},
 		"chmod -R 700 src": {Count: 3, Bytes: new(int64(30)), Unrecoverable: new(0)},
 	} {
 		got := check(t, box, line).Radius.Impact
-		if got.Count != want.Count || got.Unit != loss.Files || *got.Bytes != *want.Bytes || got.AtLeast ||
+		if got.Count != want.Count || got.Unit != "files" || *got.Bytes != *want.Bytes || got.AtLeast ||
 			*got.Unrecoverable != *want.Unrecoverable || !slices.Equal(got.Sample, want.Sample) {
 			t.Errorf("%s: got %+v", line, got)
 		}

@@ -15,7 +15,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"shellfirm/internal/loss"
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/sandbox"
 )
 
@@ -59,7 +59,7 @@ func states(t *rapid.T, box *sandbox.Sandbox) map[string]state {
 }
 
 // predictAndRun returns the prediction, and the former state of what the line changed.
-func predictAndRun(t *rapid.T, box *sandbox.Sandbox, line string) (*loss.Radius, map[string]state) {
+func predictAndRun(t *rapid.T, box *sandbox.Sandbox, line string) (*report.Measurement, map[string]state) {
 	t.Logf("line: %q", line)
 	changed := states(t, box)
 	radius := check(t, box, line).Radius
@@ -163,7 +163,7 @@ func TestPermissionChangesAgreeWithWhatHappens(t *testing.T) {
 		case kind == "owner" && os.Geteuid() == 0:
 			line = "chown " + pick(t, "-R 7", "-R 0", "-RH 7", "-RL 7", "-hR 7") + " " + pick(t, ".", "*")
 		}
-		if radius, changed := predictAndRun(t, box, line); radius.Impact.Count != len(changed) || radius.Recoverable {
+		if radius, changed := predictAndRun(t, box, line); radius.Impact.Count != len(changed) || (radius.Loss == report.Recoverable) {
 			t.Fatalf("said %q, but these changed: %v", radius.Detail, changed)
 		}
 	})
@@ -245,7 +245,7 @@ func TestLossesAgreeWithWhatHappens(t *testing.T) {
 		}
 		historyLost := errors.Is(err, fs.ErrNotExist) || strings.Contains(radius.Loss, "Inner")
 		switch said := *radius.Impact.Unrecoverable; {
-		case radius.Recoverable && (lost > 0 || historyLost):
+		case (radius.Loss == report.Recoverable) && (lost > 0 || historyLost):
 			t.Fatalf("said recoverable, but %d files are lost", lost)
 		case said != lost && (lost > 0 || !historyLost):
 			t.Fatalf("said %q, but %d files are lost of %v", radius.Loss, lost, changed)

@@ -6,30 +6,35 @@ import (
 	"strings"
 
 	"shellfirm/internal/effect"
-	"shellfirm/internal/lang/argv"
-	"shellfirm/internal/lang/find"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/loss"
+	"shellfirm/internal/sys/disk"
+	"shellfirm/internal/sys/paths"
 )
 
 // scope is Machine if any operation is aimed at the root, a home or a system
 // folder, Resource if there is only one and it is aimed at one file, and
 // otherwise Project.
-func scope(job loss.Job) loss.Scope {
-	job = withAllOperands(job)
-	j := judge{resolver: resolver{}}
-	j.homes = newOrigin(job.Host, j.resolver).homes
-	var first effect.Op
+func scope(view disk.View, subject *loss.Subject) loss.Scope {
+	if !slices.Contains([]string{"delete", "delete-any", "delete-folder", "discard", "empty", "overwrite", "chmod"}, subject.Probe) {
+		return 0
+	}
+	j := judge{view.Paths, newOrigin(view).homes}
+	var first effect.File
 	several := false
-	for _, target := range job.Targets {
-		for _, op := range target.Ops {
-			if j.wide(op) {
+	for _, target := range subject.Targets {
+		// A rule matches only the glob in "rm *.log notes.txt", but notes.txt goes too.
+		for _, file := range target.Step.Files {
+			if file.Scratch || !slices.ContainsFunc(target.Files, func(matched effect.File) bool { return matched.Act == file.Act }) {
+				continue
+			}
+			if j.wide(file) {
 				return loss.Machine
 			}
 			if first.Command == nil {
-				first = op
+				first = file
 			}
-			several = several || op.Path != first.Path || op.Target.Text != first.Target.Text
+			several = several || file.Path != first.Path || file.Target.Text != first.Target.Text
 		}
 	}
 	if first.Command != nil && !several && single(first) {
@@ -39,36 +44,25 @@ func scope(job loss.Job) loss.Scope {
 }
 
 // single reports whether an operation can touch only one file.
-func single(op effect.Op) bool {
-	if op.Target.Glob != "" || op.Target.Feed() != nil {
+func single(file effect.File) bool {
+	if file.Target.Glob != "" || file.Target.Feed() != nil {
 		return false
 	}
-	a := actOf(op)
-	if op.Path == "" {
-		return !a.tree && op.Act != effect.RemoveFolder
-	}
-	kind := kindAt(op.Path)
-	if a.named == enterTarget && kindAt(op.Path+"/") == folder {
-		kind = folder
-	}
-	return kind == file || kind == absent && !a.tree && op.Act != effect.RemoveFolder
+	kind := kindAt(file.Real)
+	return kind == loss.File || kind == loss.Absent && !file.Reach.Tree && file.Act != effect.RemoveFolder
 }
 
 type judge struct {
-	resolver resolver
+	resolver *paths.Resolver
 	homes    []string
 }
 
 // wide reports whether an operation is aimed at a vital folder, or all that is in one.
-func (j judge) wide(op effect.Op) bool {
-	if feed := op.Target.Feed(); feed != nil && op.Target.Glob == "" {
-		from := argv.Peel(feed.From)
-		lister, _ := find.Read(from)
-		return slices.ContainsFunc(lister.Roots, func(start shell.Word) bool {
-			return j.vital(from, start) || j.sweeps(from, start)
-		})
+func (j judge) wide(file effect.File) bool {
+	if search, from, _ := file.Finder(); from != nil && file.Target.Glob == "" {
+		return slices.ContainsFunc(search.Roots, func(root shell.Word) bool { return j.vital(from, root) || j.sweeps(from, root) })
 	}
-	return j.sweeps(op.Command, op.Target) || j.vital(op.Command, op.Target)
+	return j.sweeps(file.Command, file.Target) || j.vital(file.Command, file.Target)
 }
 
 // sweeps reports whether a word is a glob for everything in a vital folder. In
@@ -88,10 +82,9 @@ func (j judge) vital(command *shell.Command, word shell.Word) bool {
 	if spelled == "" {
 		return vitalFolder(path.Clean(word.Text))
 	}
-	at := j.resolver.locate(spelled)
-	for _, candidate := range []string{path.Clean(spelled), at.resolved} {
-		holdsHome := func(home string) bool { _, ok := below(home, []string{candidate}); return ok }
-		if (vitalFolder(candidate) || slices.ContainsFunc(j.homes, holdsHome)) && kindAt(spelled) != file {
+	for _, candidate := range []string{path.Clean(spelled), j.resolver.Locate(spelled).Path} {
+		holdsHome := func(home string) bool { return paths.Within(home, candidate) }
+		if (vitalFolder(candidate) || slices.ContainsFunc(j.homes, holdsHome)) && kindAt(spelled) != loss.File {
 			return true
 		}
 	}

@@ -1,102 +1,138 @@
 package files
 
 import (
+	"bytes"
 	"context"
 	"hash/maphash"
 	"io/fs"
+	"os"
 	"path"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 
+	"shellfirm/internal/effect"
 	"shellfirm/internal/lang/find"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/loss"
+	"shellfirm/internal/sys/disk"
 	"shellfirm/internal/sys/git"
+	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/walk"
 )
 
-// survey follows a plan through the file system. The walk follows no link, so
+// maxComparedSize is the largest file that is compared with the one that will replace it.
+const maxComparedSize = 8 << 20
+
+// survey follows one operation through the file system. The walk follows no link, so
 // wherever a command would, the target becomes a root of the next round.
 type survey struct {
-	witness witness
-	// seen is nil unless the plan can come to a file twice.
+	view disk.View
+	step *effect.Step
+	// tally is nil when no content is destroyed. Otherwise it gets the files for entry.
+	tally *loss.Tally
+	entry *loss.Entry
+	// seen is nil unless a file can be reached twice.
 	seen *seen
-	// partial is set when more may be touched, and abandoned when even less may be.
-	partial, abandoned atomic.Bool
 
-	mu       sync.Mutex
-	next     []walk.Root
-	resolver resolver
-	byFolder map[string]*witness
+	files, folders, bytes atomic.Int64
+	reasons               atomic.Uint32
+
+	mu   sync.Mutex
+	next []walk.Root
+	// linked holds the files with several names whose size has been counted.
+	linked map[walk.ID]struct{}
 }
 
-// survey shows a witness all that the plan touches, and reports whether that
-// was really all. After an error, what the witness saw means nothing.
-func (p *plan) survey(ctx context.Context, w witness) (complete bool, err error) {
-	s := &survey{witness: w, resolver: resolver{}, byFolder: map[string]*witness{}}
-	if p.mayRepeat() {
-		s.seen = &seen{seed: maphash.MakeSeed(), hashes: map[uint64]struct{}{}}
-	}
-	var operand *visitor // Operands of one command share their visitor.
-	for _, start := range p.starts {
-		if operand == nil || operand.act != start.act {
-			operand = &visitor{survey: s, act: start.act, named: true}
-		}
-		v := operand
+// run returns how much is touched, or nil where a number would say nothing.
+func (s *survey) run(ctx context.Context, starts []start, partial bool) *loss.Count {
+	s.linked = map[walk.ID]struct{}{}
+	for _, start := range starts {
+		v := &visitor{survey: s, reach: start.reach, named: true, source: start.source}
 		if start.search != nil {
-			v = &visitor{survey: s, act: start.act, search: start.search, cursor: start.search.query.Start(start.spelled)}
+			v.named, v.search, v.cursor = false, start.search, start.search.query.Start(start.spelled)
 		}
 		s.later(start.path, v)
 	}
-	complete = !p.partial
 	for len(s.next) > 0 {
 		roots := s.next
 		s.next = nil
-		complete = walk.Walk(ctx, roots) && complete
+		partial = !walk.Walk(ctx, roots) || partial
 	}
-	if s.abandoned.Load() {
-		return false, loss.ErrUnmeasurable
+	reasons := loss.Reason(s.reasons.Load())
+	count := loss.Count{N: int(s.files.Load()), Folders: int(s.folders.Load()), Bytes: s.bytes.Load(), AtLeast: partial || reasons.Has(loss.Partial)}
+	if reasons.Has(loss.Unmeasured) || count.AtLeast && count.N == 0 {
+		return nil
 	}
-	return complete && !s.partial.Load(), nil
+	return &count
 }
 
-func (s *survey) later(resolved string, v walk.Visitor) {
+func (s *survey) doubt(reason loss.Reason) { s.reasons.Or(uint32(reason)) }
+
+func (s *survey) later(file string, v walk.Visitor) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.next = append(s.next, walk.Root{Path: resolved, Visitor: v})
+	s.next = append(s.next, walk.Root{Path: file, Visitor: v})
 }
 
 // behind visits the target of a link in the next round.
 func (s *survey) behind(link *walk.Entry, v walk.Visitor) {
-	if _, err := link.Target(); walk.Absent(err) {
-		return
+	if _, err := link.Target(); err == nil {
+		s.later(s.view.Paths.Follow(link.Path()).Path, v)
+	} else if !walk.Absent(err) {
+		s.doubt(loss.Partial)
 	}
-	target, err := filepath.EvalSymlinks(link.Path())
-	if err != nil {
-		s.partial.Store(true)
-		return
-	}
-	s.later(target, v)
 }
 
-func (s *survey) witnessIn(dir string) *witness {
+// dirAt returns the tally's folder at a real path.
+func (s *survey) dirAt(dir string) *loss.Dir {
+	if s.tally == nil {
+		return new(loss.Dir)
+	}
+	return new(s.tally.In(s.entry, path.Clean(dir)))
+}
+
+// count adds a file or a folder to the totals, and hands a file to the tally.
+func (s *survey) count(entry *walk.Entry, r *reach, dir *loss.Dir) {
+	if entry.Type.IsDir() {
+		s.folders.Add(1)
+		return
+	}
+	stat, ok := entry.Stat()
+	switch {
+	case !ok:
+		return
+	case r.InPlace && stat.Type&fs.ModeDevice != 0:
+		s.doubt(loss.Unmeasured)
+	case r.InPlace && stat.Links > 1: // The write reaches the file's other names too.
+		s.doubt(loss.Unproven)
+	}
+	s.files.Add(1)
+	if stat.Links <= 1 || s.firstName(stat.ID) {
+		s.bytes.Add(stat.Size)
+	}
+	if s.tally != nil && (stat.Size > 0 || !s.entry.Act.Writes()) {
+		dir.Destroy(entry.Name, entry.Raw())
+	}
+}
+
+func (s *survey) firstName(id walk.ID) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.byFolder[dir] == nil {
-		s.byFolder[dir] = s.witness.in(path.Clean(dir))
-	}
-	return s.byFolder[dir]
+	_, known := s.linked[id]
+	s.linked[id] = struct{}{}
+	return !known
 }
 
 // visitor carries one command through one folder, or to one root.
 type visitor struct {
 	*survey
-	act *act
+	reach *reach
 	// here is nil at a root, which can be anywhere.
-	here *witness
+	here *loss.Dir
 	// entering names the subfolder of here that the visitor is for.
 	entering string
+	// source is what is copied onto the root or into the folder, or "".
+	source string
 
 	// named is set for an operand, and alone if its contents are spared.
 	named, alone bool
@@ -111,28 +147,30 @@ type visitor struct {
 
 // Visit implements [walk.Visitor].
 func (v *visitor) Visit(entry *walk.Entry) walk.Visitor {
-	named, here := v.named, v.here
+	named, here, source := v.named, v.here, v.source
 	if here == nil {
-		here = v.witnessIn(entry.Dir)
+		here = v.dirAt(entry.Dir)
+	} else if source != "" {
+		source += "/" + entry.Name
 	}
 	var step find.Step
 	if v.cursor != nil {
 		step = v.cursor.Step(entry)
 		named = step.Printed != "" && v.receives(step.Printed)
-		if step.Folder && entry.Type == fs.ModeSymlink && isFind(v.search.reader) {
+		if step.Folder && entry.Type == fs.ModeSymlink && v.search.deletesItself {
 			named = false // -delete takes the link for a folder, and rmdir fails on it.
 		}
 	}
-	taken := (named || v.taken) && v.touch(entry, named, here)
+	taken := (named || v.taken) && (source == "" || v.isReplaced(entry, source)) && v.touch(entry, named, here)
 	if !taken && step.Inside == nil {
 		return nil
 	}
-	inside := &visitor{survey: v.survey, act: v.act, taken: taken, device: v.device, search: v.search, cursor: step.Inside}
+	inside := &visitor{survey: v.survey, reach: v.reach, source: source, taken: taken, device: v.device, search: v.search, cursor: step.Inside}
 	if entry.Type == fs.ModeSymlink {
 		v.behind(entry, contents{inside})
 		return nil
 	}
-	if named && v.act.oneFileSystem {
+	if named && v.reach.OneFileSystem {
 		stat, _ := entry.Stat()
 		inside.device = stat.Device
 	}
@@ -140,11 +178,34 @@ func (v *visitor) Visit(entry *walk.Entry) walk.Visitor {
 	return inside
 }
 
-// Preview moves the witness into the folder, now that its names can tell
-// whether it is worth looking for a repository there.
+// isReplaced reports whether copying or moving source onto an entry changes it or, for a folder, may change what it holds.
+func (v *visitor) isReplaced(entry *walk.Entry, source string) bool {
+	from, err := os.Stat(source)
+	switch {
+	case v.named && !entry.Type.IsDir() && (err != nil || v.step.MayLoseLess):
+		v.doubt(loss.MayBeLess) // The source is missing, or will not be what it is now.
+		return true
+	case err != nil:
+		_, err = os.Lstat(source)
+		return err == nil && !entry.Type.IsDir()
+	case from.IsDir() != entry.Type.IsDir() && entry.Type != fs.ModeSymlink:
+		return false
+	}
+	if stat, _ := entry.Stat(); !stat.Type.IsRegular() || stat.Size != from.Size() || v.step.MayLoseLess {
+		return true
+	}
+	old, err := host.ReadSmall(entry.Path(), maxComparedSize)
+	next, nextErr := host.ReadSmall(source, maxComparedSize)
+	if err != nil || nextErr != nil {
+		v.doubt(loss.MayBeLess)
+	}
+	return err != nil || nextErr != nil || !bytes.Equal(old, next)
+}
+
+// Preview moves into the folder, now that its names can tell whether it is worth looking for a repository there.
 func (v *visitor) Preview(listing *walk.Listing) {
-	if v.entering != "" { // The root folder has no name, and is its own parent.
-		v.here = v.here.enter(v.entering, listing.MayHold(git.MarksRepository))
+	if v.entering != "" && v.tally != nil { // The root folder has no name, and is its own parent.
+		v.here = new(v.here.Enter(v.entering, listing.MayHold(git.MarksRepository)))
 	}
 	if v.taken {
 		listing.StatAhead()
@@ -156,7 +217,7 @@ type contents struct{ inside *visitor }
 
 // Visit implements [walk.Visitor].
 func (c contents) Visit(entry *walk.Entry) walk.Visitor {
-	c.inside.here = c.inside.witnessIn(entry.Path())
+	c.inside.here = c.inside.dirAt(entry.Path())
 	return c.inside
 }
 
@@ -166,22 +227,17 @@ func (v *visitor) receives(printed string) bool {
 	words, ok := cut(printed, v.search.split)
 	switch {
 	case !ok:
-		v.abandoned.Store(true)
+		v.doubt(loss.Unmeasured)
 		return false
 	case len(words) == 1 && words[0] == printed:
-		return !v.act.refusesDots || !endsInDots(printed)
+		return !v.reach.RefusesDots || !endsInDots(printed)
 	}
 	for _, word := range words {
 		file := v.search.reader.Path(shell.Literal(word))
 		if file == "" {
-			v.partial.Store(true)
-			continue
-		}
-		v.mu.Lock()
-		at := v.resolver.locate(file)
-		v.mu.Unlock()
-		if at.err == nil && (!v.act.refusesDots || !endsInDots(word)) {
-			v.later(at.resolved, &visitor{survey: v.survey, act: v.act, named: true})
+			v.doubt(loss.Partial)
+		} else if at := v.view.Paths.Locate(file); at.Err == nil && (!v.reach.RefusesDots || !endsInDots(word)) {
+			v.later(at.Path, &visitor{survey: v.survey, reach: v.reach, named: true})
 		}
 	}
 	return false
@@ -189,34 +245,34 @@ func (v *visitor) receives(printed string) bool {
 
 // touch does to an entry what the command does, and reports whether the
 // command goes on to everything inside it.
-func (v *visitor) touch(entry *walk.Entry, named bool, here *witness) bool {
-	onLink := v.act.met
+func (v *visitor) touch(entry *walk.Entry, named bool, here *loss.Dir) bool {
+	onLink := v.reach.Met
 	if named {
-		onLink = v.act.named
+		onLink = v.reach.Named
 	}
-	if entry.Type == fs.ModeSymlink && onLink != touchLink {
-		if onLink != passOver {
-			v.behind(entry, &visitor{survey: v.survey, act: v.act, named: true, alone: onLink == touchTarget})
+	if entry.Type == fs.ModeSymlink && onLink != effect.TouchLink {
+		if onLink.Follows() {
+			v.behind(entry, &visitor{survey: v.survey, reach: v.reach, named: true, alone: onLink == effect.TouchTarget})
 		}
 		return false
 	}
-	if v.act.oneFileSystem && !named && entry.Type.IsDir() {
+	if v.reach.OneFileSystem && !named && entry.Type.IsDir() {
 		if stat, _ := entry.Stat(); stat.Device != v.device {
 			return false
 		}
 	}
 	if v.changes(entry) && v.seen.first(entry, nil) {
-		here.touched(entry, v.act)
+		v.count(entry, v.reach, here)
 	}
-	return entry.Type.IsDir() && v.act.tree && !v.alone && v.seen.first(entry, v.act)
+	return entry.Type.IsDir() && v.reach.Tree && !v.alone && v.seen.first(entry, v.reach)
 }
 
 func (v *visitor) changes(entry *walk.Entry) bool {
-	if v.act.changes == nil {
+	if v.reach.changes == nil {
 		return true
 	}
 	stat, ok := entry.Stat()
-	return ok && v.act.changes(stat)
+	return ok && v.reach.changes(stat)
 }
 
 // seen remembers entries in eight bytes each.
@@ -226,15 +282,17 @@ type seen struct {
 	hashes map[uint64]struct{}
 }
 
-// first reports whether an entry is new: as a tree that an act enters or, with
-// a nil act, as something touched. To a nil set everything is new.
-func (s *seen) first(entry *walk.Entry, entering *act) bool {
+func newSeen() *seen { return &seen{seed: maphash.MakeSeed(), hashes: map[uint64]struct{}{}} }
+
+// first reports whether an entry is new: as a tree that a command enters or, with
+// a nil reach, as something touched. To a nil set everything is new.
+func (s *seen) first(entry *walk.Entry, entering *reach) bool {
 	if s == nil {
 		return true
 	}
 	type key struct {
 		dir, name string
-		entering  *act
+		entering  *reach
 	}
 	hash := maphash.Comparable(s.seed, key{entry.Dir, entry.Name, entering})
 	s.mu.Lock()

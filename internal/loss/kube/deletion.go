@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/effect"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/loss"
 	"shellfirm/internal/loss/server"
@@ -31,27 +31,15 @@ type selector struct {
 	everywhere                       bool
 }
 
-// valuedFlags and switches are the flags whose effect on the target is known.
-// The rest, such as --kubeconfig, --server, --as and -f, rule a measurement out.
-func valuedFlags() []string {
-	return []string{
-		"--context", "-n", "--namespace", "-l", "--selector", "--field-selector",
-		"--grace-period", "--timeout", "--request-timeout", "-o", "--output", "-v", "--v",
-	}
-}
+// understood lists the flags whose effect on the target is known. The rest, such
+// as --kubeconfig, --server, --as and -f, rule a measurement out.
+const understood = "--context -n --namespace -l --selector --field-selector --grace-period --timeout --request-timeout -o --output -v --v " +
+	"--all -A --all-namespaces --force --now --wait --cascade --dry-run --ignore-not-found -i --interactive"
 
-func switches() []string {
-	return []string{"--all", "-A", "--all-namespaces", "--force", "--now", "--wait", "--cascade", "--dry-run", "--ignore-not-found", "-i", "--interactive"}
-}
-
-func argsOf(command *shell.Command) argv.Args {
-	return argv.Grammar{Valued: valuedFlags()}.Parse(command.Args())
-}
-
-func parse(h host.Host, command *shell.Command) (deletion, error) {
-	args := argsOf(command)
+func parse(h host.Host, step *effect.Step) (deletion, error) {
+	command, args := step.Command, step.Args
 	if !isClient(command) || !server.Same(h, command, "KUBE") || findsOtherConfig(h, command) ||
-		!args.Only(append(valuedFlags(), switches()...)...) {
+		!args.Only(strings.Fields(understood)...) {
 		return deletion{}, loss.ErrUnmeasurable
 	}
 	value := func(names ...string) shell.Word {
@@ -98,11 +86,11 @@ func isClient(command *shell.Command) bool {
 
 // mayInterfere reports whether an earlier command might switch the context or
 // add to the cluster, so that what is listed now is not what gets deleted.
-func mayInterfere(command *shell.Command) bool {
-	if !isClient(command) {
+func mayInterfere(step *effect.Step) bool {
+	if !isClient(step.Command) {
 		return true
 	}
-	operands := append(shell.Texts(argsOf(command).Operands), "", "")
+	operands := append(shell.Texts(step.Args.Operands), "", "")
 	switch operands[0] {
 	case "get", "describe", "logs", "top", "wait", "version", "cluster-info", "delete":
 		return false

@@ -5,31 +5,27 @@
 package kube
 
 import (
+	"context"
 	"slices"
 
 	"shellfirm/internal/loss"
 	"shellfirm/internal/loss/server"
+	"shellfirm/internal/sys/disk"
 )
 
-const resources loss.Unit = "resources"
+// Measurer measures what the rules about deleting from a cluster report.
+var Measurer = loss.Measurer{Scope: scope, Server: measure}
 
-// Probe returns the probe that a rule names.
-func Probe(name string) (loss.Probe, bool) {
-	switch name {
-	case "kube-delete-namespace":
-		return loss.Probe{Scope: loss.Always(loss.Namespace), WholeLine: true, Measure: measureNamespaces}, true
-	case "kube-delete-selection":
-		return loss.Probe{Scope: selectionScope, WholeLine: true, Measure: measureSelection}, true
-	}
-	return loss.Probe{}, false
-}
-
-// selectionScope takes a selector for an application's worth of objects.
-func selectionScope(job loss.Job) loss.Scope {
+// scope takes a selector for an application's worth of objects.
+func scope(_ disk.View, subject *loss.Subject) loss.Scope {
 	has := func(flags ...string) bool {
-		return slices.ContainsFunc(job.Targets, func(target loss.Target) bool { return target.Args.Has(flags...) })
+		return slices.ContainsFunc(subject.Targets, func(target loss.Target) bool { return target.Args.Has(flags...) })
 	}
 	switch {
+	case subject.Probe == "kube-delete-namespace":
+		return loss.Namespace
+	case subject.Probe != "kube-delete-selection":
+		return 0
 	case has("--all", "-A", "--all-namespaces"):
 		return loss.Namespace
 	case has("-l", "--selector", "--field-selector", "-f", "--filename", "-k", "--kustomize"):
@@ -38,19 +34,42 @@ func selectionScope(job loss.Job) loss.Scope {
 	return loss.Resource
 }
 
-// survey returns the cluster that a job's commands go to, and what they ask of
+func measure(ctx context.Context, line loss.Line, subject *loss.Subject) (*loss.Entry, error) {
+	c, queries, err := survey(line, subject)
+	switch {
+	case err != nil:
+		return nil, err
+	case subject.Probe == "kube-delete-namespace":
+		return c.measureNamespaces(ctx, queries)
+	}
+	return c.measureSelection(ctx, queries)
+}
+
+// entry completes the details with a listing.
+func (l listing) entry(details loss.ResourceDetails) (*loss.Entry, error) {
+	if l.partial && len(l.objects) == 0 {
+		return nil, loss.ErrUnmeasurable // "At least 0" would only reassure.
+	}
+	details.Names = map[string][]string{}
+	for o := range l.objects {
+		details.Names[o.kind] = append(details.Names[o.kind], o.name)
+	}
+	return &loss.Entry{Touched: &loss.Count{N: len(l.objects), AtLeast: l.partial}, Resources: &details}, nil
+}
+
+// survey returns the cluster that a subject's commands go to, and what they ask of
 // it. Commands that differ only in names make one query, as a loop's do.
-func survey(job loss.Job) (cluster, []query, error) {
-	if slices.ContainsFunc(server.Preceding(job.Targets[len(job.Targets)-1]), mayInterfere) {
+func survey(line loss.Line, subject *loss.Subject) (cluster, []query, error) {
+	if slices.ContainsFunc(server.Preceding(line.Plan, subject), mayInterfere) {
 		return cluster{}, nil, loss.ErrUnmeasurable
 	}
 	type key struct {
 		selector
 		byName bool
 	}
-	c, names := cluster{host: job.Host}, map[key][]string{}
-	for i, target := range job.Targets {
-		d, err := parse(job.Host, target.Command)
+	c, names := cluster{host: line.Host}, map[key][]string{}
+	for i, target := range subject.Targets {
+		d, err := parse(line.Host, target.Step)
 		if err != nil || i > 0 && d.client != c.client {
 			return cluster{}, nil, loss.ErrUnmeasurable
 		}

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/loss"
 	"shellfirm/internal/loss/server/servertest"
 	"shellfirm/internal/sandbox"
@@ -57,8 +58,8 @@ func TestLowerBounds(t *testing.T) {
 	box.Setenv("FORBIDDEN", "secrets")
 	servertest.Expect(t, box, "kubectl delete ns shop", "Deletes namespace 'shop' with at least 4 resources\nHolds data: 1 volume claim")
 	servertest.Expect(t, box, "kubectl delete secrets --all", "")
-	want := loss.Impact{Count: 4, Unit: "resources", AtLeast: true, Sample: []string{"persistentvolumeclaim/db"}}
-	if got := servertest.Finding(t.Context(), t, box, "kubectl delete ns shop").Radius; got == nil || !reflect.DeepEqual(got.Impact, want) {
+	want := report.Impact{Count: 4, Unit: "resources", AtLeast: true, Sample: []string{"persistentvolumeclaim/db"}}
+	if got := servertest.Finding(t.Context(), t, box, "kubectl delete ns shop").Radius; got == nil || !reflect.DeepEqual(*got.Impact, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 

@@ -2,51 +2,40 @@ package kube
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"shellfirm/internal/loss"
 	"shellfirm/internal/loss/server"
-	"shellfirm/internal/sys/printable"
 )
 
 // clients is about how many listings run at once. One kubectl goes through its
 // kinds in turn, which is slow on a distant cluster with many.
 const clients = 4
 
-func measureNamespaces(ctx context.Context, job loss.Job) (loss.Radius, error) {
-	c, queries, err := survey(job)
-	if err != nil {
-		return loss.Radius{}, err
-	}
+func (c cluster) measureNamespaces(ctx context.Context, queries []query) (*loss.Entry, error) {
 	var names []string
 	var kinds []kind
 	var partial bool
-	err = server.SideBySide(
-		func() (err error) { names, err = c.doomedNamespaces(ctx, queries); return err },
+	err := server.SideBySide(
+		func() (err error) { names, err = c.deletedNamespaces(ctx, queries); return err },
 		func() (err error) { kinds, partial, err = c.kinds(ctx); return err },
 	)
 	if err != nil {
-		return loss.Radius{}, err
+		return nil, err
 	}
 	found, err := c.listAll(ctx, contentQueries(names, kinds))
 	if err != nil {
-		return loss.Radius{}, err
+		return nil, err
 	}
 	found.partial = found.partial || partial
 	maps.DeleteFunc(found.objects, func(o object, _ bool) bool { return !slices.Contains(names, o.namespace) })
-
-	subject := fmt.Sprintf("namespace '%s'", names[0])
-	if len(names) > 1 {
-		subject = fmt.Sprintf("%s (%s)", printable.Count(len(names), "namespace"), server.List(names))
-	}
-	return found.radius(fmt.Sprintf("Deletes %s with %s", subject, found.count("resource", "resources")))
+	return found.entry(loss.ResourceDetails{Namespaces: names})
 }
 
-// doomedNamespaces returns the namespaces that exist and that the server lets go.
-func (c cluster) doomedNamespaces(ctx context.Context, queries []query) ([]string, error) {
+// deletedNamespaces returns the namespaces that exist and that the server lets go.
+func (c cluster) deletedNamespaces(ctx context.Context, queries []query) ([]string, error) {
 	if slices.ContainsFunc(queries, query.reachesOtherKinds) {
 		return nil, loss.ErrUnmeasurable
 	}

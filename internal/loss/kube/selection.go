@@ -2,36 +2,30 @@ package kube
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
 
 	"shellfirm/internal/loss"
 	"shellfirm/internal/loss/server"
-	"shellfirm/internal/sys/printable"
 )
 
-func measureSelection(ctx context.Context, job loss.Job) (loss.Radius, error) {
-	c, queries, err := survey(job)
-	if err != nil {
-		return loss.Radius{}, err
-	}
+func (c cluster) measureSelection(ctx context.Context, queries []query) (*loss.Entry, error) {
 	var found listing
 	var kinds []kind
-	err = server.SideBySide(
+	err := server.SideBySide(
 		func() (err error) { found, err = c.selected(ctx, queries); return err },
 		func() (err error) { kinds, _, err = c.kinds(ctx); return err },
 	)
 	if err != nil {
-		return loss.Radius{}, err
+		return nil, err
 	}
 
 	printed := map[string]kind{}
 	for _, k := range kinds {
 		printed[k.qualify(k.singular)] = k
 	}
-	doomed, present, namespaces := listing{objects: map[object]bool{}, partial: found.partial}, map[kind]bool{}, map[string]bool{}
+	deleted, present, namespaces := listing{objects: map[object]bool{}, partial: found.partial}, map[kind]bool{}, map[string]bool{}
 	for o := range found.objects {
 		k, deletable := printed[o.kind]
 		if !deletable {
@@ -40,13 +34,13 @@ func measureSelection(ctx context.Context, job loss.Job) (loss.Radius, error) {
 		if !k.namespaced {
 			o.namespace = ""
 		}
-		doomed.objects[o], present[k], namespaces[o.namespace] = true, true, true
+		deleted.objects[o], present[k], namespaces[o.namespace] = true, true, true
 	}
-	noun := kind{singular: "resource", plural: "resources"}
+	var noun kind
 	if len(present) == 1 {
 		noun = slices.Collect(maps.Keys(present))[0]
 	}
-	return doomed.radius("Deletes " + doomed.count(noun.singular, noun.plural) + place(slices.Collect(maps.Keys(namespaces))))
+	return deleted.entry(loss.ResourceDetails{Namespaces: slices.Collect(maps.Keys(namespaces)), Singular: noun.singular, Plural: noun.plural})
 }
 
 func (c cluster) selected(ctx context.Context, queries []query) (listing, error) {
@@ -60,15 +54,4 @@ func (c cluster) selected(ctx context.Context, queries []query) (listing, error)
 		}
 	}
 	return c.listAll(ctx, queries)
-}
-
-// place words where objects are. Those of the whole cluster are in the namespace "".
-func place(namespaces []string) string {
-	switch {
-	case len(namespaces) == 0, slices.Contains(namespaces, ""):
-		return ""
-	case len(namespaces) == 1:
-		return fmt.Sprintf(" in namespace '%s'", namespaces[0])
-	}
-	return " in " + printable.Count(len(namespaces), "namespace")
 }

@@ -1,13 +1,21 @@
-// Package losstest lets a probe's test check a whole line. Only tests import it.
+// Package losstest lets a measurer's test check a whole line. Only tests import it.
 package losstest
 
 import (
 	"context"
 
 	"shellfirm/internal/config"
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/guard"
+	"shellfirm/internal/policy"
 	"shellfirm/internal/sandbox"
 )
+
+// Finding is a finding with its measurement in words, which is nil if there is no number.
+type Finding struct {
+	policy.Finding
+	Radius *report.Measurement
+}
 
 // Assess checks a line under the sandbox's settings, with no deadline that a
 // busy machine could miss. It runs nothing.
@@ -25,4 +33,15 @@ func Assess(t sandbox.T, box *sandbox.Sandbox, line string) guard.Assessment {
 		t.Fatalf("%s: %v", line, err)
 	}
 	return assessment
+}
+
+// Findings returns the findings of an assessment, the gravest first.
+func Findings(a guard.Assessment) (findings []Finding) {
+	for i, matched := range report.Of(a).MatchedRules {
+		findings = append(findings, Finding{Finding: a.Findings[i]})
+		if matched.Impact != nil {
+			findings[i].Radius = &matched.Measurement
+		}
+	}
+	return findings
 }

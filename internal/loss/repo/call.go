@@ -2,94 +2,73 @@ package repo
 
 import (
 	"context"
-	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"shellfirm/internal/effect"
 	"shellfirm/internal/lang/argv"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/loss"
 	"shellfirm/internal/sys/git"
+	"shellfirm/internal/sys/paths"
 )
 
-// maxCalls bounds the commands of one job. Each is compared with those before
-// it and may start git, so more would only wait for the deadline.
-const maxCalls = 200
-
-// call is a git command whose repository and words are all known.
+// call is a git command whose repository and words are all known. Its own
+// Branch, Refs and Resolve take the earlier commands into account.
 type call struct {
 	*git.Snapshot
-	args argv.Args
+	*state
+	tally *loss.Tally
+	entry *loss.Entry
+	args  argv.Args
 	// dir is where it runs, without links.
-	dir string
-	// first is set when nothing runs before it on the line.
-	first bool
+	dir   string
+	files *fileChanges
+	// counted holds what earlier commands with the same verb have counted.
+	counted map[string]bool
 }
 
-// calls opens the repository of each of a job's commands, each only once.
-func calls(ctx context.Context, job loss.Job) ([]call, error) {
-	if len(job.Targets) > maxCalls {
-		return nil, loss.ErrUnmeasurable
+// open returns the call for an entry's step.
+func (s *simulation) open(ctx context.Context, entry *loss.Entry) (call, error) {
+	g, command := entry.Step.Git, entry.Step.Command
+	redirected := slices.ContainsFunc(s.tally.Host.Env, func(pair string) bool {
+		name, value, _ := strings.Cut(pair, "=")
+		return value != "" && git.Redirects(name)
+	})
+	if s.calls++; s.calls > maxCalls || ctx.Err() != nil || redirected || g.At == (git.Location{}) || g.At.Root == "" && g.Changes&effect.GitFiles != 0 ||
+		!predictable(entry.Step) || !staysAt(s.tally.Paths, command, g.At) {
+		return call{}, loss.ErrUnmeasurable
 	}
-	for _, pair := range job.Host.Env {
-		if name, value, _ := strings.Cut(pair, "="); value != "" && git.Redirects(name) {
-			return nil, loss.ErrUnmeasurable
-		}
+	snapshot, err := s.tally.Snapshot(g.At)
+	if err != nil {
+		return call{}, err
 	}
-	var all []call
-	snapshots := map[git.Location]*git.Snapshot{}
-	for _, target := range job.Targets {
-		dir, err := filepath.EvalSymlinks(target.Command.Dir)
-		at, found := git.Find(dir)
-		if err != nil || ctx.Err() != nil || !found || !predictable(target, at) || outdated(job, target, at) {
-			return nil, loss.ErrUnmeasurable
-		}
-		if snapshots[at] == nil {
-			repo, err := git.Open(ctx, job.Host, at)
-			if err != nil {
-				return nil, err
-			}
-			snapshots[at] = repo.Snapshot(ctx)
-		}
-		all = append(all, call{snapshots[at], target.Args, dir, len(target.Earlier) == 0})
+	state := s.stateOf(g.At)
+	if state.repo == nil {
+		state.repo, state.checkedOut = snapshot.Repo, snapshot.CheckedOut()
+		state.checkedOut[g.At.GitDir] = g.At.Branch() // A bare repository has a HEAD too.
 	}
-	return all, nil
-}
-
-// byRepository groups the calls by the repository whose refs they share.
-func byRepository(ctx context.Context, job loss.Job) ([][]call, error) {
-	all, err := calls(ctx, job)
-	var groups [][]call
-	for _, c := range all {
-		at := slices.IndexFunc(groups, func(group []call) bool { return group[0].CommonDir == c.CommonDir })
-		if at < 0 {
-			at, groups = len(groups), append(groups, nil)
-		}
-		groups[at] = append(groups[at], c)
+	if s.counted[g.Verb] == nil {
+		s.counted[g.Verb] = map[string]bool{}
 	}
-	return groups, err
+	return call{snapshot, state, s.tally, entry, g.Args, s.tally.Paths.Follow(command.Dir).Path, newFileChanges(), s.counted[g.Verb]}, nil
 }
 
 // predictable reports whether a command will do what its words say.
-func predictable(target loss.Target, at git.Location) bool {
-	for name, value := range target.Command.Env.All() {
+func predictable(step *effect.Step) bool {
+	for name, value := range step.Command.Env.All() {
 		if changesAnswer(name, value) {
 			return false
 		}
 	}
-	if !staysAt(target.Command, at) {
-		return false
-	}
-	return !slices.ContainsFunc(target.Args.Operands, func(word shell.Word) bool { return !word.Known() })
+	return !slices.ContainsFunc(step.Git.Args.Operands, func(word shell.Word) bool { return !word.Known() })
 }
 
 // staysAt reports whether --git-dir and --work-tree, if given, name the
 // repository that git would have found anyway.
-func staysAt(command *shell.Command, at git.Location) bool {
+func staysAt(resolver *paths.Resolver, command *shell.Command, at git.Location) bool {
 	leadsTo := func(word shell.Word, want string) bool {
-		got, err := filepath.EvalSymlinks(command.Path(word))
-		return err == nil && got == want
+		return resolver.Follow(command.Path(word)).Path == want
 	}
 	gitDir, hasGitDir := command.Env.Lookup("GIT_DIR")
 	workTree, hasWorkTree := command.Env.Lookup("GIT_WORK_TREE")
@@ -124,25 +103,19 @@ func startsWithAny(text string, prefixes ...string) bool {
 // operands returns the words that are not flags.
 func (c call) operands() []string { return shell.Texts(c.args.Operands) }
 
-// values returns what was given to a flag, all of which must be known.
-func (c call) values(names ...string) ([]string, error) {
-	values := c.args.Values(names...)
-	if slices.ContainsFunc(values, func(word shell.Word) bool { return !word.Known() }) {
-		return nil, loss.ErrUnmeasurable
-	}
-	return shell.Texts(values), nil
-}
-
-// value returns the last of [call.values], or "".
+// value returns the last value given to a flag, or "". It must be known.
 func (c call) value(names ...string) (string, error) {
-	values, err := c.values(names...)
-	if len(values) == 0 {
-		return "", err
+	value, _ := c.args.Value(names...)
+	if !value.Known() {
+		return "", loss.ErrUnmeasurable
 	}
-	return values[len(values)-1], nil
+	return value.Text, nil
 }
 
 func (c call) pathspec(patterns []string) git.Pathspec {
+	if c.changedIndex && len(patterns) > 0 { // Git refuses if one of them no longer matches.
+		c.entry.Unknown |= loss.MayBeLess
+	}
 	return git.Pathspec{Dir: c.dir, Patterns: patterns}
 }
 
@@ -161,10 +134,4 @@ func (c call) object(ctx context.Context, revision, kind string) (git.ID, error)
 		err = loss.ErrUnmeasurable
 	}
 	return id, err
-}
-
-// orphans returns the commits that tips hold and that nothing will hold once
-// the refs are as given.
-func (c call) orphans(ctx context.Context, tips []git.ID, refs git.Refs) ([]git.Commit, error) {
-	return c.Commits(ctx, tips, slices.Collect(maps.Values(refs)))
 }

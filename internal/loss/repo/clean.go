@@ -5,21 +5,26 @@ import (
 	"slices"
 
 	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/loss"
 	"shellfirm/internal/sys/git"
 )
 
 // clean measures "git clean".
-func clean(ctx context.Context, c call, d *damage) error {
-	excludes, err := c.values("-e", "--exclude")
-	if err != nil || !c.args.Only("-f", "--force", "-d", "-x", "-X", "-e", "--exclude", "-q", "--quiet") {
+func (c call) clean(ctx context.Context) error {
+	excludes := c.args.Values("-e", "--exclude")
+	if c.Root == "" || slices.ContainsFunc(excludes, func(word shell.Word) bool { return !word.Known() }) || !c.args.Only("-f", "--force", "-d", "-x", "-X", "-e", "--exclude", "-q", "--quiet") {
 		return loss.ErrUnmeasurable
 	}
 	forces := slices.DeleteFunc(slices.Clone(c.args.Flags), func(flag argv.Flag) bool {
 		return !c.args.Named(flag, "-f", "--force")
 	})
 	if len(forces) == 0 && c.Config.Bool("clean.requireforce", true) {
-		return refusal("clean needs -f")
+		return loss.CleanNeedsForce
+	}
+	// Without -d it spares a folder that has no tracked file left.
+	if c.changedIgnores || c.changedIndex && !c.args.Has("-d") {
+		c.entry.Unknown |= loss.MayBeMore | loss.MayBeLess
 	}
 	paths, err := c.WouldClean(ctx, git.Cleaning{
 		Paths:        c.pathspec(c.operands()),
@@ -27,13 +32,13 @@ func clean(ctx context.Context, c call, d *damage) error {
 		AlsoIgnored:  c.args.Has("-x"),
 		OnlyIgnored:  c.args.Has("-X"),
 		Repositories: len(forces) > 1,
-		Excludes:     excludes,
+		Excludes:     shell.Texts(excludes),
 	})
 	if err != nil {
 		return err
 	}
 	for _, path := range paths {
-		d.removeAll(path)
+		c.files.removeAll(path)
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/sandbox"
 )
 
@@ -147,7 +148,7 @@ func TestFilesAgainstGit(t *testing.T) {
 
 				t.Logf("%s %q: %s\nsaid %+v\ndid %+v", program, args, output, said, did)
 				switch lost := cmp.Or(len(did.lost), did.orphans); {
-				case said.Recoverable && (did.gone || did.orphans > 0):
+				case (said.Loss == report.Recoverable) && (did.gone || did.orphans > 0):
 					t.Fatal("a false claim that nothing is lost")
 				case said.Impact.Count != len(did.touched):
 					t.Fatal("wrong count")

@@ -7,29 +7,16 @@ import (
 
 	"shellfirm/internal/loss"
 	"shellfirm/internal/sys/git"
-	"shellfirm/internal/sys/printable"
 )
 
-// measureFilterBranch measures "git filter-branch".
-func measureFilterBranch(ctx context.Context, job loss.Job) (loss.Radius, error) {
-	all, err := calls(ctx, job)
-	if err != nil {
-		return loss.Radius{}, err
+// filterBranch measures "git filter-branch".
+func (c call) filterBranch(ctx context.Context) error {
+	commits, err := c.filtered(ctx)
+	var rewritten []string
+	for _, commit := range commits {
+		rewritten = append(rewritten, string(commit.ID))
 	}
-	rewritten := map[git.ID]bool{}
-	for _, c := range all {
-		commits, err := c.filtered(ctx)
-		if err != nil {
-			return loss.Radius{}, err
-		}
-		for _, commit := range commits {
-			rewritten[commit.ID] = true
-		}
-	}
-	return loss.Radius{
-		Detail: "Rewrites " + printable.Count(len(rewritten), "commit"),
-		Impact: loss.Impact{Count: len(rewritten), Unit: loss.Commits},
-	}, nil
+	return c.countAll(rewritten, err)
 }
 
 // filtered returns the commits that filter-branch goes through.

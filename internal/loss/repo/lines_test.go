@@ -9,6 +9,7 @@ import (
 	"shellfirm/internal/config"
 	"shellfirm/internal/guard"
 	"shellfirm/internal/loss"
+	"shellfirm/internal/loss/losstest"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/sandbox"
 )
@@ -52,7 +53,7 @@ func busy(t *testing.T) *sandbox.Sandbox {
 }
 
 // describe gives a finding's lines, with commit ids left out.
-func describe(finding policy.Finding) string {
+func describe(finding losstest.Finding) string {
 	if finding.Rule == nil {
 		return "passes"
 	}
@@ -198,7 +199,7 @@ func TestHangingGitCostsOnlyTheLine(t *testing.T) {
 	t.Parallel() // It waits for the whole deadline.
 	g := guard.Guard{Host: s.Host, Config: config.Config{Settings: policy.Defaults()}}
 	got, err := g.Check(t.Context(), guard.Request{Line: "git reset --hard"})
-	if err != nil || len(got.Findings) != 1 || got.Findings[0].Radius != nil {
+	if err != nil || len(got.Findings) != 1 || losstest.Findings(got)[0].Radius != nil {
 		t.Errorf("got %+v, %v", got.Findings, err)
 	}
 }

@@ -6,9 +6,8 @@ import (
 	"testing"
 
 	"shellfirm/internal/config"
-	"shellfirm/internal/loss"
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/loss/losstest"
-	"shellfirm/internal/policy"
 	"shellfirm/internal/sandbox"
 )
 
@@ -18,18 +17,18 @@ func TestMain(m *testing.M) {
 }
 
 // check returns the last finding on a line, with the strict rules switched on.
-func check(t sandbox.T, s *sandbox.Sandbox, line string) policy.Finding {
+func check(t sandbox.T, s *sandbox.Sandbox, line string) losstest.Finding {
 	t.Helper()
 	s.Write(config.SettingsPath(s.Host), "enabled_groups: [git-strict]\n")
-	findings := losstest.Assess(t, s, line).Findings
+	findings := losstest.Findings(losstest.Assess(t, s, line))
 	if len(findings) == 0 {
-		return policy.Finding{}
+		return losstest.Finding{}
 	}
 	return findings[len(findings)-1]
 }
 
 // measure returns the blast radius of a program with some arguments, or nil.
-func measure(t sandbox.T, s *sandbox.Sandbox, program string, args []string) *loss.Radius {
+func measure(t sandbox.T, s *sandbox.Sandbox, program string, args []string) *report.Measurement {
 	t.Helper()
 	line := program
 	for _, arg := range args {
@@ -58,7 +57,7 @@ func fastImport(t sandbox.T, s *sandbox.Sandbox, stream string) {
 // giving no number is never wrong.
 type coverage struct{ cases, measured int }
 
-func (c *coverage) count(radius *loss.Radius) bool {
+func (c *coverage) count(radius *report.Measurement) bool {
 	c.cases++
 	if radius != nil {
 		c.measured++

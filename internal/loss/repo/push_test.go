@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/sandbox"
 )
 
@@ -76,7 +77,7 @@ func TestPushAgainstGit(t *testing.T) {
 		after := held()
 
 		sent, dropped := missing(after, before), missing(before, after)
-		if said.Recoverable || *said.Impact.Unrecoverable != dropped || said.Impact.Unit == "commits" && said.Impact.Count != sent {
+		if (said.Loss == report.Recoverable) || *said.Impact.Unrecoverable != dropped || said.Impact.Unit == "commits" && said.Impact.Count != sent {
 			t.Fatalf("git %q: %s\nsaid %q, %q; sent %d and dropped %d", args, output, said.Detail, said.Loss, sent, dropped)
 		}
 	})

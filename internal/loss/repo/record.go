@@ -5,36 +5,22 @@ import (
 
 	"shellfirm/internal/loss"
 	"shellfirm/internal/sys/git"
-	"shellfirm/internal/sys/printable"
 )
 
-// records returns the measurement of a command that stages or commits the
-// paths that list returns. It destroys nothing.
-func records(verb string, list func(context.Context, call) ([]string, error)) func(context.Context, loss.Job) (loss.Radius, error) {
-	return func(ctx context.Context, job loss.Job) (loss.Radius, error) {
-		all, err := calls(ctx, job)
-		if err != nil {
-			return loss.Radius{}, err
+// countAll counts some files or commits that a command records or rewrites, which destroys nothing.
+func (c call) countAll(names []string, err error) error {
+	for _, name := range names {
+		if c.firstCount(c.Root + "/" + name) {
+			c.entry.Touched.N++
 		}
-		files := map[string]bool{}
-		for _, c := range all {
-			if c.Root == "" {
-				return loss.Radius{}, loss.ErrUnmeasurable
-			}
-			names, err := list(ctx, c)
-			if err != nil {
-				return loss.Radius{}, err
-			}
-			for _, name := range names {
-				files[c.Root+"/"+name] = true
-			}
-		}
-		return loss.Radius{
-			Detail: verb + " " + printable.Count(len(files), "file"),
-			Impact: loss.Impact{Count: len(files), Unit: loss.Files},
-		}, nil
 	}
+	c.entry.Unknown |= loss.Opaque
+	return err
 }
+
+func (c call) add(ctx context.Context) error { return c.countAll(toStage(ctx, c)) }
+
+func (c call) commitAll(ctx context.Context) error { return c.countAll(toCommit(ctx, c)) }
 
 // toStage lists the paths whose index entry "git add" changes.
 func toStage(ctx context.Context, c call) ([]string, error) {
@@ -88,7 +74,7 @@ func (c call) staging(ctx context.Context, paths git.Pathspec) ([]change, error)
 	if err != nil {
 		return nil, err
 	}
-	onDisk, err := c.survey(ctx, changes)
+	onDisk, err := c.onDisk(ctx, changes)
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +100,7 @@ func (c call) submoduleHead(ctx context.Context, entry *git.Entry) (git.Blob, er
 	if !found {
 		return entry.Blob, nil
 	}
-	submodule, err := c.Sibling(ctx, at)
+	submodule, err := c.tally.Git.Open(ctx, at)
 	if err != nil {
 		return git.Blob{}, err
 	}

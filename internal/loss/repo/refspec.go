@@ -59,7 +59,6 @@ type update struct {
 // push reads the arguments of one "git push" as git does.
 type push struct {
 	call
-	refs   git.Refs
 	remote *remote
 }
 
@@ -154,7 +153,7 @@ func (p push) expand(ctx context.Context, spec refspec) ([]update, error) {
 	}
 	var updates []update
 	for _, name := range slices.Sorted(maps.Keys(p.refs)) {
-		if ref, fits := spec.translate(name); fits && (!matching || p.remote.after[ref] != "") {
+		if ref, fits := spec.translate(name); fits && (!matching || p.remote.refs[ref] != "") {
 			updates = append(updates, update{ref, p.refs[name], spec.force})
 		}
 	}
@@ -179,9 +178,9 @@ func (p push) single(ctx context.Context, spec refspec) (update, error) {
 		u.ref = local
 	case strings.HasPrefix(name, "refs/"):
 		u.ref = name
-	case p.remote.after["refs/"+name] != "":
+	case p.remote.refs["refs/"+name] != "":
 		u.ref = "refs/" + name
-	case p.remote.after[git.Heads+name] != "", isBranch && p.refs[git.Tags+name] == "":
+	case p.remote.refs[git.Heads+name] != "", isBranch && p.refs[git.Tags+name] == "":
 		u.ref = git.Heads + name
 	default: // Perhaps a tag, of which there is no record here, or an error.
 		return u, loss.ErrUnmeasurable
@@ -194,12 +193,7 @@ func (p push) localRef(source string) string {
 	if source == "HEAD" || source == "@" {
 		source = git.Heads + p.Branch()
 	}
-	for _, name := range []string{source, "refs/" + source, git.Tags + source, git.Heads + source} {
-		if p.refs[name] != "" {
-			return name
-		}
-	}
-	return ""
+	return fullName(p.refs, source)
 }
 
 // impliedDestination returns where a branch goes when its refspec does not say.

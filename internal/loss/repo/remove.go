@@ -12,7 +12,7 @@ import (
 )
 
 // remove measures "git rm".
-func remove(ctx context.Context, c call, d *damage) error {
+func (c call) remove(ctx context.Context) error {
 	if len(c.args.Operands) == 0 || !c.args.Only("-r", "-f", "--force", "-q", "--quiet", "--ignore-unmatch") {
 		return loss.ErrUnmeasurable
 	}
@@ -33,12 +33,12 @@ func remove(ctx context.Context, c call, d *damage) error {
 	isSubmodule := func(removal change) bool { return removal.staged.Mode == git.Submodule }
 	for _, removal := range removals {
 		if isSubmodule(removal) {
-			if err := c.removeSubmodule(d, removal.name); err != nil {
+			if err := c.removeSubmodule(removal.name); err != nil {
 				return err
 			}
 		}
 	}
-	return c.rewrite(ctx, d, slices.DeleteFunc(removals, isSubmodule), true)
+	return c.rewrite(ctx, slices.DeleteFunc(removals, isSubmodule), true)
 }
 
 // removals returns a change for each tracked path that "git rm" takes away.
@@ -60,9 +60,9 @@ func (c call) removals(ctx context.Context) ([]change, error) {
 
 // removeSubmodule records the removal of a submodule's working tree, untracked
 // files included. Its repository stays behind in the git folder.
-func (c call) removeSubmodule(d *damage, name string) error {
+func (c call) removeSubmodule(name string) error {
 	const list = ".gitmodules" // Git takes the submodule out of this file, or refuses if it is edited.
-	held, _, err := c.Holds(list, nil)
+	held, _, err := c.IsCommitted(list, nil)
 	if !held || err != nil || !c.args.Has("-f", "--force") {
 		return loss.ErrUnmeasurable
 	}
@@ -71,7 +71,7 @@ func (c call) removeSubmodule(d *damage, name string) error {
 		return loss.ErrUnmeasurable // Git first moves the repository out of the way.
 	}
 	if host.Exists(root) {
-		d.removeAll(root)
+		c.files.removeAll(root)
 	}
 	return nil
 }
@@ -86,8 +86,8 @@ func (c call) requireFiles(removals []change) error {
 		named[filepath.Clean(c.path(operand))] = true
 	}
 	for _, removal := range removals {
-		if inside(c.Root+"/"+removal.name, named) {
-			return refusal("a folder needs -r")
+		if isBelow(c.Root+"/"+removal.name, named) {
+			return loss.FolderNeedsRecursion
 		}
 	}
 	return nil
@@ -113,7 +113,7 @@ func (c call) requireCommitted(removals []change) error {
 		case entry.Conflicted:
 			err = loss.ErrUnmeasurable
 		case entry.Blob != head.Blob(name), !entry.AssumeUnchanged && !c.same(now, entry.Blob):
-			return refusal("files with uncommitted changes need -f")
+			return loss.ChangesNeedForce
 		}
 	}
 	return err

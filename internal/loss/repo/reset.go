@@ -1,8 +1,8 @@
 package repo
 
 import (
+	"cmp"
 	"context"
-	"slices"
 
 	"shellfirm/internal/loss"
 	"shellfirm/internal/sys/git"
@@ -10,67 +10,38 @@ import (
 )
 
 // reset measures "git reset --hard [COMMIT]".
-func reset(ctx context.Context, c call, d *damage) error {
+func (c call) reset(ctx context.Context) error {
 	operands := c.operands()
 	hasPaths := len(operands) > 1 || len(operands) == 1 && c.args.Dashes == 0
-	if hasPaths || !c.args.Only("--hard", "-q", "--quiet", "--no-recurse-submodules") {
+	if hasPaths || !c.args.Has("--hard") || !c.args.Only("--hard", "-q", "--quiet", "--no-recurse-submodules") {
 		return loss.ErrUnmeasurable
 	}
 	if len(operands) == 0 {
-		return c.resetToHead(ctx, d)
+		return c.resetToHead(ctx)
 	}
-	return c.moveTo(ctx, d, operands[0], c.Branch())
-}
-
-func (c call) resetToHead(ctx context.Context, d *damage) error {
-	head, err := c.Head()
-	if err != nil {
-		return err
+	target, err := c.commit(ctx, operands[0])
+	if _, failure := c.Refs(ctx); err != nil || failure != nil {
+		return cmp.Or(err, failure)
 	}
-	return c.resetFiles(ctx, d, head)
-}
-
-// moveTo measures forcing HEAD, the index and all files to a commit. The named
-// branch, unless it is "", moves there too.
-func (c call) moveTo(ctx context.Context, d *damage, revision, branch string) error {
-	target, err := c.commit(ctx, revision)
-	if err != nil {
-		return err
+	if err = c.moveFiles(ctx, target, true); err == nil {
+		c.setRef(c.headRef(), target)
 	}
-	tree, err := c.Tree(ctx, target)
-	if err != nil {
-		return err
-	}
-	if err := c.resetFiles(ctx, d, tree); err != nil {
-		return err
-	}
-	return c.abandonHead(ctx, d, branch, target)
-}
-
-// abandonHead records the commits that are orphaned when HEAD goes to target
-// and takes a branch, unless it is "", along.
-func (c call) abandonHead(ctx context.Context, d *damage, branch string, target git.ID) error {
-	head, err := c.Resolve(ctx, "HEAD")
-	if err != nil {
-		return err
-	}
-	refs, err := c.Refs(ctx)
-	if err != nil {
-		return err
-	}
-	if branch == "" && c.Config.Get("extensions.refstorage") == "reftable" {
-		return loss.ErrUnmeasurable // HEAD may be on a branch after all.
-	}
-	before := []git.ID{head, refs[git.Heads+branch]}
-	refs[git.Heads+branch] = target // With no branch, this stands for the detached HEAD.
-	orphans, err := c.orphans(ctx, before, refs)
-	d.orphans = append(d.orphans, orphans...)
-	d.movesRefs = d.movesRefs || slices.ContainsFunc(before, func(tip git.ID) bool { return tip != "" && tip != target })
 	return err
 }
 
+func (c call) resetToHead(ctx context.Context) error {
+	head, err := c.Head()
+	if c.leftRevision {
+		head, err = c.Tree(ctx, c.refs[c.headRef()])
+	}
+	if err != nil {
+		return err
+	}
+	return c.resetFiles(ctx, head)
+}
+
 // resetFiles measures making the index and every tracked file match a tree.
-func (c call) resetFiles(ctx context.Context, d *damage, tree git.Tree) error {
+func (c call) resetFiles(ctx context.Context, tree git.Tree) error {
 	index, err := c.Index()
 	if err != nil {
 		return err
@@ -92,7 +63,7 @@ func (c call) resetFiles(ctx context.Context, d *damage, tree git.Tree) error {
 	for name, want := range tree.NotInIndex() {
 		changes = append(changes, change{name: name, want: want})
 	}
-	return c.rewrite(ctx, d, changes, true)
+	return c.rewrite(ctx, changes, true)
 }
 
 // untrackedInTheWay reports whether something untracked may stand where a file of tree belongs.

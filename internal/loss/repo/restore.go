@@ -9,7 +9,7 @@ import (
 )
 
 // restore measures "git restore" of working files.
-func restore(ctx context.Context, c call, d *damage) error {
+func (c call) restore(ctx context.Context) error {
 	source, err := c.value("-s", "--source")
 	if err != nil || len(c.args.Operands) == 0 || !c.args.Only("-s", "--source", "-S", "--staged", "-W", "--worktree",
 		"-q", "--quiet", "--progress", "--no-progress", "--overlay", "--no-overlay", "--no-recurse-submodules") {
@@ -19,7 +19,7 @@ func restore(ctx context.Context, c call, d *damage) error {
 	if staged {
 		source = cmp.Or(source, "HEAD")
 	}
-	return copying{source: source, paths: c.operands(), overlay: c.overlay(false), restages: staged}.apply(ctx, c, d)
+	return copying{source: source, paths: c.operands(), overlay: c.overlay(false), restages: staged}.apply(ctx, c)
 }
 
 func (c call) overlay(byDefault bool) bool {
@@ -39,7 +39,7 @@ type copying struct {
 	restages bool
 }
 
-func (p copying) apply(ctx context.Context, c call, d *damage) error {
+func (p copying) apply(ctx context.Context, c call) error {
 	index, err := c.Index()
 	if err != nil {
 		return err
@@ -66,7 +66,7 @@ func (p copying) apply(ctx context.Context, c call, d *damage) error {
 	if len(changes) < len(matched) && len(p.paths) > 1 {
 		return loss.ErrUnmeasurable // Git refuses if one path matches only skip-worktree files.
 	}
-	return c.rewrite(ctx, d, changes, p.restages)
+	return c.rewrite(ctx, changes, p.restages)
 }
 
 // match returns the paths that are copied or removed, and the source's files.

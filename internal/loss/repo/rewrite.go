@@ -5,7 +5,6 @@ import (
 	"os"
 	"path"
 	"runtime"
-	"slices"
 	"sync"
 
 	"shellfirm/internal/loss"
@@ -40,15 +39,20 @@ func (c call) tracked(ctx context.Context, paths git.Pathspec) ([]change, error)
 	return changes, err
 }
 
-// rewrite records the damage of making changes to the working tree and, if it
+// rewrite records the cost of making changes to the working tree and, if it
 // restages, to the index too.
-func (c call) rewrite(ctx context.Context, d *damage, changes []change, restages bool) error {
-	onDisk, err := c.survey(ctx, changes)
+func (c call) rewrite(ctx context.Context, changes []change, restages bool) error {
+	onDisk, err := c.onDisk(ctx, changes)
 	if err != nil {
 		return err
 	}
+	var head git.Tree
+	if restages {
+		if head, err = c.Head(); err != nil {
+			return err
+		}
+	}
 	above := newAncestry(c.Root)
-	var dropped []*git.Entry
 	for i, change := range changes {
 		want, entry := change.want, change.staged
 		if want.Mode == git.Submodule || entry != nil && entry.Mode == git.Submodule {
@@ -57,40 +61,18 @@ func (c call) rewrite(ctx context.Context, d *damage, changes []change, restages
 			}
 			want = git.Blob{} // Git makes a folder here, and leaves its contents alone.
 		}
-		c.overwrite(d, change.name, onDisk[i], want, above.obstacle(change.name))
-		if restages && dropsStaged(entry, want) {
-			dropped = append(dropped, entry)
+		c.overwrite(change.name, onDisk[i], want, above.obstacle(change.name))
+		c.changedIndex = c.changedIndex || restages && (entry == nil || want == git.Blob{})
+		if restages && dropsStaged(entry, want) && entry.ID != head.Blob(entry.Path).ID {
+			c.files.unstaged[c.Root+"/"+entry.Path] = entry.ID
 		}
 	}
-	return c.unstage(ctx, d, dropped)
-}
-
-// unstage records the loss of each staged version that no commit holds.
-func (c call) unstage(ctx context.Context, d *damage, entries []*git.Entry) error {
-	if len(entries) == 0 {
-		return nil
-	}
-	head, err := c.Head()
-	if err != nil {
-		return err
-	}
-	entries = slices.DeleteFunc(entries, func(entry *git.Entry) bool { return entry.ID == head.Blob(entry.Path).ID })
-	var staged []git.ID
-	for _, entry := range entries {
-		staged = append(staged, entry.ID)
-	}
-	committed := c.Committed(ctx, staged)
-	for _, entry := range entries {
-		if !committed[entry.ID] {
-			d.touch(c.Root+"/"+entry.Path, losesStaged)
-		}
-	}
-	return ctx.Err()
+	return nil
 }
 
 // overwrite records what it costs to put want at a path that now holds now.
 // An obstacle is a file or link that stands where a folder above it belongs.
-func (c call) overwrite(d *damage, name string, now, want git.Blob, obstacle string) {
+func (c call) overwrite(name string, now, want git.Blob, obstacle string) {
 	if now == want && obstacle == "" { // As nearly all files are.
 		return
 	}
@@ -98,17 +80,17 @@ func (c call) overwrite(d *damage, name string, now, want git.Blob, obstacle str
 	switch {
 	case want == absent && (now == absent || obstacle != ""):
 	case obstacle != "":
-		d.touch(obstacle, losesContent)
-		d.revived[file] = true
+		c.files.touched[obstacle] = true
+		c.files.created[file] = true
 	case now == absent:
-		d.revived[file] = true
+		c.files.created[file] = true
 		if info, err := os.Lstat(file); err == nil && info.IsDir() {
-			d.removeAll(file)
+			c.files.removeAll(file)
 		}
 	case now.ID == "" || now.ID != want.ID:
-		d.touch(file, losesContent)
+		c.files.touched[file] = true
 	case !c.same(now, want):
-		d.touch(file, losesMode)
+		c.files.touched[file] = false
 	}
 }
 
@@ -135,8 +117,8 @@ func (c call) entersSubmodule(entry *git.Entry, want git.Blob) bool {
 	return changesKind || c.Config.Bool("submodule.recurse", false)
 }
 
-// survey returns the version on disk at the path of each change, looking on all cores.
-func (c call) survey(ctx context.Context, changes []change) ([]git.Blob, error) {
+// onDisk returns the version on disk at the path of each change, looking on all cores.
+func (c call) onDisk(ctx context.Context, changes []change) ([]git.Blob, error) {
 	blobs := make([]git.Blob, len(changes))
 	workers := runtime.GOMAXPROCS(0)
 	var group sync.WaitGroup

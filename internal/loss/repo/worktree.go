@@ -2,39 +2,42 @@ package repo
 
 import (
 	"context"
-	"path/filepath"
 
 	"shellfirm/internal/loss"
 	"shellfirm/internal/sys/git"
 	"shellfirm/internal/sys/host"
 )
 
-// removeWorktree measures "git worktree remove --force PATH".
-func removeWorktree(ctx context.Context, c call, d *damage) error {
+// removeWorktree measures "git worktree remove".
+func (c call) removeWorktree(ctx context.Context) error {
 	if len(c.args.Operands) != 1 || !c.args.Only("-f", "--force") {
 		return loss.ErrUnmeasurable
 	}
-	root, err := filepath.EvalSymlinks(c.path(c.operands()[0]))
-	if err != nil {
-		return err
-	}
+	root := c.tally.Paths.Follow(c.path(c.operands()[0])).Path
 	at, found := git.At(root)
-	if !found || at.CommonDir != c.CommonDir || at.GitDir == at.CommonDir {
+	// The repositories of its submodules would go too.
+	if !found || at.CommonDir != c.CommonDir || at.GitDir == at.CommonDir || host.Exists(at.GitDir+"/modules") {
 		return loss.ErrUnmeasurable
 	}
-	if host.Exists(at.GitDir + "/modules") {
-		return loss.ErrUnmeasurable // The repositories of its submodules go too.
-	}
-	worktree, err := c.Sibling(ctx, at)
-	if err != nil {
-		return err
+	if !c.args.Has("-f", "--force") { // Git refuses if anything but ignored files would be lost.
+		c.entry.Unknown |= loss.MayBeLess
 	}
 	// Its index goes with it, and so does a detached HEAD.
-	other := call{Snapshot: worktree.Snapshot(ctx), dir: root}
-	if err := other.resetToHead(ctx, d); err != nil {
+	other, err := c, error(nil)
+	if other.Snapshot, err = c.tally.Snapshot(at); err != nil {
 		return err
 	}
-	clear(d.revived)
-	d.removeAll(root)
-	return other.abandonHead(ctx, d, "", "")
+	if _, err := other.Refs(ctx); err != nil {
+		return err
+	}
+	if err := other.resetToHead(ctx); err != nil {
+		return err
+	}
+	clear(c.files.created)
+	c.files.removeAll(root)
+	if other.Branch() == "" {
+		c.setRef(other.headRef(), "")
+	}
+	delete(c.checkedOut, at.GitDir)
+	return nil
 }

@@ -7,23 +7,19 @@ package server
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
-	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/effect"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/loss"
 	"shellfirm/internal/sys/host"
+	"shellfirm/internal/sys/paths"
 )
 
-const (
-	// sampleSize is how many things are named before "and 3 more".
-	sampleSize = 5
-	// maxAtOnce bounds the tasks that run together, each of which is a large process.
-	maxAtOnce = 8
-)
+// maxAtOnce bounds the tasks that run together, each of which is a large process.
+const maxAtOnce = 8
 
 // Same reports whether a command's client reaches the same server, as the same
 // user, as a probe's client would. Variables that start with one of prefixes
@@ -65,27 +61,23 @@ func steersEveryClient(variable string) bool {
 		strings.HasSuffix(strings.ToUpper(variable), "_PROXY")
 }
 
-// Preceding returns the commands before a target's first run that may act on a
-// server or on a client's configuration, as any script may.
-func Preceding(target loss.Target) []*shell.Command {
-	earlier := target.Earlier
-	if at := slices.Index(earlier, target.Command); at >= 0 {
-		earlier = earlier[:at]
-	}
-	return slices.DeleteFunc(slices.Clone(earlier), inert)
+// Preceding returns the steps before a subject's last that may act on a server
+// or on a client's configuration, as any script may.
+func Preceding(plan effect.Plan, subject *loss.Subject) []*effect.Step {
+	return slices.DeleteFunc(slices.Clone(plan.Before(subject.Targets[len(subject.Targets)-1].Step)), isInert)
 }
 
-func inert(command *shell.Command) bool {
-	if slices.ContainsFunc(command.Writes, func(write shell.Redirect) bool { return !write.Target.Is("/dev/null") }) {
+func isInert(step *effect.Step) bool {
+	if slices.ContainsFunc(step.Files, func(file effect.File) bool { return file.Act.Writes() && !paths.IsStream(file.Real) }) {
 		return false
 	}
-	switch command.Program() {
-	case "export", "yes", "clear", "mkdir", "rm", "awk", "cut", "sort", "uniq", "tr", "jq":
+	switch step.Command.Program() {
+	case "yes", "awk":
 		return true
 	case "eval", "watch", "parallel": // What they run is on the line too, if it can be read.
-		return !slices.ContainsFunc(command.Words, unknown)
+		return !slices.ContainsFunc(step.Command.Words, unknown)
 	}
-	return argv.OnlyReads(command)
+	return !step.Opaque && step.Git == nil
 }
 
 // Known returns the text of the words, or [loss.ErrUnmeasurable] if one of
@@ -113,16 +105,4 @@ func SideBySide(tasks ...func() error) error {
 	}
 	running.Wait()
 	return errors.Join(errs...)
-}
-
-// Sample returns the first few names.
-func Sample(names []string) []string { return names[:min(len(names), sampleSize)] }
-
-// List words names as "a, b" or "a, b, c, d, e and 3 more".
-func List(names []string) string {
-	list := strings.Join(Sample(names), ", ")
-	if more := len(names) - sampleSize; more > 0 {
-		list += fmt.Sprintf(" and %d more", more)
-	}
-	return list
 }

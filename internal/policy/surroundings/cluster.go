@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/effect"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/sys/host"
@@ -19,17 +19,21 @@ import (
 // for several hundred clusters with their certificates.
 const maxKubeconfigBytes = 4 << 20
 
-func (d *detector) cluster(command *shell.Command) {
-	args := argv.Valued("--context --kube-context --kubeconfig --cluster").Parse(command.Args())
-	if name, given := args.Value("--cluster"); given { // It replaces only the context's server.
-		d.noteCluster(name.Text)
-	}
-	if name, given := args.Value("--context", "--kube-context"); given && name.Text != "" {
+func (d *detector) cluster(step *effect.Step) {
+	d.noteCluster(flagValue(step, "--cluster").Text) // It replaces only the context's server.
+	if name := flagValue(step, "--context", "--kube-context"); name.Text != "" {
 		d.noteCluster(name.Text)
 		return
 	}
-	d.noteCluster(d.defaultContext(command, args))
-	d.noteCluster(d.history[command].cluster)
+	d.noteCluster(d.defaultContext(step.Command, flagValue(step, "--kubeconfig")))
+	d.noteCluster(step.Selected.Cluster)
+}
+
+// flagValue also serves helm and the other tools whose grammar does not list the flag.
+func flagValue(step *effect.Step, names ...string) shell.Word {
+	flag, _ := step.Args.Last(names...)
+	value, _ := flag.PossibleValue()
+	return value
 }
 
 func (d *detector) noteCluster(name string) {
@@ -43,13 +47,13 @@ func (d *detector) noteCluster(name string) {
 }
 
 // defaultContext returns the context that kubectl or helm uses when no flag names one, or "".
-func (d *detector) defaultContext(command *shell.Command, args argv.Args) string {
+func (d *detector) defaultContext(command *shell.Command, kubeconfig shell.Word) string {
 	if name := d.getenv(command, "HELM_KUBECONTEXT"); name != "" && command.Program() == "helm" {
 		return name
 	}
-	files := shell.Literals(filepath.SplitList(cmp.Or(d.getenv(command, "KUBECONFIG"), d.host.Home()+"/.kube/config"))...)
-	if file, given := args.Value("--kubeconfig"); given {
-		files = []shell.Word{file}
+	files := shell.Literals(filepath.SplitList(cmp.Or(d.getenv(command, "KUBECONFIG"), d.Host.Home()+"/.kube/config"))...)
+	if kubeconfig.Text != "" {
+		files = []shell.Word{kubeconfig}
 	}
 	for _, file := range files { // The first file that names a context decides.
 		if name := remember(d.contextIn, command.Path(file), d.currentContext); name != "" {

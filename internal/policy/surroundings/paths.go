@@ -5,23 +5,22 @@ import (
 	"slices"
 	"strings"
 
-	"shellfirm/internal/effect"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
-	"shellfirm/internal/sys/host"
+	"shellfirm/internal/sys/paths"
 )
 
-// paths raises the level for a command that works in a sensitive path, or on a
+// sensitivePaths raises the level for a command that works in a sensitive path, or on a
 // folder that holds one.
-func (d *detector) paths(match rule.Match) {
+func (d *detector) sensitivePaths(match rule.Match) {
 	if len(d.settings.SensitivePaths) == 0 {
 		return
 	}
 	targets, places := d.reach(match)
 	for _, setting := range d.settings.SensitivePaths {
 		written := d.sensitivePath(setting)
-		for _, sensitive := range []string{written, remember(d.physical, written, host.Physical)} {
+		for _, sensitive := range []string{written, d.Paths.Follow(written).Path} {
 			if anyWithin(places, sensitive) || anyWithin(targets, sensitive) || withinAny(sensitive, targets) {
 				d.label("path=" + written)
 				d.raise(policy.Critical, "sensitive path "+written)
@@ -34,7 +33,7 @@ func (d *detector) paths(match rule.Match) {
 func (d *detector) sensitivePath(setting string) string {
 	path := strings.TrimSuffix(strings.TrimSuffix(setting, "/**"), "/*")
 	if !filepath.IsAbs(setting) {
-		return filepath.Join("/", d.host.Home(), strings.TrimPrefix(path, "~"))
+		return filepath.Join("/", d.Host.Home(), strings.TrimPrefix(path, "~"))
 	}
 	return filepath.Join("/", path)
 }
@@ -42,9 +41,9 @@ func (d *detector) sensitivePath(setting string) string {
 // reach returns the paths that a match is known to act on. When those are not
 // all known, places are its directory and the paths that it mentions.
 func (d *detector) reach(match rule.Match) (targets, places []string) {
-	known := len(match.Ops) > 0
-	for _, op := range match.Ops {
-		spellings := d.spellings(match.Command, op.Target)
+	known := len(match.Files) > 0
+	for _, op := range match.Files {
+		spellings := d.spellings(match.Step.Command, op.Target)
 		targets = append(targets, spellings...)
 		if feed := op.Target.Feed(); feed != nil {
 			places = append(places, d.mentioned(feed.From)...)
@@ -52,7 +51,7 @@ func (d *detector) reach(match rule.Match) (targets, places []string) {
 		known = known && len(spellings) > 0
 	}
 	if !known {
-		places = append(places, d.mentioned(match.Command)...)
+		places = append(places, d.mentioned(match.Step.Command)...)
 	}
 	return targets, places
 }
@@ -60,7 +59,7 @@ func (d *detector) reach(match rule.Match) (targets, places []string) {
 func (d *detector) mentioned(command *shell.Command) []string {
 	var places []string
 	if command.Dir != "" {
-		places = []string{command.Dir, remember(d.physical, command.Dir, host.Physical)}
+		places = []string{command.Dir, d.Paths.Follow(command.Dir).Path}
 	}
 	for _, word := range command.Args() {
 		// The known start of "/srv/data/$NAME" says enough.
@@ -78,14 +77,13 @@ func (d *detector) spellings(command *shell.Command, word shell.Word) []string {
 		}
 		return nil
 	}
-	dir, name := filepath.Split(path)
-	return []string{filepath.Clean(path), filepath.Join(remember(d.physical, dir, host.Physical), name)}
+	return []string{filepath.Clean(path), d.Paths.Locate(path).Path}
 }
 
-func anyWithin(paths []string, folder string) bool {
-	return slices.ContainsFunc(paths, func(path string) bool { return effect.Within(path, folder) })
+func anyWithin(files []string, folder string) bool {
+	return slices.ContainsFunc(files, func(path string) bool { return paths.Within(path, folder) })
 }
 
 func withinAny(path string, folders []string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return effect.Within(path, folder) })
+	return slices.ContainsFunc(folders, func(folder string) bool { return paths.Within(path, folder) })
 }

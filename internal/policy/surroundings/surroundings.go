@@ -10,22 +10,25 @@ import (
 	"slices"
 	"strings"
 
+	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/argv"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
+	"shellfirm/internal/sys/disk"
+	"shellfirm/internal/sys/git"
 	"shellfirm/internal/sys/host"
 )
 
 // maxFacts bounds each list of a context, however many commands a line has.
 const maxFacts = 20
 
-// Detect returns the context of the findings among a line's commands. Without a finding there is none.
-func Detect(ctx context.Context, h host.Host, settings policy.Settings, findings []policy.Finding, line []*shell.Command) policy.Context {
+// Detect returns the context of a line's findings. Without a finding there is none.
+func Detect(ctx context.Context, view disk.View, settings policy.Settings, findings []policy.Finding) policy.Context {
 	if len(findings) == 0 {
 		return policy.Context{}
 	}
-	d := newDetector(h, settings.Context)
-	d.history = histories(line)
+	d := newDetector(view, settings.Context)
 	d.session()
 	for _, finding := range findings {
 		aboutGit, aboutKubernetes := inGroup(finding, "git"), inGroup(finding, "kubernetes")
@@ -35,16 +38,18 @@ func Detect(ctx context.Context, h host.Host, settings policy.Settings, findings
 				break
 			}
 			if needsBranch {
-				d.branches(match.Command, aboutGit)
+				d.branches(match.Step, aboutGit)
 			}
 			if aboutKubernetes {
-				d.cluster(match.Command)
+				d.cluster(match.Step)
 			}
-			if carrier := d.history[match.Command].carrier; carrier != nil {
-				d.cluster(carrier)
+			for carrier := match.Step.Carrier; carrier != nil; carrier = carrier.Carrier {
+				if argv.IsKubectl(carrier.Command.Program()) {
+					d.cluster(carrier)
+				}
 			}
-			d.variables(match.Command)
-			d.paths(match)
+			d.variables(match.Step.Command)
+			d.sensitivePaths(match)
 		}
 	}
 	slices.Sort(d.found.Branches)
@@ -54,12 +59,12 @@ func Detect(ctx context.Context, h host.Host, settings policy.Settings, findings
 
 // Ambient returns every signal that a command typed on the host could meet.
 func Ambient(h host.Host, settings policy.Settings) policy.Context {
-	d, here := newDetector(h, settings.Context), &shell.Command{Dir: h.Dir}
+	d, here := newDetector(disk.NewView(h), settings.Context), &effect.Step{Command: &shell.Command{Dir: h.Dir}}
 	d.session()
 	d.branches(here, true)
 	d.cluster(here)
-	d.variables(here)
-	d.paths(rule.Match{Command: here})
+	d.variables(here.Command)
+	d.sensitivePaths(rule.Match{Step: here})
 	return d.found
 }
 
@@ -69,23 +74,19 @@ func inGroup(finding policy.Finding, group string) bool {
 
 // detector gathers one line's context, and reads each file once.
 type detector struct {
-	host     host.Host
+	disk.View
 	settings policy.ContextSettings
 	found    policy.Context
 
-	history   map[*shell.Command]history
-	headIn    map[string]head
+	// branchOf and contextIn hold what was read of each repository and kubeconfig file.
+	branchOf  map[git.Location]string
 	contextIn map[string]string
-	physical  map[string]string
 	// kubeconfigBytes is how much has been read of kubeconfig files.
 	kubeconfigBytes int
 }
 
-func newDetector(h host.Host, settings policy.ContextSettings) *detector {
-	return &detector{
-		host: h, settings: settings,
-		headIn: map[string]head{}, contextIn: map[string]string{}, physical: map[string]string{},
-	}
+func newDetector(view disk.View, settings policy.ContextSettings) *detector {
+	return &detector{View: view, settings: settings, branchOf: map[git.Location]string{}, contextIn: map[string]string{}}
 }
 
 func (d *detector) label(label string) {
@@ -111,21 +112,21 @@ func (d *detector) getenv(command *shell.Command, name string) string {
 	if command.Elsewhere != "" {
 		return ""
 	}
-	return d.host.Getenv(name)
+	return d.Host.Getenv(name)
 }
 
 // session looks at how the shell was reached. Root alone is ordinary, since it
 // is the only user in most containers.
 func (d *detector) session() {
 	set := func(names ...string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return d.host.Getenv(name) != "" })
+		return slices.ContainsFunc(names, func(name string) bool { return d.Host.Getenv(name) != "" })
 	}
 	remote := set("SSH_TTY", "SSH_CONNECTION")
 	if remote {
 		d.label("ssh=true")
 		d.raise(policy.Elevated, "an SSH session")
 	}
-	if d.host.UID == 0 && (remote || set("SUDO_USER", "SUDO_UID", "DOAS_USER")) {
+	if d.Host.UID == 0 && (remote || set("SUDO_USER", "SUDO_UID", "DOAS_USER")) {
 		d.label("root=true")
 		d.raise(policy.Critical, "a root shell")
 	}
@@ -147,7 +148,7 @@ func (d *detector) variables(command *shell.Command) {
 }
 
 // remember returns look(key), which it calls once for each key.
-func remember[V any](cache map[string]V, key string, look func(string) V) V {
+func remember[K comparable](cache map[K]string, key K, look func(K) string) string {
 	value, seen := cache[key]
 	if !seen {
 		value = look(key)

@@ -7,15 +7,19 @@ import (
 	"testing"
 
 	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/argv"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/policy/surroundings"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/sandbox"
+	"shellfirm/internal/sys/disk"
+	"shellfirm/internal/sys/host"
+	"shellfirm/internal/trace/programs"
 )
 
 // finding reads a line of plain words, which may start with NAME=value, as a
-// match in a group. The operands of rm become operations on files.
+// match in a group.
 func finding(dir, group, line string) policy.Finding {
 	command := &shell.Command{Dir: dir}
 	for word := range strings.FieldsSeq(line) {
@@ -25,19 +29,18 @@ func finding(dir, group, line string) policy.Finding {
 			command.Words = append(command.Words, shell.Literal(word))
 		}
 	}
-	match := rule.Match{Rule: &rule.Rule{ID: group + ":check", Group: group}, Command: command}
-	if command.Program() == "rm" {
-		for _, word := range command.Args() {
-			match.Ops = append(match.Ops, effect.Op{Target: word, Path: command.Path(word), Command: command})
-		}
+	step := &effect.Step{Command: command, Args: argv.Grammar{}.Parse(command.Args())}
+	if program := command.Program(); program == "rm" || program == "git" {
+		step = programs.Describe(command, disk.NewView(host.Host{Dir: dir}), nil)
 	}
+	match := rule.Match{Rule: &rule.Rule{ID: group + ":check", Group: group}, Step: step, Files: step.Files}
 	return policy.Finding{Rule: match.Rule, Matches: []rule.Match{match}}
 }
 
 // expect compares the level and the labels, with the home folder written "~".
 func expect(t *testing.T, box *sandbox.Sandbox, settings policy.Settings, group, line, want string) policy.Context {
 	t.Helper()
-	found := surroundings.Detect(t.Context(), box.Host, settings, []policy.Finding{finding(box.Host.Dir, group, line)}, nil)
+	found := surroundings.Detect(t.Context(), disk.NewView(box.Host), settings, []policy.Finding{finding(box.Host.Dir, group, line)})
 	got := strings.Join(append([]string{found.Level.String()}, found.Labels...), " ")
 	if got = strings.ReplaceAll(got, box.Host.Home(), "~"); got != want {
 		t.Errorf("%s: got %q, want %q", line, got, want)
@@ -63,7 +66,7 @@ func TestSession(t *testing.T) {
 		box.Host.UID = test.uid
 		box.Setenv(test.variable, "set")
 		expect(t, box, policy.Defaults(), "fs", "rm x", test.want)
-		if found := surroundings.Detect(t.Context(), box.Host, policy.Defaults(), nil, nil); found.Level != policy.Normal || found.Labels != nil {
+		if found := surroundings.Detect(t.Context(), disk.NewView(box.Host), policy.Defaults(), nil); found.Level != policy.Normal || found.Labels != nil {
 			t.Errorf("a line without a match has the context %+v", found)
 		}
 	}

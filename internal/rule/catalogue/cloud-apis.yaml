@@ -1,8 +1,5 @@
 # The management APIs of clouds and hosts, called without their own tools.
 programs: [curl, http, https, xh, xhs]
-grammar:
-  # -d and --json take a value in curl, but not in HTTPie or xh.
-  valued: [-X, --request, -H, --header, --data, --data-raw, -u, --user, -o, --output]
 except:
   - flags: {any: [--offline]}
 rules:

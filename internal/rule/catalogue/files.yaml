@@ -97,7 +97,7 @@ rules:
     probe: empty
     acts: [truncate]
     except:
-      - {acts: [truncate], valued: [-s, --size], predicate: keeps-size}
+      - {acts: [truncate], predicate: keeps-size}
     match: [truncate -s 0 notes.txt, truncate --size=-2K logs/a.log, truncate -s0 /var/log/absent.log]
     no_match: [truncate -s 10G disk.img, truncate -s +1M notes.txt]
 

@@ -1,6 +1,5 @@
 # Commits and the refs that hold them.
 programs: [git, git-filter-repo, git-lfs, bfg]
-grammar: {abbreviated: true}
 except:
   - flags: {any: [--dry-run]}
 rules:
@@ -21,7 +20,6 @@ rules:
     alternative: git branch <backup> <branch>
     alternative_info: Keeps the commits under another name first.
     command: checkout|switch
-    valued: [-b, -B, -c, -C, --force-create]
     predicate: git-overwrites-branch
     or: [{command: branch, predicate: git-overwrites-branch}]
     match: ['git branch -f "$name" HEAD~3']
@@ -42,8 +40,6 @@ rules:
     alternative_info: Keeps a copy of the old history first.
     probe: git-filter-branch
     command: filter-branch
-    valued: [-d, --setup, --env-filter, --tree-filter, --index-filter, --parent-filter, --msg-filter,
-      --commit-filter, --tag-name-filter, --subdirectory-filter, --original, --state-branch]
     flags: {none: [-h]}
     match: [git filter-branch --msg-filter cat]
     no_match: [git help filter-branch, git filter-branch -h]

@@ -1,8 +1,5 @@
 # What a push overwrites or deletes on the remote.
 programs: [git]
-grammar:
-  abbreviated: true
-  valued: [-o, --push-option, --repo, --receive-pack, --exec, --recurse-submodules]
 except:
   - flags: {any: [-n, --dry-run]}
 rules:

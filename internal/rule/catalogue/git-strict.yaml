@@ -1,6 +1,5 @@
 # Everyday work that loses nothing. Off by default.
 programs: [git]
-grammar: {abbreviated: true}
 except:
   - flags: {any: [--dry-run]}
 rules:
@@ -63,7 +62,6 @@ rules:
     description: Commits the changes in every tracked file.
     probe: git-commit
     command: commit
-    valued: [-m, --message, -F, -C, -c, -t]
     flags: {any: [-a, --all]}
     match: [git commit -am fix]
     no_match: [git commit --amend -ma]
@@ -83,7 +81,6 @@ rules:
     severity: Low
     description: Creates an annotated tag.
     command: tag
-    valued: [-m]
     flags: {any: [-a, --annotate]}
     match: [git tag -a v1]
     no_match: [git tag -l]
@@ -91,7 +88,6 @@ rules:
     severity: Low
     description: Deletes a tag in this repository.
     command: tag
-    valued: [-m]
     flags: {any: [-d, --delete]}
     match: [git tag -d v1]
     no_match: [git tag v1]

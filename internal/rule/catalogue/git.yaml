@@ -1,6 +1,5 @@
 # Uncommitted work. Git's rules are in four files so that a command loads only those about it.
 programs: [git]
-grammar: {abbreviated: true}
 rules:
   - id: git:reset
     severity: High
@@ -19,7 +18,6 @@ rules:
     alternative_info: Clears the changes but keeps a copy.
     probe: git-checkout
     command: checkout
-    valued: [-b, -B, --orphan]
     flags: {any: [-f, --force]}
     match: [git checkout -f main]
     no_match: [git checkout -bfix, git checkout hot-f]
@@ -30,7 +28,6 @@ rules:
     alternative_info: Carries the changes over to the other branch.
     probe: git-switch
     command: switch
-    valued: [-c, -C, --create, --force-create, --orphan]
     flags: {any: [-f, --force, --discard-changes]}
     match: [git switch --discard-changes main]
     no_match: [git switch -cfix]
@@ -55,7 +52,6 @@ rules:
     supersedes: [git:force_checkout]
     command: checkout
     flags: {none: [-p, --patch, -b, -B, --orphan]}
-    valued: [-b, -B, --conflict, --pathspec-from-file]
     predicate: git-checkout-paths
     match: [git checkout src/a.go, git checkout -- a, git checkout main src]
     no_match: [git checkout v1.2, git checkout main --, git checkout -b a b]
@@ -67,11 +63,10 @@ rules:
     probe: git-restore
     supersedes: [git:restore_discard_paths]
     command: restore
-    valued: [-s, --source]
     predicate: git-whole-tree
     except: &keeps_files
       - flags: {any: [-p, --patch]}
-      - {valued: [-s], flags: {any: [-S, --staged], none: [-W, --worktree]}}
+      - {flags: {any: [-S, --staged], none: [-W, --worktree]}}
     match: [git restore ., git restore -SW .]
     no_match: [git restore --staged .]
   - id: git:restore_discard_paths
@@ -81,7 +76,6 @@ rules:
     alternative_info: Clears the changes but keeps a copy.
     probe: git-restore
     command: restore
-    valued: [-s, --source]
     operands: {any: ["*"]}
     or: [{command: restore, flags: {any: [--pathspec-from-file]}}]
     except: *keeps_files
@@ -116,7 +110,6 @@ rules:
     alternative_info: Lists what would go, and deletes nothing.
     probe: git-clean
     command: clean
-    valued: [-e, --exclude]
     # Not only with -f, which clean.requireForce can make unnecessary.
     flags: {none: [-n, --dry-run, -i, --interactive, -h]}
     match: [git clean -fd, sudo git -C app clean -xdf, git -c clean.requireForce=false clean -d]
@@ -160,7 +153,6 @@ rules:
     probe: git-stash-drop
     supersedes: [git-strict:stash_pop_drop]
     command: stash drop
-    valued: [-m, --message]
     flags: {none: [-h]}
     or: [{command: reflog delete, operands: {any: ["stash@*", "refs/stash@*"]}, flags: {none: [-n, --dry-run]}}]
     match: [git stash drop, "git reflog delete stash@{1}"]
@@ -172,7 +164,6 @@ rules:
     alternative_info: Shows what is there, to drop entries one by one.
     probe: git-stash-clear
     command: stash clear
-    valued: [-m, --message]
     flags: {none: [-h]}
     match: [git stash clear]
     no_match: [git stash push -m clear]

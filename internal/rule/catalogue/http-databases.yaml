@@ -1,7 +1,5 @@
 # Databases that are managed over HTTP, known by their default ports or their paths.
 programs: [curl, http, https, xh, xhs]
-# -d takes a value in curl, but not in HTTPie or xh.
-grammar: {valued: [-X, --request, -H, --header, --data, -u, --user, -o, --output]}
 except:
   - flags: {any: [--offline]}
 rules:

@@ -32,7 +32,6 @@ rules:
     alternative: getfacl -R <path> > permissions.acl
     alternative_info: Saves them first, for setfacl --restore.
     program: [setfacl]
-    valued: [-m, -x]
     flags: {any: [-b, --remove-all, --set], all: [-R|--recursive], none: [--test]}
     match: [setfacl -R -b /srv]
     no_match: ["setfacl -R -m u:alice:rX /srv", setfacl -b notes.txt]

@@ -1,9 +1,4 @@
 programs: [kubectl, oc, k, kubecolor, microk8s.kubectl]
-grammar:
-  valued: [-n, --namespace, --context, --kubeconfig, --cluster, --user, -s, --server, --token, --as, -l, --selector, --field-selector,
-    -f, --filename, -k, --kustomize, -o, --output, -p, --patch, -c, --container, --replicas, --grace-period, --timeout, --request-timeout]
-  switches: [--all, -A, --all-namespaces, --force, --now, --dry-run, --insecure-skip-tls-verify]
-  ignore_case: true # As kinds are.
 except:
   - flags: {any: [-h, --dry-run, --local]}
 rules:

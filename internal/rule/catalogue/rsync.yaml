@@ -1,6 +1,4 @@
 programs: [rsync, openrsync]
-grammar:
-  valued: [-e, --rsh, -f, --filter, --exclude, --include, --exclude-from, --include-from, --files-from, -T, -B, -M]
 except:
   - flags: {any: [-n, --dry-run, --list-only, --only-write-batch, --max-delete=0]}
 rules:

@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"slices"
 
+	"shellfirm/internal/effect"
+	"shellfirm/internal/policy"
 	"shellfirm/internal/sys/host"
 )
 
@@ -15,19 +17,26 @@ func Agents(h host.Host) []Agent {
 	return []Agent{claudeCode(h), codex(h), gemini(h), cursor(h), copilot(h), openCode(h), windsurf(h), zed(h), cline(h)}
 }
 
-// HookFiles returns the files that hold an agent's hook or can turn it off:
-// the user's by absolute path, and a project's relative to its folder.
-func HookFiles(h host.Host) (user, project []string) {
+// Protected lists the program, and the files that hold an agent's hook or can switch it off.
+func Protected(h host.Host) (protected []policy.Protected) {
+	add := func(asset effect.Asset, path string) {
+		protected = append(protected, policy.Protected{Asset: asset, Path: path})
+	}
 	for _, agent := range Agents(h) {
-		user = append(user, agent.off.path)
-		project = append(project, agent.projectFiles...)
+		own := []string{agent.off.path}
 		for _, e := range agent.entries {
 			if e.part == Hook {
-				user = append(user, e.path)
+				own = append(own, e.path)
 			}
 		}
+		for _, path := range append(slices.DeleteFunc(own, func(path string) bool { return !filepath.IsAbs(path) }), agent.projectFiles...) {
+			add(effect.Hook, path)
+		}
 	}
-	return slices.DeleteFunc(user, func(path string) bool { return !filepath.IsAbs(path) }), project
+	if binary, err := Binary(h); err == nil {
+		add(effect.Program, binary)
+	}
+	return protected
 }
 
 // These are the forms of MCP entry that most agents share.

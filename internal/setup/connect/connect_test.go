@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"shellfirm/internal/effect"
+	"shellfirm/internal/policy"
 	"shellfirm/internal/sandbox"
 )
 
@@ -125,13 +127,13 @@ func TestVariablesMoveTheFiles(t *testing.T) {
 	for _, name := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME"} {
 		box.Setenv(name, "/"+name)
 	}
-	user, _ := HookFiles(box.Host)
+	user := Protected(box.Host)
 	for _, want := range []string{
 		"/CLAUDE_CONFIG_DIR/settings.json", "/CODEX_HOME/hooks.json", "/COPILOT_HOME/hooks/shellfirm.json",
 		"/GEMINI_CLI_HOME/.gemini/settings.json", "/XDG_CONFIG_HOME/opencode/plugins/shellfirm.js",
 	} {
-		if !slices.Contains(user, want) {
-			t.Errorf("%s is not among %q", want, user)
+		if !slices.Contains(user, policy.Protected{Asset: effect.Hook, Path: want}) {
+			t.Errorf("%s is not among %v", want, user)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"shellfirm/internal/sys/host"
+	"shellfirm/internal/sys/paths"
 )
 
 const (
@@ -25,23 +26,6 @@ type Location struct {
 	GitDir string
 	// CommonDir holds the objects and refs, which linked worktrees share.
 	CommonDir string
-}
-
-// Find returns the innermost repository around a folder. It starts no process.
-func Find(dir string) (Location, bool) {
-	if !filepath.IsAbs(dir) {
-		return Location{}, false
-	}
-	dir, err := filepath.EvalSymlinks(dir)
-	if err != nil {
-		return Location{}, false
-	}
-	for {
-		if at, ok := At(dir); ok || dir == "/" {
-			return at, ok
-		}
-		dir = filepath.Dir(dir)
-	}
 }
 
 // At returns the repository whose working tree or git folder is exactly dir,
@@ -93,16 +77,17 @@ func (l Location) Branch() string {
 	return branch
 }
 
-// CheckedOut returns the branch of each of the repository's working trees, as
-// [Location.Branch] gives it.
-func (r *Repo) CheckedOut() []string {
-	var branches []string
+// CheckedOut returns the branch of each of the repository's working trees by
+// its git folder, as [Location.Branch] gives it.
+func (r *Repo) CheckedOut() map[string]string {
+	branches := map[string]string{}
 	if !r.Config.Bool("core.bare", false) {
-		branches = append(branches, Location{GitDir: r.CommonDir}.Branch())
+		branches[r.CommonDir] = Location{GitDir: r.CommonDir}.Branch()
 	}
 	linked, _ := os.ReadDir(r.CommonDir + "/worktrees") // Most repositories have none.
 	for _, worktree := range linked {
-		branches = append(branches, Location{GitDir: r.CommonDir + "/worktrees/" + worktree.Name()}.Branch())
+		dir := r.CommonDir + "/worktrees/" + worktree.Name()
+		branches[dir] = Location{GitDir: dir}.Branch()
 	}
 	return branches
 }
@@ -153,12 +138,5 @@ func follow(dir, target string) string {
 	if !filepath.IsAbs(target) {
 		target = dir + "/" + target
 	}
-	return filepath.Clean(host.Physical(target))
-}
-
-// sameFolder compares folders and not their names, whose letter case may differ.
-func sameFolder(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
+	return paths.Real(target)
 }

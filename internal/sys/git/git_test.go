@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"shellfirm/internal/sandbox"
+	"shellfirm/internal/sys/paths"
 )
 
 func committed(t *testing.T, initFlags ...string) *sandbox.Sandbox {
@@ -21,14 +22,18 @@ func committed(t *testing.T, initFlags ...string) *sandbox.Sandbox {
 	return s
 }
 
+func repositories(s *sandbox.Sandbox) *Repositories {
+	return NewRepositories(s.Host, new(paths.Resolver))
+}
+
 func snapshot(t *testing.T, s *sandbox.Sandbox) *Snapshot {
 	t.Helper()
-	at, found := Find(s.Host.Dir)
-	repo, err := Open(t.Context(), s.Host, at)
+	at, found := repositories(s).Find(s.Host.Dir)
+	snap, err := repositories(s).Snapshot(t.Context(), at, "")
 	if !found || err != nil {
 		t.Fatalf("found: %t, error: %v", found, err)
 	}
-	return repo.Snapshot(t.Context())
+	return snap
 }
 
 func TestFind(t *testing.T) {
@@ -55,11 +60,11 @@ func TestFind(t *testing.T) {
 		{"loose", Location{home + "/loose", main.GitDir + "/worktrees/loose", main.GitDir}, ""},
 		{"bare", Location{"", home + "/bare", home + "/bare"}, "main"},
 	} {
-		if got, _ := Find(home + "/" + c.dir); got != c.want || got.Branch() != c.branch {
+		if got, _ := repositories(s).Find(home + "/" + c.dir); got != c.want || got.Branch() != c.branch {
 			t.Errorf("%s: got %+v on %q, want %+v on %q", c.dir, got, got.Branch(), c.want, c.branch)
 		}
 	}
-	if at, found := Find(home); found {
+	if at, found := repositories(s).Find(home); found {
 		t.Errorf("found %+v outside any repository", at)
 	}
 }
@@ -69,7 +74,7 @@ func TestHasRef(t *testing.T) {
 	s.Git("branch", "packed/one")
 	s.Git("pack-refs", "--all")
 	s.Git("branch", "loose/one")
-	at, _ := Find(s.Host.Dir)
+	at, _ := repositories(s).Find(s.Host.Dir)
 	for name, want := range map[string]bool{"packed/one": true, "loose/one": true, "packed": false, "loose": false} {
 		if got := at.HasRef(Heads + name); got != want {
 			t.Errorf("%s: got %t", name, got)
@@ -122,7 +127,7 @@ func TestHolds(t *testing.T) {
 			t.Run(c.name+"/"+format, func(t *testing.T) {
 				s := committed(t, "--object-format="+format)
 				c.prepare(s)
-				if got, _, err := snapshot(t, s).Holds("b", nil); got != c.want || err != nil {
+				if got, _, err := snapshot(t, s).IsCommitted("b", nil); got != c.want || err != nil {
 					t.Errorf("got %t, %v", got, err)
 				}
 			})
@@ -139,15 +144,15 @@ func TestSnapshotCallsGitAFixedNumberOfTimes(t *testing.T) {
 	s.StandIn("git", `echo call >>"$HOME/calls"; exec '`+realGit+`' "$@"`)
 	snap := snapshot(t, s)
 	for _, path := range slices.Repeat([]string{"src/a", "b", "missing"}, 10) {
-		_, _, holdsErr := snap.Holds(path, nil)
+		_, _, holdsErr := snap.IsCommitted(path, nil)
 		_, ignoredErr := snap.Ignored(path)
 		if err := errors.Join(holdsErr, ignoredErr); err != nil {
 			t.Fatal(err)
 		}
 	}
 	calls, _ := os.ReadFile(s.Path("../calls"))
-	if got := strings.Count(string(calls), "call"); got != 8 {
-		t.Errorf("git ran %d times, want 2 to open and 6 for the snapshot", got)
+	if got := strings.Count(string(calls), "call"); got != 6 {
+		t.Errorf("git ran %d times, want 1 to open and 5 for the snapshot", got)
 	}
 }
 
@@ -156,9 +161,9 @@ func TestSnapshotOfAPath(t *testing.T) {
 	s.Files(":[a]*/deep/x", ":a/x")
 	s.Git("add", "-A")
 	s.Git("commit", "-m", "More")
-	part := snapshot(t, s).SnapshotOf(t.Context(), ":[a]*")
+	part := snapshot(t, s).snapshot(t.Context(), ":[a]*")
 	for path, want := range map[string]bool{":[a]*/deep/x": true, ":a/x": false, "b": false} {
-		if got, _, err := part.Holds(path, nil); got != want || err != nil {
+		if got, _, err := part.IsCommitted(path, nil); got != want || err != nil {
 			t.Errorf("%s: got %t, %v", path, got, err)
 		}
 	}
@@ -183,8 +188,8 @@ func TestWordsAreNeverOptions(t *testing.T) {
 func TestOpenRefusesAMovedWorkingTree(t *testing.T) {
 	s := committed(t)
 	s.Git("config", "core.worktree", s.Path("src"))
-	at, _ := Find(s.Host.Dir)
-	if _, err := Open(t.Context(), s.Host, at); err == nil {
+	at, _ := repositories(s).Find(s.Host.Dir)
+	if _, err := repositories(s).Open(t.Context(), at); err == nil {
 		t.Error("no error")
 	}
 }

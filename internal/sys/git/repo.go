@@ -21,6 +21,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -38,37 +39,32 @@ type Repo struct {
 	host host.Host
 }
 
-// Open reads a repository's configuration, and makes sure that git agrees on
-// where its working tree is.
-func Open(ctx context.Context, h host.Host, at Location) (*Repo, error) {
+// open reads a repository's configuration, and makes sure that it puts the
+// working tree where it was found.
+func open(ctx context.Context, h host.Host, at Location) (*Repo, error) {
 	h.Dir = cmp.Or(at.Root, at.GitDir)
 	h.Env = slices.DeleteFunc(slices.Clone(h.Env), func(pair string) bool {
 		return strings.HasPrefix(pair, "GIT_") && !strings.HasPrefix(pair, "GIT_CONFIG_")
 	})
+	// If git does not take this for a repository, it must fail and not use one further up.
+	h.Env = append(h.Env, "GIT_CEILING_DIRECTORIES="+filepath.Dir(h.Dir))
 	repo := &Repo{Location: at, host: h}
-
-	question, want := "--show-toplevel", at.Root
-	if at.Root == "" {
-		question, want = "--absolute-git-dir", at.GitDir
-	}
-	answer, err := repo.git(ctx, "rev-parse", question)
+	settings, err := repo.git(ctx, "config", "--list", "-z")
 	if err != nil {
 		return nil, err
 	}
-	if answer = strings.TrimSuffix(answer, "\n"); !sameFolder(answer, want) {
-		return nil, fmt.Errorf("git places the repository at %s, not %s", answer, want)
-	}
-	settings, err := repo.git(ctx, "config", "--list", "-z")
 	repo.Config = parseConfig(settings)
-	return repo, err
+	tree := repo.Config.Get("core.worktree")
+	moved := repo.Config.Bool("core.bare", false) || tree != "" && follow(at.GitDir, tree) != at.Root
+	if moved && at.Root != "" && (at.GitDir == at.CommonDir || repo.Config.Bool("extensions.worktreeconfig", false) && tree != "") {
+		return nil, fmt.Errorf("the settings of %s put its working tree elsewhere", at.GitDir)
+	}
+	return repo, nil
 }
-
-// Sibling opens another working tree on the same host.
-func (r *Repo) Sibling(ctx context.Context, at Location) (*Repo, error) { return Open(ctx, r.host, at) }
 
 // Redirects reports whether an environment variable makes git work on
 // something other than the repository around its working directory, or read
-// paths or history differently. [Open] disregards such variables.
+// paths or history differently. This package disregards such variables.
 func Redirects(name string) bool {
 	switch name {
 	case "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_NAMESPACE",

@@ -19,7 +19,7 @@ import (
 const convertedFiles = ":(exclude,attr:!filter !ident !working-tree-encoding)"
 
 // Snapshot answers questions about the files of one working tree, by paths
-// relative to its top. However many are asked about, git is called at most six
+// relative to its top. However many are asked about, git is called at most five
 // times, each on first need, and twice for each [Snapshot.Committed].
 // It is safe for concurrent use.
 type Snapshot struct {
@@ -40,12 +40,7 @@ type Snapshot struct {
 	indexTime time.Time
 }
 
-// Snapshot returns a snapshot that stops calling git and reading files when ctx ends.
-func (r *Repo) Snapshot(ctx context.Context) *Snapshot { return r.SnapshotOf(ctx, "") }
-
-// SnapshotOf returns a snapshot to which only the files at or below a path are
-// tracked. The empty path is the whole working tree.
-func (r *Repo) SnapshotOf(ctx context.Context, path string) *Snapshot {
+func (r *Repo) snapshot(ctx context.Context, path string) *Snapshot {
 	s := &Snapshot{Repo: r, ctx: ctx}
 	if path != "" {
 		s.only.Patterns = []string{":(literal)" + path}
@@ -55,11 +50,13 @@ func (r *Repo) SnapshotOf(ctx context.Context, path string) *Snapshot {
 	}
 	s.Index = sync.OnceValues(func() (Index, error) { return r.index(ctx, s.only) })
 	s.Head = sync.OnceValues(func() (Tree, error) {
-		head, err := r.Resolve(ctx, "HEAD")
+		tree, err := s.Tree(ctx, "HEAD")
 		if err != nil {
-			return Tree{}, err
+			if head, failure := r.Resolve(ctx, "HEAD"); head == "" && failure == nil {
+				return s.Tree(ctx, "")
+			}
 		}
-		return s.Tree(ctx, head)
+		return tree, err
 	})
 	s.missing = sync.OnceValues(func() (map[ID]bool, error) {
 		index, err := s.Index()
@@ -83,11 +80,11 @@ func (r *Repo) SnapshotOf(ctx context.Context, path string) *Snapshot {
 	return s
 }
 
-// Holds reports whether a tracked file is as it was staged and committed, and
+// IsCommitted reports whether a tracked file is as it was staged and committed, and
 // git can bring it back. If not, it returns the content for [Snapshot.Committed]
 // to look for, or "" for a file that is untracked or cannot be read.
 // The file's lstat may be nil.
-func (s *Snapshot) Holds(path string, stat *unix.Stat_t) (held bool, content ID, err error) {
+func (s *Snapshot) IsCommitted(path string, stat *unix.Stat_t) (held bool, content ID, err error) {
 	index, err := s.Index()
 	at, tracked := index.search(path)
 	if err != nil || !tracked {
@@ -100,11 +97,11 @@ func (s *Snapshot) Holds(path string, stat *unix.Stat_t) (held bool, content ID,
 	if err := cmp.Or(headErr, missingErr, err); err != nil {
 		return false, "", err
 	}
-	entry, voucher := index[at], index[at]
+	entry, trusted := index[at], index[at]
 	if listed(converted, path) || entry.AssumeUnchanged || entry.SkipWorktree {
-		voucher = nil // What the index says of this file is no proof of its bytes.
+		trusted = nil // What the index says of this file is no proof of its bytes.
 	}
-	if content = s.working(path, voucher, stat).ID; content == "" {
+	if content = s.working(path, trusted, stat).ID; content == "" {
 		return false, "", s.ctx.Err()
 	}
 	return content == entry.ID && head.shared[at] && !entry.SkipWorktree && !missing[content], content, nil

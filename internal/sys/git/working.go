@@ -7,7 +7,7 @@ import (
 )
 
 // maxHashedSize is the largest working file that is read. A larger one that
-// the index cannot vouch for counts as changed.
+// does not fit its index entry counts as changed.
 const maxHashedSize = 32 << 20
 
 // Working returns the version of a file that is on disk: the zero Blob for a

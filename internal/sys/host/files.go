@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 )
 
 // ErrIrregular is the answer of [ReadSmall] for a folder, a pipe or a device.
@@ -15,14 +14,6 @@ var ErrIrregular = errors.New("not a regular file")
 func Exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
-}
-
-// Physical returns path with its links followed, or as it is if it leads nowhere.
-func Physical(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }
 
 // ReadSmall returns the content of a regular file of at most limit bytes. It

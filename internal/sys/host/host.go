@@ -7,9 +7,12 @@ package host
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"shellfirm/internal/sys/paths"
 )
 
 // Host is the place where a checked command would run.
@@ -48,3 +51,24 @@ func (h Host) Getenv(name string) string {
 
 // Home returns the user's home folder, or "" if the environment names none.
 func (h Host) Home() string { return h.Getenv("HOME") }
+
+// TempDir returns the folder in which programs make temporary files.
+func (h Host) TempDir() string {
+	if dir := h.Getenv("TMPDIR"); filepath.IsAbs(dir) {
+		return filepath.Clean(dir)
+	}
+	return "/tmp"
+}
+
+// InTempDir reports whether a clean path lies below one of the temporary folders.
+func (h Host) InTempDir(file string) bool {
+	roots := []string{h.TempDir(), "/tmp", "/var/tmp", "/var/folders", "/private/tmp", "/private/var/tmp", "/private/var/folders"}
+	home := h.Home()
+	return slices.ContainsFunc(roots, func(root string) bool {
+		if root == "/" || file == root || !paths.Within(file, root) {
+			return false
+		}
+		// A home folder that was put in a temporary folder is still a home.
+		return home == root || !paths.Within(home, root) || !paths.Within(file, home)
+	})
+}

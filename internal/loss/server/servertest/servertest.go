@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"shellfirm/internal/config"
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/guard"
-	"shellfirm/internal/loss"
-	"shellfirm/internal/policy"
+	"shellfirm/internal/loss/losstest"
 	"shellfirm/internal/sandbox"
 )
 
@@ -33,7 +33,7 @@ func Calls(t *testing.T, box *sandbox.Sandbox) []string {
 }
 
 // Finding returns the gravest finding of a line, which must have one.
-func Finding(ctx context.Context, tb testing.TB, box *sandbox.Sandbox, line string) policy.Finding {
+func Finding(ctx context.Context, tb testing.TB, box *sandbox.Sandbox, line string) losstest.Finding {
 	tb.Helper()
 	cfg, err := config.Load(box.Host)
 	if err != nil {
@@ -43,7 +43,7 @@ func Finding(ctx context.Context, tb testing.TB, box *sandbox.Sandbox, line stri
 	if err != nil || len(assessment.Findings) == 0 {
 		tb.Fatalf("%q is not flagged (error: %v)", line, err)
 	}
-	return assessment.Findings[0]
+	return losstest.Findings(assessment)[0]
 }
 
 // Expect compares the detail and notes with want, a line
@@ -55,7 +55,7 @@ func Expect(t *testing.T, box *sandbox.Sandbox, line, want string) {
 	}
 }
 
-func text(radius *loss.Radius) string {
+func text(radius *report.Measurement) string {
 	if radius == nil {
 		return ""
 	}

@@ -1,0 +1,58 @@
+package effect
+
+import (
+	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/sys/git"
+)
+
+// Git is a command that changes a repository.
+type Git struct {
+	Verb GitVerb
+	// Args is the step's, from after the verb.
+	Args argv.Args
+	// At is the repository that it runs in, or the zero value if there is none or it is unknown.
+	At git.Location
+	// Changes is what it may change there.
+	Changes GitParts
+	// Paths is set for a checkout of files, as opposed to a branch.
+	Paths bool
+	// Branches are those that a push names on the remote.
+	Branches []string
+}
+
+// GitVerb is a subcommand. The constants are those that can be measured.
+type GitVerb string
+
+// The verbs.
+const (
+	GitReset          GitVerb = "reset"
+	GitCheckout       GitVerb = "checkout"
+	GitSwitch         GitVerb = "switch"
+	GitRestore        GitVerb = "restore"
+	GitRemove         GitVerb = "rm"
+	GitClean          GitVerb = "clean"
+	GitRemoveWorktree GitVerb = "worktree remove"
+	GitBranch         GitVerb = "branch"
+	GitTag            GitVerb = "tag"
+	GitUpdateRef      GitVerb = "update-ref"
+	GitPush           GitVerb = "push"
+	GitDropStash      GitVerb = "stash drop"
+	GitClearStash     GitVerb = "stash clear"
+	GitFilterBranch   GitVerb = "filter-branch"
+	GitAdd            GitVerb = "add"
+	GitCommit         GitVerb = "commit"
+)
+
+// GitParts is a set of the parts of a repository.
+type GitParts uint8
+
+// The parts.
+const (
+	// GitFiles is the index and the working files.
+	GitFiles GitParts = 1 << iota
+	// GitRefs is HEAD, the branches and the tags.
+	GitRefs
+	// GitRemotes is the remote-tracking refs.
+	GitRemotes
+	GitStash
+)

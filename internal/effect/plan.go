@@ -1,0 +1,85 @@
+// Package effect describes what a line will do, as data. Package trace makes a
+// [Plan]; rules, measuring and self-protection all read it, and none of them
+// works out again what a program does.
+package effect
+
+import (
+	"slices"
+
+	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/inline"
+	"shellfirm/internal/lang/shell"
+)
+
+// Plan is all that a line may run, in order.
+type Plan struct {
+	Steps []*Step
+	// ParseError is set when some text could only be split into words.
+	ParseError error
+	// Assumed lists what was taken to be empty, in a plan that was made that way.
+	Assumed []string
+}
+
+// Step is one command and its effects.
+type Step struct {
+	// Command has had its wrappers peeled off.
+	Command *shell.Command
+	// Args is read with the program's own grammar, or with the default one.
+	Args argv.Args
+	// Carrier is the step that runs this one, as "ssh" and "sh -c" do, or nil.
+	Carrier *Step
+
+	// Files is what it does to files, by itself and by its redirections.
+	Files []File
+	// MayChange names further files that it may change, in ways that are not
+	// worked out. Only self-protection reads them.
+	MayChange []File
+	// Folders are the paths of the folders that it makes.
+	Folders []string
+	// Git is set for a git command that changes a repository.
+	Git *Git
+	// Statements are what it has a database do.
+	Statements []Statement
+	// Asset is the part of shellfirm that it changes other than through a file that it names.
+	Asset Asset
+	// Selects is the branch or cluster that it makes the current one.
+	Selects Selection
+
+	// Opaque is set when it may do more than its effects say.
+	Opaque bool
+	// OnlyCopies is set for an opaque step that makes nothing but copies, as an archiver does.
+	OnlyCopies bool
+	// Guessed is set when the shell may pass other words than these.
+	Guessed bool
+
+	// Selected is what earlier steps made current. They may fail, so it counts
+	// beside the present branch or cluster and not in its place.
+	Selected Selection
+	// MayLoseMore and MayLoseLess are set when other steps change what this one
+	// finds, so that measuring the disk as it is now may be wrong in that direction.
+	MayLoseMore, MayLoseLess bool
+}
+
+// Selection is a git branch and a Kubernetes context. Either may be empty.
+type Selection struct{ Branch, Cluster string }
+
+// Statement is a database operation, as the lower-case words that rules match.
+type Statement struct {
+	Language inline.Language
+	Words    []string
+}
+
+// Asset is something that the guard depends on. The zero value is none.
+type Asset int
+
+// The assets.
+const (
+	Settings Asset = iota + 1
+	Policy
+	AuditLog
+	Hook
+	Program
+)
+
+// Before returns the steps that may run before one of the plan's own.
+func (p Plan) Before(step *Step) []*Step { return p.Steps[:max(slices.Index(p.Steps, step), 0)] }

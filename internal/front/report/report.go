@@ -1,0 +1,93 @@
+// Package report turns an assessment into words and JSON. Every sentence about
+// what a line would destroy is made here, from the items in the ledger.
+package report
+
+import (
+	"slices"
+
+	"shellfirm/internal/guard"
+)
+
+// alternativeSource is the only source that the published format knows.
+const alternativeSource = "regex-pattern"
+
+// Report is an assessment in the JSON form that programs rely on. Fields are
+// only ever added.
+type Report struct {
+	Allowed               bool          `json:"allowed"`
+	RiskLevel             string        `json:"risk_level"`
+	Severity              *string       `json:"severity"`
+	MatchedRules          []MatchedRule `json:"matched_rules"`
+	Alternatives          []Alternative `json:"alternatives"`
+	Context               Context       `json:"context"`
+	RequiresHumanApproval bool          `json:"requires_human_approval"`
+	DenialReason          string        `json:"denial_reason,omitempty"`
+	Measurement
+	Notes []string `json:"notes,omitempty"`
+}
+
+// MatchedRule is one finding.
+type MatchedRule struct {
+	ID          string `json:"id"`
+	Description string `json:"description"`
+	Severity    string `json:"severity"`
+	Group       string `json:"group"`
+	Measurement
+}
+
+// Alternative is a safer command.
+type Alternative struct {
+	Command     string  `json:"command"`
+	Explanation *string `json:"explanation"`
+	Source      string  `json:"source"`
+}
+
+// Context is the surroundings of the line.
+type Context struct {
+	RiskLevel string   `json:"risk_level"`
+	Labels    []string `json:"labels"`
+}
+
+// Of returns the report on a line. Its rules are in the order of the findings.
+func Of(a guard.Assessment) Report {
+	level := a.Context.Level.String()
+	report := Report{
+		Allowed:               a.Verdict.AgentAllowed,
+		RiskLevel:             level,
+		Severity:              orNull(a.Severity().String()),
+		MatchedRules:          []MatchedRule{},
+		Alternatives:          []Alternative{},
+		Context:               Context{level, append([]string{}, a.Context.Labels...)},
+		RequiresHumanApproval: a.Verdict.NeedsHuman,
+		DenialReason:          a.Verdict.DenialReason,
+		Notes:                 a.Notes,
+	}
+	for _, finding := range a.Findings {
+		r := finding.Rule
+		report.MatchedRules = append(report.MatchedRules,
+			MatchedRule{r.ID, r.Description, r.Severity.String(), r.Group, ofFinding(a, finding)})
+		offered := func(other Alternative) bool { return other.Command == r.Alternative }
+		if r.Alternative != "" && !slices.ContainsFunc(report.Alternatives, offered) {
+			report.Alternatives = append(report.Alternatives,
+				Alternative{r.Alternative, orNull(r.AlternativeInfo), alternativeSource})
+		}
+	}
+	report.Measurement = ofLine(a, report.MatchedRules)
+	return report
+}
+
+func orNull(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
+
+// LossLine returns the one sentence on loss that follows the rules in a banner, and whether it is good news.
+func (r Report) LossLine() (line string, recoverable bool) {
+	unproven := func(rule MatchedRule) bool { return rule.Loss != Recoverable }
+	if r.Loss == "" && len(r.MatchedRules) > 0 && !slices.ContainsFunc(r.MatchedRules, unproven) {
+		return "That is committed or can be rebuilt. The other commands on the line were not measured.", true
+	}
+	return r.Loss, r.Loss == Recoverable
+}

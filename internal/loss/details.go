@@ -1,0 +1,91 @@
+package loss
+
+// FileDetails is what an operation on files is aimed at.
+type FileDetails struct {
+	// Places are its operands. A glob is one place, however much it matches.
+	Places []Place
+	// Contents counts what the places hold, when they are all folders that the program will not enter.
+	Contents *Count
+	// Refused names the operands that the program leaves alone, and RefusedContents counts what they hold.
+	Refused         []string
+	RefusedContents *Count
+}
+
+func (d *FileDetails) isAimed() bool { return d != nil && d.Contents != nil }
+
+// Place is an operand.
+type Place struct {
+	// Name is the path as a person would write it, and Path the real one.
+	Name, Path string
+	Kind       PlaceKind
+}
+
+// PlaceKind is what is at a place.
+type PlaceKind int
+
+// The kinds.
+const (
+	Absent PlaceKind = iota
+	File
+	Folder
+	// Selection is the matches of a glob, or a tree that find searches.
+	Selection
+)
+
+// All reports whether there are places, and each is of one kind.
+func (d *FileDetails) All(kind PlaceKind) bool {
+	for _, place := range d.Places {
+		if place.Kind != kind {
+			return false
+		}
+	}
+	return len(d.Places) > 0
+}
+
+// GitDetails is what a git command does besides losing things.
+type GitDetails struct {
+	// Created counts the missing files that come back.
+	Created int
+	// Refusal is why git will stop before it touches anything.
+	Refusal Refusal
+	// Branches are those that are deleted or pushed to, and Kept those among them that git will not delete.
+	Branches, Kept []string
+	// Deleted are the branches that a push deletes, and Tags the tags that it forces onto Remote.
+	Deleted, Tags []string
+	Remote        string
+}
+
+// Refusal is why git will not carry out a command.
+type Refusal int
+
+// The refusals.
+const (
+	NoMatch Refusal = iota + 1
+	CleanNeedsForce
+	ChangesNeedForce
+	FolderNeedsRecursion
+	OperationInProgress
+)
+
+func (Refusal) Error() string { return "git will refuse" }
+
+// ContainerDetails is what some commands take from a Docker or Podman daemon.
+type ContainerDetails struct {
+	// Pruned lists the kinds of object that a prune goes through: "image", "container", "volume".
+	Pruned []string
+	// Running and Idle are the containers that are removed.
+	Running, Idle, Stopped []string
+	Images                 int
+	// Volumes are removed. Held were asked for, but a container keeps them.
+	Volumes, Held []string
+}
+
+// ResourceDetails is what is deleted from a Kubernetes cluster.
+type ResourceDetails struct {
+	// Namespaces are those that the objects are in. The whole cluster is "".
+	Namespaces []string
+	// Singular and Plural name the objects' kind, if they are all of one.
+	Singular, Plural string
+	// Names holds each object's name, by its kind as kubectl prints it.
+	Names map[string][]string
+}

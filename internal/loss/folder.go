@@ -1,0 +1,141 @@
+package loss
+
+import (
+	"strings"
+	"sync"
+
+	"golang.org/x/sys/unix"
+
+	"shellfirm/internal/sys/git"
+)
+
+// account holds the files that one entry destroys in one repository, or outside any.
+type account struct {
+	accountKey
+	mu sync.Mutex
+	// kept holds the files that are lost only if the repository turns out to be damaged.
+	// own holds those of a git folder.
+	lost, kept, own Files
+	changed         []changedFile
+	// unanswered is set if git could not be asked about some of the kept files.
+	unanswered, changesIgnores bool
+}
+
+type accountKey struct {
+	entry *Entry
+	repo  *repository
+}
+
+// changedFile is a version of a tracked file that the current commit lacks. Another
+// commit may hold it, which git is asked about once for all of them.
+type changedFile struct {
+	Item
+	content git.ID
+	// onlyStaged is set when the entry leaves the working file alone, and so has not counted it.
+	onlyStaged bool
+}
+
+// Dir is a folder in which an entry destroys files. It knows its repository,
+// so that a walk need not look for one at every file.
+type Dir struct {
+	tally *Tally
+	*account
+	// path is real and ends in a slash, and inRepository is that from the top of the working tree.
+	path, inRepository string
+	// rank is generated for a rebuildable folder or a git folder.
+	rank rank
+}
+
+// In returns the folder at a real path.
+func (t *Tally) In(entry *Entry, dir string) Dir {
+	at, _ := t.Git.Find(dir)
+	return t.dir(dir, t.account(entry, at))
+}
+
+// Enter returns a subfolder, which must not be a link. A caller that has seen its names may know that it is no repository.
+func (d Dir) Enter(name string, mayBeRepository bool) Dir {
+	if mayBeRepository {
+		if at, ok := git.At(d.path + name); ok {
+			d.account = d.tally.account(d.entry, at)
+		}
+	}
+	return d.tally.dir(d.path+name, d.account)
+}
+
+func (t *Tally) account(entry *Entry, at git.Location) *account {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	key := accountKey{entry, t.repository(at)}
+	if t.accounts[key] == nil {
+		t.accounts[key] = &account{accountKey: key}
+		if key.repo != nil {
+			key.repo.accounts = append(key.repo.accounts, t.accounts[key])
+		}
+	}
+	return t.accounts[key]
+}
+
+func (t *Tally) dir(dir string, a *account) Dir {
+	d := Dir{tally: t, account: a, path: strings.TrimSuffix(dir, "/") + "/", rank: ordinary}
+	switch {
+	case a.repo == nil:
+	case a.repo.Root == "":
+		d.rank = generated
+	default:
+		if d.inRepository = a.repo.relative(d.path); t.rebuildable.covers(d.inRepository) {
+			d.rank = generated
+		}
+	}
+	return d
+}
+
+// Destroy counts a file or link in the folder. A caller that has its lstat passes it, and otherwise nil.
+func (d Dir) Destroy(name string, stat *unix.Stat_t) {
+	item := newItem(d.path, name, d.rank)
+	var recoverable bool
+	var content git.ID
+	var err error
+	switch {
+	case d.repo == nil || d.repo.Root == "":
+	case name == ".git" && d.inRepository == "":
+		return // This only points to the git folder of a submodule or linked worktree.
+	default:
+		recoverable, content, err = d.ask(item, stat)
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.changesIgnores = d.changesIgnores || MayHoldIgnores(name)
+	switch {
+	case d.repo != nil && d.repo.Root == "":
+		d.own.add(item, d.tally.otherItems.Add(1) <= maxItems)
+	case recoverable || err != nil:
+		d.kept.add(item, d.tally.otherItems.Add(1) <= maxItems)
+		d.unanswered = d.unanswered || err != nil
+	case content != "":
+		d.changed = append(d.changed, changedFile{Item: item, content: content})
+	default:
+		d.lost.add(item, d.tally.lostItems.Add(1) <= maxItems)
+	}
+}
+
+// Unstage counts the staged version of a file in the folder, which the current commit lacks.
+// If the entry has not counted the file as touched, it will once that version turns out to be lost.
+func (d Dir) Unstage(name string, staged git.ID, counted bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.changed = append(d.changed, changedFile{newItem(d.path, name, d.rank), staged, !counted})
+}
+
+func (d Dir) ask(item Item, stat *unix.Stat_t) (recoverable bool, content git.ID, err error) {
+	snapshot, err := d.repo.snapshot()
+	if err != nil {
+		return false, "", err
+	}
+	path := d.inRepository + item.name
+	if item.rank == generated {
+		if ignored, err := snapshot.Ignored(path); ignored || err != nil {
+			return ignored, "", err
+		}
+	}
+	return snapshot.IsCommitted(path, stat)
+}

@@ -1,0 +1,104 @@
+package loss
+
+import (
+	"slices"
+	"strings"
+
+	"shellfirm/internal/sys/paths"
+)
+
+// SampleSize is how many names stand for a larger number of things.
+const SampleSize = 5
+
+// rank orders files, the one that is missed most first.
+type rank uint8
+
+const (
+	precious rank = iota
+	ordinary
+	generated
+)
+
+// Item is a file. Its path stays in two parts, since joining them for every
+// file of a large tree takes longer than judging it.
+type Item struct {
+	// dir is real and ends in a slash.
+	dir, name string
+	rank      rank
+}
+
+// newItem ranks a file as precious, or else as given.
+func newItem(dir, name string, otherwise rank) Item {
+	// Only in a hidden folder, such as .aws, can a common name be precious.
+	hidden := strings.HasPrefix(dir[strings.LastIndexByte(dir[:len(dir)-1], '/')+1:], ".")
+	if (hidden || paths.Precious(name)) && paths.Precious(dir+name) {
+		return Item{dir, name, precious}
+	}
+	return Item{dir, name, otherwise}
+}
+
+// Path returns the real path.
+func (i Item) Path() string { return i.dir + i.name }
+
+func (i Item) before(other Item) bool {
+	switch {
+	case i.rank != other.rank:
+		return i.rank < other.rank
+	case i.dir != other.dir:
+		return i.dir < other.dir
+	}
+	return i.name < other.name
+}
+
+// Files is a set of files.
+type Files struct {
+	Count int
+	// Items lists them all, unless the line touches more than a ledger keeps.
+	Items []Item
+	// Sample holds the first few by rank, folder and name, whatever the order of a parallel walk.
+	Sample []Item
+}
+
+func (s *Files) add(item Item, keep bool) {
+	s.Count++
+	if keep {
+		s.Items = append(s.Items, item)
+	}
+	s.sample(item)
+}
+
+func (s *Files) sample(item Item) {
+	at := len(s.Sample)
+	for at > 0 && item.before(s.Sample[at-1]) {
+		at--
+	}
+	if at < SampleSize && (at == 0 || s.Sample[at-1] != item) {
+		s.Sample = slices.Insert(s.Sample[:min(len(s.Sample), SampleSize-1)], at, item)
+	}
+}
+
+// mergeFiles joins sets that each hold no file twice.
+func mergeFiles(sets []*Files) Files {
+	if sets = slices.DeleteFunc(sets, func(set *Files) bool { return set.Count == 0 }); len(sets) == 1 {
+		return *sets[0]
+	}
+	return distinct(sets...)
+}
+
+// distinct counts each listed file once.
+func distinct(sets ...*Files) Files {
+	var all Files
+	seen := map[[2]string]bool{}
+	for _, set := range sets {
+		all.Count += set.Count - len(set.Items)
+		for _, item := range set.Items {
+			if key := [2]string{item.dir, item.name}; !seen[key] {
+				seen[key], all.Count, all.Items = true, all.Count+1, append(all.Items, item)
+			}
+		}
+		for _, item := range set.Sample {
+			all.sample(item)
+		}
+	}
+	return all
+}

@@ -1,0 +1,140 @@
+package repo
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"shellfirm/internal/effect"
+	"shellfirm/internal/loss"
+	"shellfirm/internal/sys/git"
+)
+
+// state is one repository as the commands so far leave it. Its parts are read on first need.
+type state struct {
+	repo *git.Repo
+	// refs also holds each detached HEAD that was looked at, under the path of that file.
+	refs, refsBefore git.Refs
+	// checkedOut holds the branch of each working tree, by its git folder.
+	checkedOut map[string]string
+	stashes    *[]git.Commit
+	remotes    map[string]*remote
+
+	// stale is what may have been changed by commands that were not applied.
+	stale effect.GitParts
+	// movedRefs is set once a ref or HEAD has changed, and leftRevision once the files are those of another commit.
+	movedRefs, leftRevision bool
+	// changedIndex and changedIgnores are set once other files may be tracked, or ignored.
+	changedIndex, changedIgnores bool
+	// dropping holds the entries that took a ref away from a commit.
+	dropping []*loss.Entry
+}
+
+func (s *simulation) stateOf(at git.Location) *state {
+	if s.states[at.CommonDir] == nil {
+		s.states[at.CommonDir] = &state{remotes: map[string]*remote{}}
+	}
+	return s.states[at.CommonDir]
+}
+
+// Branch returns the branch that is checked out by now, or "".
+func (c call) Branch() string { return c.checkedOut[c.GitDir] }
+
+// headRef returns the ref that moves with HEAD.
+func (c call) headRef() string {
+	if c.Branch() == "" {
+		return c.GitDir + "/HEAD"
+	}
+	return git.Heads + c.Branch()
+}
+
+// Refs returns the refs as they are by now. Only [call.setRef] may change them.
+func (c call) Refs(ctx context.Context) (_ git.Refs, err error) {
+	if c.refs == nil {
+		if c.refsBefore, err = c.Snapshot.Refs(ctx); err != nil {
+			return nil, err
+		}
+		c.refs = maps.Clone(c.refsBefore)
+	}
+	if _, known := c.refs[c.headRef()]; !known && c.Branch() == "" {
+		if c.Config.Get("extensions.refstorage") == "reftable" {
+			return nil, loss.ErrUnmeasurable // HEAD may be on a branch after all.
+		}
+		c.refs[c.headRef()], err = c.Snapshot.Resolve(ctx, "HEAD")
+	}
+	return c.refs, err
+}
+
+// setRef points a ref at a commit, or deletes it for "". [call.Refs] must have been called.
+func (c call) setRef(name string, id git.ID) {
+	if old := c.refs[name]; old != "" && old != id {
+		if c.entry.Lost.Refs == nil {
+			c.entry.Lost.Refs, c.dropping = git.Refs{}, append(c.dropping, c.entry)
+		}
+		c.entry.Lost.Refs[name] = old
+	}
+	c.movedRefs = c.movedRefs || c.refs[name] != id
+	if c.refs[name] = id; id == "" {
+		delete(c.refs, name)
+	}
+}
+
+// Resolve returns the object that a revision names by now, or "" if there is none.
+func (c call) Resolve(ctx context.Context, revision string) (git.ID, error) {
+	if !c.movedRefs {
+		return c.Snapshot.Resolve(ctx, revision)
+	}
+	end := strings.IndexAny(revision+"~", "~^:")
+	name, steps := revision[:end], revision[end:]
+	switch {
+	case name == "HEAD" || name == "@":
+		name = c.headRef()
+	case strings.Contains(name, "@{") || strings.HasSuffix(name, "HEAD") || strings.HasPrefix(revision, ":/"):
+		return "", loss.ErrUnmeasurable // These depend on reflogs and other records that are not kept here.
+	}
+	if ref := fullName(c.refs, name); ref != "" {
+		return c.Snapshot.Resolve(ctx, string(c.refs[ref])+steps)
+	}
+	if fullName(c.refsBefore, name) != "" {
+		return "", nil
+	}
+	return c.Snapshot.Resolve(ctx, revision)
+}
+
+// fullName returns the ref that a short name stands for, or "".
+func fullName(refs git.Refs, name string) string {
+	for _, prefix := range []string{"", "refs/", git.Tags, git.Heads, git.Remotes} {
+		if refs[prefix+name] != "" {
+			return prefix + name
+		}
+	}
+	return ""
+}
+
+// findLostCommits gives each entry the commits that it let go of, and that nothing holds at the end.
+func (s *state) findLostCommits(ctx context.Context, stale effect.GitParts) {
+	if s.stashes != nil && s.refs != nil {
+		if delete(s.refs, git.StashRef); len(*s.stashes) > 0 {
+			s.refs[git.StashRef] = (*s.stashes)[0].ID
+		}
+	}
+	for _, e := range s.dropping {
+		holders, lost := s.refs, &e.Lost.Commits
+		if e.Step.Git.Verb == effect.GitPush {
+			holders, lost = s.remotes[e.Git.Remote].refs, &e.Lost.Overwritten
+		}
+		if len(e.Lost.Refs) == 0 {
+			continue
+		}
+		var err error
+		if *lost, err = s.repo.Commits(ctx, ids(e.Lost.Refs), ids(holders)); err != nil {
+			unmeasured(e)
+		}
+		if (stale|s.stale)&(effect.GitRefs|effect.GitRemotes) != 0 && e.Step.Git.Verb != effect.GitPush {
+			e.Unknown |= loss.MayBeMore | loss.MayBeLess
+		}
+	}
+}
+
+func ids(refs git.Refs) []git.ID { return slices.Collect(maps.Values(refs)) }

@@ -1,0 +1,52 @@
+package paths
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Precious reports whether a path names something that usually has no other
+// copy: secrets, keys, database files, infrastructure state, a repository.
+// It goes by the name alone.
+func Precious(file string) bool {
+	dir, name := path.Split(strings.ToLower(strings.TrimRight(file, "/")))
+	ext := path.Ext(name)
+	switch ext {
+	case ".example", ".sample", ".template", ".dist", ".pub":
+		return false
+	case ".env", ".pem", ".key", ".p12", ".pfx", ".jks", ".keystore", ".kdbx", ".ppk",
+		".db-wal", ".sqlite-wal", ".sqlite3-wal", ".db", ".sqlite", ".sqlite3", ".duckdb", ".rdb", ".aof", ".mdb", ".accdb", ".ibd", ".mdf",
+		".tfstate":
+		public := strings.HasSuffix(dir, "/ssl/certs/") || slices.Contains([]string{"cacert.pem", "ca-bundle.pem", "roots.pem"}, name)
+		return !public && name != "thumbs.db"
+	}
+	switch name {
+	case ".git", ".ssh", ".gnupg", ".netrc", ".pgpass", "wallet.dat", "authorized_keys", "kubeconfig",
+		"credentials.json", "secrets.json", "secrets.yaml", "secrets.yml":
+		return true
+	}
+	if kind, isKey := strings.CutPrefix(name, "id_"); isKey {
+		return slices.ContainsFunc([]string{"rsa", "dsa", "ecdsa", "ed25519"}, func(key string) bool { return strings.HasPrefix(kind, key) })
+	}
+	if variant := strings.HasPrefix(name, ".env."); variant || dir == "" {
+		return variant
+	}
+	switch path.Base(dir) + "/" + name {
+	case ".aws/credentials", ".kube/config", ".ssh/config", ".git/head", ".git/index", ".git/config", ".git/packed-refs":
+		return true
+	}
+	return false
+}
+
+// Vital reports whether a machine stops booting or letting people in without the file.
+func Vital(file string) bool {
+	const vital = " / /bin /boot /dev /etc /home /lib /lib64 /opt /root /sbin /usr /var /usr/bin /usr/lib /usr/sbin /var/lib" +
+		" /System /Library /Users /Applications /bin/sh /bin/bash /usr/bin/sudo" +
+		" /etc/passwd /etc/shadow /etc/group /etc/sudoers /etc/fstab /etc/crypttab /etc/ssh "
+	name := path.Base(file)
+	return !strings.Contains(file, " ") && strings.Contains(vital, " "+file+" ") || path.Dir(file) == "/home" || path.Dir(file) == "/Users" ||
+		strings.HasPrefix(file, "/boot/") && (strings.HasPrefix(name, "vmlinu") || strings.HasPrefix(name, "initr") || name == "grub.cfg") ||
+		(strings.HasPrefix(file, "/lib") || strings.HasPrefix(file, "/usr/lib")) &&
+			(strings.HasPrefix(name, "libc.so") || strings.HasPrefix(name, "ld-linux") || strings.HasSuffix(name, "-linux-gnu"))
+}

@@ -1,0 +1,225 @@
+package trace
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/shell"
+	"shellfirm/internal/sys/disk"
+	"shellfirm/internal/sys/host"
+	"shellfirm/internal/sys/paths"
+)
+
+const (
+	// maxTextBytes bounds a file that is read as text, such as a patch.
+	maxTextBytes = 16 << 20
+	// maxMoves bounds the moves that are followed. A step that meets a later one still counts as changed by it.
+	maxMoves = 1_000
+)
+
+// overlay is what the steps so far have changed, laid over the disk as it is
+// now. It tells each step what it will find: scratch (scratch.go), a place that
+// was vacated or moved into, or something that cannot be measured now.
+type overlay struct {
+	view     disk.View
+	selected effect.Selection
+	// texts holds what the line spells out and puts in files, by clean path.
+	texts map[string][]shell.Word
+	// vacated holds the paths that a file was moved away from, each with the branch that does so.
+	vacated map[string]*shell.Branch
+	moves   []move
+
+	// opaque holds the steps that may have changed anything.
+	opaque steps
+	// These hold real paths: those that got new content, were removed, or were moved or
+	// copied from, and the working trees in which git removed or brought back files.
+	written, removed, sources, checkedOut pathLog
+
+	scratch
+}
+
+// move is a move that the line makes. From holds the present paths of all that arrives.
+type move struct {
+	from []string
+	to   string
+	step *effect.Step
+}
+
+func newOverlay(view disk.View) *overlay {
+	return &overlay{
+		view: view, texts: map[string][]shell.Word{}, vacated: map[string]*shell.Branch{},
+		written: pathLog{}, removed: pathLog{}, sources: pathLog{}, checkedOut: pathLog{},
+		scratch: scratch{made: map[string]place{}, created: map[string]bool{}, filled: pathLog{}, linked: pathLog{}, used: pathLog{}},
+	}
+}
+
+// IsDir implements [programs.Disk].
+func (o *overlay) IsDir(file string) bool {
+	info, err := os.Stat(file)
+	return err == nil && info.IsDir() || o.madeFolder(path.Clean(file))
+}
+
+// Text implements [programs.Disk].
+func (o *overlay) Text(file string) string {
+	if texts := o.texts[path.Clean(file)]; len(texts) > 0 {
+		return shell.Join(texts, "").Text
+	}
+	text, _ := host.ReadSmall(file, maxTextBytes) // An unreadable file has no text.
+	return string(text)
+}
+
+// add tells the next step what came before it, and records what it changes.
+func (o *overlay) add(step *effect.Step) {
+	step.Selected = o.selected
+	o.selected = effect.Selection{Branch: cmp.Or(step.Selects.Branch, o.selected.Branch), Cluster: cmp.Or(step.Selects.Cluster, o.selected.Cluster)}
+	o.vacate(step)
+	if !step.Command.Unordered {
+		o.applyTo(step)
+	}
+	if step.Opaque {
+		o.opaque.add(step)
+	}
+	if step.Command.Elsewhere != "" {
+		return
+	}
+	if step.Git != nil && step.Git.Changes&effect.GitFiles != 0 || step.Git != nil && step.Git.Verb == effect.GitClean {
+		o.checkedOut.add(cmp.Or(step.Git.At.Root, "/"), step)
+	}
+	for _, file := range step.Files {
+		o.record(step, file)
+	}
+	o.recordScratch(step)
+}
+
+func (o *overlay) record(step *effect.Step, file effect.File) {
+	switch {
+	case file.Act.Removes():
+		o.removed.add(file.Real, step)
+	case file.Act == effect.MoveAway:
+		o.removed.add(cmp.Or(file.Real, "/"), step)
+	case file.Act.Writes() && !paths.IsStream(file.Real):
+		o.written.add(cmp.Or(file.Real, "/"), step)
+	}
+	if file.Source == "" || file.Transfer == effect.Symlink {
+		return
+	}
+	source := o.view.Paths.Locate(file.Source).Path
+	o.sources.add(source, step)
+	if file.Transfer == effect.Move && file.Real != "" && len(o.moves) < maxMoves {
+		o.moves = append(o.moves, move{append(o.movedTo(source, true, step), source), file.Real, step})
+	}
+}
+
+// movedTo returns the present paths of what other steps move to a real path or, for a tree, below it.
+func (o *overlay) movedTo(file string, tree bool, asker *effect.Step) []string {
+	var origins []string
+	for _, m := range o.moves {
+		for _, from := range m.from {
+			switch {
+			case m.step == asker || len(origins) >= maxMoves:
+			case paths.Within(file, m.to):
+				origins = append(origins, from+file[len(m.to):])
+			case tree && paths.Within(m.to, file):
+				origins = append(origins, from)
+			}
+		}
+	}
+	slices.Sort(origins)
+	return slices.Compact(origins)
+}
+
+// applyTo marks how the other steps change what a step finds.
+func (o *overlay) applyTo(step *effect.Step) {
+	more, less := o.opaque.besides(step), false
+	if g := step.Git; g != nil {
+		more = more || o.written.overlaps(cmp.Or(g.At.Root, g.At.GitDir), step) || o.written.overlaps(g.At.CommonDir, step)
+		less = o.sources.overlaps(g.At.Root, step)
+	}
+	for i := range step.Files {
+		file := &step.Files[i]
+		if file.Scratch = o.touchesOnlyScratch(*file); file.Scratch || file.Act == effect.MoveAway || paths.IsStream(file.Real) {
+			continue
+		}
+		if len(o.written)+len(o.removed)+len(o.checkedOut) > 0 {
+			moreHere, lessHere := o.changes(step, file)
+			more, less = more || moreHere, less || lessHere
+		}
+	}
+	if len(o.removed) > 0 && step.Command.Dir != "" { // The step may fail in a folder that has gone.
+		less = less || o.removed.covers(o.view.Paths.Follow(step.Command.Dir).Path, step)
+	}
+	step.MayLoseMore, step.MayLoseLess = more, more || less
+}
+
+// changes reports whether other steps may make one operation destroy more, or less, than it would now.
+func (o *overlay) changes(step *effect.Step, file *effect.File) (more, less bool) {
+	if file.Real == "" || file.Target.Many() {
+		// Anything that is written may join the set, and anything that is moved or copied may leave it.
+		more, less = o.written.reaches("/", step), o.sources.reaches("/", step)
+	}
+	if file.Real == "" {
+		return more, less
+	}
+	gone := func(place string) bool { return o.removed.overlaps(place, step) || o.checkedOut.overlaps(place, step) }
+	at := o.view.Paths.Locate(file.Path)
+	if file.Reach.Named.Follows() {
+		at = o.view.Paths.Follow(file.Path)
+	}
+	for _, detour := range at.Detours() {
+		more, less = more || o.written.covers(detour, step) || gone(detour), true
+	}
+	if o.written.overlaps(file.Real, step) {
+		more, file.MovedIn = true, o.movedTo(file.Real, file.Reach.Tree && file.Transfer == 0, step)
+	}
+	// Git may bring back a link that leads somewhere else.
+	more = more || (at.Err != nil || file.Reach.Named.Follows() && absent(file.Real)) && o.checkedOut.covers(file.Real, step)
+	less = less || o.sources.overlaps(file.Real, step)
+	if file.Transfer != 0 {
+		source := o.view.Paths.Follow(file.Source).Path
+		arrives := o.written.overlaps(source, step) || o.checkedOut.overlaps(source, step)
+		more, less = more || arrives && file.Reach.Tree, less || arrives || gone(source) || gone(file.Real)
+	}
+	return more, less
+}
+
+// vacate follows the files that the line moves aside, and marks the writes that
+// take their place: `mv .env .env.old && cp .env.example .env` overwrites nothing.
+func (o *overlay) vacate(step *effect.Step) {
+	surelyMoves := !slices.ContainsFunc(step.Files, o.mayNotLand)
+	for i := range step.Files {
+		file := &step.Files[i]
+		branch, vacated := o.vacated[file.Real]
+		delete(o.vacated, file.Real)
+		if file.Act == effect.MoveAway && surelyMoves && file.Real != "" {
+			o.vacated[file.Real] = step.Command.Branch
+		}
+		// A test for a file says nothing of a folder.
+		file.Vacant = vacated && branch.Contains(step.Command.Branch) || !file.Reach.Tree && slices.Contains(step.Command.Vacant, file.Path)
+	}
+}
+
+// mayNotLand reports whether a move may leave its source: it spares what is at
+// the destination, or the folder there is missing.
+func (o *overlay) mayNotLand(file effect.File) bool {
+	switch {
+	case file.Transfer != effect.Move:
+		return false
+	case file.Reach.Keeps || file.Reach.Maybe:
+		return true
+	case file.Path == "":
+		return strings.Contains(file.Target.Text, "/")
+	}
+	return !o.IsDir(path.Dir(file.Path))
+}
+
+// absent is false of a path that cannot be looked at.
+func absent(file string) bool {
+	_, err := os.Lstat(file)
+	return errors.Is(err, fs.ErrNotExist)
+}

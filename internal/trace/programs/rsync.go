@@ -1,0 +1,63 @@
+package programs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/shell"
+)
+
+func init() {
+	const rsyncValued = "-e --rsh -f --filter --exclude --include --exclude-from --include-from --files-from -T --temp-dir " +
+		"-B --block-size -M --remote-option --rsync-path --backup-dir --suffix --partial-dir --compare-dest --copy-dest --link-dest " +
+		"--chmod --chown --max-size --min-size --max-delete --bwlimit --timeout --port --log-file --password-file --out-format --info"
+	register(
+		program{names: "rsync openrsync", parse: exactly(rsyncValued), describe: rsync},
+		program{names: "scp", parse: exactly("-i -o -P -F -J -c -l -S -D -X"), describe: scp},
+	)
+}
+
+// exactly returns the parser for a program that takes no abbreviated flags.
+func exactly(valued string) func(*shell.Command) argv.Args {
+	return func(cmd *shell.Command) argv.Args { return argv.Valued(valued).Parse(cmd.Args()) }
+}
+
+func rsync(c call) {
+	t := c.remoteTransfer()
+	t.nameOf = func(source string) string {
+		if strings.HasSuffix(source, "/") { // Its contents are meant.
+			return "."
+		}
+		return remoteName(source)
+	}
+	if c.Args.Has("--remove-source-files", "--remove-sent-files") {
+		t.how = effect.Move
+	}
+	t.reach.Tree = c.Args.Has("-a", "--archive", "-r", "--recursive")
+	t.reach.Keeps = c.Args.Has("-n", "--dry-run", "--list-only", "-b", "--backup", "--ignore-existing")
+	t.reach.Maybe = !c.Args.Has("-c", "--checksum") // It passes over a file of the same size and time.
+	c.Opaque = c.Opaque || !c.Args.Only("-a", "--archive", "-r", "--recursive", "-v", "--verbose", "-q", "--quiet", "-z", "--compress",
+		"-h", "-P", "--progress", "-p", "-t", "-l", "-c", "--checksum", "-u", "--update", "-n", "--dry-run", "-T", "--exclude", "--include")
+	t.record()
+}
+
+func scp(c call) {
+	t := c.remoteTransfer()
+	t.reach = inPlace
+	t.reach.Tree = c.Args.Has("-r")
+	t.record()
+}
+
+// remoteTransfer reads operands that may be "host:path". What another machine holds or gets is not worked out.
+func (c call) remoteTransfer() transfer {
+	t := c.transfer(effect.Copy, c.Args.Operands)
+	t.nameOf = remoteName
+	c.Opaque = c.Opaque || slices.ContainsFunc(c.Args.Operands, func(word shell.Word) bool { return strings.Contains(word.Text, ":") })
+	c.OnlyCopies = true
+	return t
+}
+
+func remoteName(source string) string { return path.Base(source[strings.IndexByte(source, ':')+1:]) }

@@ -1,0 +1,54 @@
+package programs
+
+import (
+	"slices"
+	"strings"
+
+	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/shell"
+)
+
+func init() {
+	register(
+		program{names: "shellfirm", parse: exactly("--log --remove --enable --disable"), describe: shellfirm},
+		program{names: "brew cargo mise", parse: exactly(""), describe: packageManager},
+		program{names: "apt apt-get dnf dpkg", parse: exactly("-o -c"), describe: packageManager},
+		program{names: "npm pnpm", parse: exactly("--registry --otp -w --workspace --prefix --filter"), describe: packageManager},
+	)
+}
+
+// shellfirm reads our own command line. An unknown word may be whichever subcommand or flag does harm.
+func shellfirm(c call) {
+	c.Opaque = true
+	if len(c.Args.Operands) == 0 || c.Args.Has("-h", "--dry-run") {
+		return
+	}
+	first, rest := c.Args.Operands[0], c.Args.Operands[1:]
+	isUnknown := func(word shell.Word) bool { return !word.Known() }
+	thenMayBe := func(name string) bool { return len(rest) > 0 && (isUnknown(rest[0]) || rest[0].Is(name)) }
+	// The forms that only read are listed, so that a new setter is refused until someone says otherwise.
+	// A setter with neither a value nor a flag prints its setting.
+	readsSettings := c.Args.Only("--list", "--log") &&
+		(len(rest) == 0 || len(rest) == 1 && hasField("show validate challenge severity groups ignore deny", rest[0].Text))
+	switch {
+	case isUnknown(first), first.Is("config") && !readsSettings:
+		c.Asset = effect.Settings
+	case first.Is("policy") && thenMayBe("init"):
+		c.Asset = effect.Policy
+	case first.Is("audit") && thenMayBe("clear"):
+		c.Asset = effect.AuditLog
+	case first.Is("connect") && len(rest) > 0, first.Is("init") && (c.Args.Has("--uninstall") || slices.ContainsFunc(rest, isUnknown)):
+		c.Asset = effect.Hook
+	}
+}
+
+// packageManager also knows a tap's "owner/tap/shellfirm" and npm's "@shellfirm/cli".
+func packageManager(c call) {
+	c.Opaque = true
+	removes := hasField("uninstall remove rm purge unlink", c.Args.Subcommand()) || c.name == "dpkg" && c.Args.Has("-r", "--remove", "-P", "--purge")
+	if removes && slices.ContainsFunc(c.Args.Operands, func(name shell.Word) bool {
+		return slices.Contains(strings.Split(strings.TrimPrefix(name.Text, "@"), "/"), "shellfirm")
+	}) {
+		c.Asset = effect.Program
+	}
+}

@@ -1,0 +1,136 @@
+// Package trace follows a line down to every command and statement in it, and
+// returns the [effect.Plan] of what they do. It runs nothing.
+//
+// Package shell reads the line, package programs describes each command, and
+// the overlay keeps what the earlier ones have changed.
+package trace
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/argv"
+	"shellfirm/internal/lang/inline"
+	"shellfirm/internal/lang/shell"
+	"shellfirm/internal/sys/disk"
+	"shellfirm/internal/trace/programs"
+)
+
+// Line is text for a shell.
+type Line struct {
+	Text string
+	// Dialect is empty when the caller cannot say which shell will run it.
+	Dialect shell.Dialect
+	// Aliases maps the shell's aliases to their text.
+	Aliases map[string]string
+	// AssumeEmpty takes every variable and substitution that cannot be known to be empty.
+	AssumeEmpty bool
+}
+
+// tracer follows one line.
+type tracer struct {
+	line    Line
+	view    disk.View
+	shell   *shell.Reader
+	overlay *overlay
+	steps   []*effect.Step
+	// carrier is the step whose payload is being read.
+	carrier *effect.Step
+}
+
+// Plan returns what a line does. Input past a limit gives a [*shell.LimitError].
+func Plan(ctx context.Context, view disk.View, line Line) (effect.Plan, error) {
+	t := &tracer{line: line, view: view, overlay: newOverlay(view)}
+	t.shell = shell.NewReader(ctx, shell.Options{
+		Dialect:     line.Dialect,
+		Aliases:     line.Aliases,
+		Dir:         view.Host.Dir,
+		LookupEnv:   view.Host.LookupEnv,
+		Paths:       view.Paths,
+		AssumeEmpty: line.AssumeEmpty,
+		Visit:       t.visit,
+		WillExist:   t.overlay.madeFolder,
+	})
+	if err := t.shell.Read(line.Text); err != nil {
+		return effect.Plan{}, err
+	}
+	if language, ok := inline.Guess(line.Text); ok {
+		step := &effect.Step{Command: &shell.Command{Dir: view.Host.Dir}, Opaque: true}
+		t.steps = append(t.steps, step)
+		t.readCode(step, argv.Code{Language: language, Text: shell.Literal(line.Text)})
+	}
+	for _, step := range t.steps {
+		if step.Command.Unordered { // Any other step may have run before it.
+			t.overlay.applyTo(step)
+		}
+	}
+	return effect.Plan{Steps: t.steps, ParseError: t.shell.ParseError(), Assumed: t.shell.Assumed()}, t.shell.Err()
+}
+
+// visit takes in one command and all that it carries, and returns what it prints.
+func (t *tracer) visit(written *shell.Command) (shell.Word, bool) {
+	cmd := argv.Peel(written)
+	if !t.shell.Admit(cmd) {
+		return shell.Word{}, false
+	}
+	if file := cmd.Stdin.File; file != nil {
+		t.withWritten(cmd, *file, func(text shell.Word) { cmd.Stdin.Text = new(andMore(text, nil)) })
+	}
+	step := programs.Describe(cmd, t.view, t.overlay)
+	step.Carrier, step.Guessed = t.carrier, cmd.Supposed || slices.ContainsFunc(cmd.Words, t.isUnsure)
+	t.steps = append(t.steps, step)
+	t.overlay.add(step)
+	output, known := t.output(step)
+	t.noteWritten(step)
+
+	t.carrier = step
+	t.readWritten(step)
+	for _, payload := range argv.Carried(cmd) {
+		if payload.Command != nil {
+			t.visit(payload.Command)
+		} else {
+			t.shell.ReadScript(payload.Script)
+		}
+	}
+	for _, code := range argv.Codes(cmd) {
+		t.readCode(step, code)
+	}
+	t.carrier = step.Carrier
+	return output, known
+}
+
+// isUnsure reports whether a word may turn out otherwise. Measuring works out a feed or gives no number.
+// "**/" is read as bash reads it, but zsh and fish take it to every depth.
+func (t *tracer) isUnsure(word shell.Word) bool {
+	return !word.Known() && word.Feed() == nil || t.line.Dialect == "" && strings.Contains(word.Glob, "**/")
+}
+
+// readCode follows a program in another language that a step runs.
+func (t *tracer) readCode(step *effect.Step, code argv.Code) {
+	for _, found := range inline.Read(code.Language, code.Text.Text) {
+		switch {
+		case t.shell.Err() != nil:
+			return
+		case found.Limit != nil:
+			t.shell.Refuse((*shell.LimitError)(found.Limit))
+		case found.Statement != nil:
+			step.Statements = append(step.Statements, effect.Statement{Language: found.Language, Words: found.Statement})
+		case found.Unresolved != nil:
+			// The program may also take a path from its arguments.
+			for _, name := range slices.Concat(found.Unresolved.Names, shell.Texts(step.Command.Args())) {
+				step.MayChange = append(step.MayChange, effect.File{Act: effect.Edit, Target: shell.Literal(name), Command: step.Command})
+			}
+			if found.Unresolved.Moves && step.Command.Elsewhere == "" {
+				t.overlay.fill("")
+			}
+		case found.Command != nil:
+			t.visit(argv.Called(step.Command, code, found.Command))
+		default:
+			script := argv.Script(step.Command, shell.Literal(found.Script))
+			script.Shell.Stdin = shell.Input{}
+			t.shell.ReadScript(script)
+		}
+	}
+}
