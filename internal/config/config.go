@@ -7,6 +7,7 @@ package config
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"runtime"
@@ -155,7 +156,11 @@ func (c *Config) load(file File) {
 	r := &reader{Config: c, File: file}
 	text, err := host.ReadSmall(file.Path, maxFileBytes)
 	if err == nil && file.Kind == PolicyFile {
-		err = c.teamUsage.addBytes(len(text))
+		if total := c.teamUsage.bytes + len(text); total <= maxFileBytes {
+			c.teamUsage.bytes = total
+		} else {
+			err = fmt.Errorf("this policy and those above it are past the limit of %d KiB", maxFileBytes>>10)
+		}
 	}
 	if err != nil {
 		r.fail(&Problem{Message: withoutPath(err).Error()})
@@ -189,3 +194,26 @@ func (c Config) Protected(h host.Host) []policy.Protected {
 	}
 	return protected
 }
+
+// Problem is something wrong with a file, and where.
+type Problem struct {
+	Path string
+	// Line is zero when the problem is with the file as a whole.
+	Line    int
+	Message string
+	// Fix says what to do about it.
+	Fix string
+}
+
+func (p *Problem) Error() string {
+	switch {
+	case p.Path == "":
+		return p.Message
+	case p.Line == 0:
+		return fmt.Sprintf("%s: %s", p.Path, p.Message)
+	}
+	return fmt.Sprintf("%s:%d: %s", p.Path, p.Line, p.Message)
+}
+
+// Hint says what to do next.
+func (p *Problem) Hint() string { return p.Fix }

@@ -59,19 +59,15 @@ func decode(text []byte) ([]*yaml.Node, *Problem) {
 		if err := decoder.Decode(document); errors.Is(err, io.EOF) {
 			return documents, nil
 		} else if err != nil {
-			return nil, syntaxProblem(err)
+			// The YAML library puts the line only in its text.
+			line, message := 0, strings.TrimPrefix(err.Error(), "yaml: ")
+			if _, err := fmt.Sscanf(message, "line %d:", &line); err == nil {
+				_, message, _ = strings.Cut(message, ": ")
+			}
+			return nil, &Problem{Line: line, Message: "not valid YAML: " + message}
 		}
 		documents = append(documents, document)
 	}
-}
-
-// syntaxProblem recovers the line that the YAML library puts only in its text.
-func syntaxProblem(err error) *Problem {
-	line, message := 0, strings.TrimPrefix(err.Error(), "yaml: ")
-	if _, err := fmt.Sscanf(message, "line %d:", &line); err == nil {
-		_, message, _ = strings.Cut(message, ": ")
-	}
-	return &Problem{Line: line, Message: "not valid YAML: " + message}
 }
 
 // firstBadLine bisects for the first line that causes the syntax error, or

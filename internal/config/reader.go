@@ -129,12 +129,17 @@ func (r *reader) list(each read) read {
 	}
 }
 
-func (r *reader) text(into *string) read {
+// scalar reads a single value.
+func (r *reader) scalar(use read) read {
 	return func(node *yaml.Node) {
 		if r.is(node, yaml.ScalarNode) {
-			*into = node.Value
+			use(node)
 		}
 	}
+}
+
+func (r *reader) text(into *string) read {
+	return r.scalar(func(node *yaml.Node) { *into = node.Value })
 }
 
 // texts reads a list that replaces the default one.
@@ -153,11 +158,7 @@ func (r *reader) texts(into *[]string) read {
 
 // names adds check ids or group names to a list.
 func (r *reader) names(kind nameKind, into *[]string) read {
-	return r.list(func(item *yaml.Node) {
-		if r.is(item, yaml.ScalarNode) {
-			*into = append(*into, r.name(kind, item))
-		}
-	})
+	return r.list(r.scalar(func(item *yaml.Node) { *into = append(*into, r.name(kind, item)) }))
 }
 
 // name returns a check id or a group name, and notes it for [Config.Warnings].
@@ -169,27 +170,20 @@ func (r *reader) name(kind nameKind, node *yaml.Node) string {
 
 // choice reads one of a fixed set of words.
 func (r *reader) choice(into encoding.TextUnmarshaler) read {
-	return func(node *yaml.Node) {
-		if r.is(node, yaml.ScalarNode) {
-			r.ok(node, into.UnmarshalText([]byte(strings.TrimSpace(node.Value))))
-		}
-	}
+	return r.scalar(func(node *yaml.Node) { r.ok(node, into.UnmarshalText([]byte(strings.TrimSpace(node.Value)))) })
 }
 
-func (r *reader) boolean(into *bool) read { return r.choice((*boolean)(into)) }
-
-type boolean bool
-
-func (b *boolean) UnmarshalText(text []byte) error {
-	switch strings.ToLower(string(text)) {
-	case "true", "yes", "on":
-		*b = true
-	case "false", "no", "off":
-		*b = false
-	default:
-		return fmt.Errorf("unknown value %q: use true or false", text)
-	}
-	return nil
+func (r *reader) boolean(into *bool) read {
+	return r.scalar(func(node *yaml.Node) {
+		switch word := strings.TrimSpace(node.Value); strings.ToLower(word) {
+		case "true", "yes", "on":
+			*into = true
+		case "false", "no", "off":
+			*into = false
+		default:
+			r.failf(node, "unknown value %q: use true or false", word)
+		}
+	})
 }
 
 // nameKind is what a nameUse names.

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"shellfirm/internal/policy"
+	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/paths"
 )
 
@@ -26,14 +27,6 @@ const (
 // usage is how much of the limits on reading and matching some files have taken.
 type usage struct {
 	bytes, contextEntries, regexCost, ruleBytes int
-}
-
-func (u *usage) addBytes(n int) error {
-	if u.bytes+n > maxFileBytes {
-		return fmt.Errorf("this policy and those above it are past the limit of %d KiB", maxFileBytes>>10)
-	}
-	u.bytes += n
-	return nil
 }
 
 // Reaching returns the configuration with the policies of some more directories added.
@@ -84,11 +77,7 @@ func (r *reader) strictWarning(node *yaml.Node, message, fix string) {
 func (r *reader) override(node *yaml.Node) {
 	var floor policy.Floor
 	r.fields(
-		field{"id", func(id *yaml.Node) {
-			if r.is(id, yaml.ScalarNode) {
-				floor.Name = r.name(checkName, id)
-			}
-		}},
+		field{"id", r.scalar(func(id *yaml.Node) { floor.Name = r.name(checkName, id) })},
 		field{"challenge", func(challenge *yaml.Node) {
 			if strings.EqualFold(challenge.Value, "deny") {
 				r.failf(challenge, `unknown challenge %q: use Math, Enter or Yes, or list the id under "deny"`, challenge.Value)
@@ -129,4 +118,29 @@ func (r *reader) teamContext(node *yaml.Node) {
 	for level, floor := range added.Floors {
 		c.Floors[level] = max(c.Floors[level], floor)
 	}
+}
+
+// policyPaths lists the policies from the root down to each of dirs, once each. It follows
+// links, so that a link into a repository cannot bypass that repository's policy.
+// Outer files come first, so that a nested one cannot use up the limits that they share.
+func policyPaths(resolver *paths.Resolver, dirs ...string) []string {
+	var found []string
+	visited := map[string]bool{} // A glob can name very many folders that share their parents.
+	var visit func(dir string)
+	visit = func(dir string) {
+		if visited[dir] {
+			return
+		}
+		visited[dir] = true
+		visit(filepath.Dir(dir))
+		if path := filepath.Join(dir, PolicyName); host.Exists(path) {
+			found = append(found, path)
+		}
+	}
+	for _, dir := range dirs {
+		if filepath.IsAbs(dir) {
+			visit(resolver.Locate(dir + "/").Path)
+		}
+	}
+	return found
 }

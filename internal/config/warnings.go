@@ -102,33 +102,76 @@ func (c Config) Warnings() []*Problem {
 			warnings = append(warnings, problem)
 		}
 	}
-	return slices.Concat(warnings, c.ignoredButDenied(), c.builtinIDClashes())
+	return append(warnings, c.conflicts()...)
 }
 
-func (c Config) ignoredButDenied() []*Problem {
-	var warnings []*Problem
+// conflicts finds the ignored checks that are also denied, and the custom checks that have a built-in id.
+func (c Config) conflicts() (warnings []*Problem) {
 	at := slices.IndexFunc(c.sources, func(s source) bool { return s.key == KeyIgnored })
 	for _, id := range c.Settings.Ignored {
 		if at >= 0 && c.Settings.Denies(id) {
-			warnings = append(warnings, &Problem{
-				Path: c.sources[at].path, Line: c.sources[at].line,
-				Message: id + " is ignored, but a deny list has it, and wins",
-				Fix:     `run "shellfirm config ignore --remove ` + id + `"`,
-			})
+			message, fix := id+" is ignored, but a deny list has it, and wins", `run "shellfirm config ignore --remove `+id+`"`
+			warnings = append(warnings, &Problem{c.sources[at].path, c.sources[at].line, message, fix})
+		}
+	}
+	builtin := Config{}.IDs()
+	for _, check := range c.Checks {
+		if id := check.Rule.ID; slices.Contains(builtin.All, id) {
+			warnings = append(warnings, &Problem{check.Path, check.Line, id + " is a built-in id: both checks apply", "give yours an id of its own"})
 		}
 	}
 	return warnings
 }
 
-func (c Config) builtinIDClashes() []*Problem {
-	builtin := Config{}.IDs()
-	var warnings []*Problem
-	for _, check := range c.Checks {
-		if slices.Contains(builtin.All, check.Rule.ID) {
-			warnings = append(warnings, &Problem{
-				check.Path, check.Line, check.Rule.ID + " is a built-in id: both checks apply", "give yours an id of its own",
-			})
+const (
+	// maxNameBytes is longer than any name that a person mistypes.
+	maxNameBytes = 100
+	// minPartBytes is the shortest substring that counts as a match. Shorter ones match by chance.
+	minPartBytes = 3
+)
+
+// nearest returns the known name that name is most likely a typo of, or "".
+func nearest(name string, known []string) string {
+	name = strings.ToLower(name)
+	if name == "" || len(name) > maxNameBytes {
+		return ""
+	}
+	limit := (len(name) + 1) / 3
+	best, bestDistance := "", limit+1
+	for _, candidate := range known {
+		lower := strings.ToLower(candidate)
+		if len(lower) > maxNameBytes {
+			continue
+		}
+		d := distance(name, lower)
+		if len(name) >= minPartBytes && strings.Contains(lower, name) { // A part was left out: "force_push", "deny".
+			d = min(d, 2, limit)
+		}
+		if d < bestDistance {
+			best, bestDistance = candidate, d
 		}
 	}
-	return warnings
+	return best
+}
+
+// distance is the number of edits that turn a into b. An edit inserts, deletes or
+// changes one byte, or swaps two adjacent ones.
+func distance(a, b string) int {
+	var rows [3][maxNameBytes + 1]int
+	for i := range len(a) + 1 {
+		row, above, twoAbove := &rows[i%3], &rows[(i+2)%3], &rows[(i+1)%3]
+		for j := range len(b) + 1 {
+			switch {
+			case i == 0 || j == 0:
+				row[j] = i + j
+			case a[i-1] == b[j-1]:
+				row[j] = above[j-1]
+			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
+				row[j] = 1 + min(twoAbove[j-2], above[j], row[j-1])
+			default:
+				row[j] = 1 + min(above[j-1], above[j], row[j-1])
+			}
+		}
+	}
+	return rows[len(a)%3][len(b)]
 }
