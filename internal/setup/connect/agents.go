@@ -156,38 +156,32 @@ func openCode(h host.Host) Agent {
 	}
 }
 
+// serverOnly describes an agent that has no hook. Its settings are in file, within folder.
+func serverOnly(name, title, folder, file string, server entry) Agent {
+	server.part, server.path = MCP, filepath.Join(folder, file)
+	return Agent{Name: name, Title: title, folder: folder, program: name, entries: []entry{server}}
+}
+
 func windsurf(h host.Host) Agent {
-	folder := filepath.Join(h.Home(), ".codeium", "windsurf")
-	return Agent{
-		Name: "windsurf", Title: "Windsurf", folder: folder, program: "windsurf",
-		entries: []entry{{part: MCP, path: filepath.Join(folder, "mcp_config.json"), editor: plainServer}},
-	}
+	return serverOnly("windsurf", "Windsurf", filepath.Join(h.Home(), ".codeium", "windsurf"), "mcp_config.json", entry{editor: plainServer})
 }
 
 func zed(h host.Host) Agent {
-	folder := filepath.Join(xdgConfig(h), "zed")
-	if runtime.GOOS == "darwin" {
-		folder = filepath.Join(h.Home(), ".config", "zed")
-	}
 	server := serverEntry{list: "context_servers", fields: plainServer.fields}
-	return Agent{
-		Name: "zed", Title: "Zed", folder: folder, program: "zed",
-		entries: []entry{{part: MCP, path: filepath.Join(folder, "settings.json"), editor: server}},
-	}
+	return serverOnly("zed", "Zed", filepath.Join(appConfig(h, ".config"), "zed"), "settings.json", entry{editor: server})
 }
 
 func cline(h host.Host) Agent {
-	base := xdgConfig(h)
+	folder := filepath.Join(appConfig(h, "Library/Application Support"), "Code", "User", "globalStorage", "saoudrizwan.claude-dev")
+	return serverOnly("cline", "Cline", folder, "settings/cline_mcp_settings.json", entry{strict: true, editor: plainServer})
+}
+
+// appConfig returns the folder of a desktop program's settings, which on macOS is onMac within the home.
+func appConfig(h host.Host, onMac string) string {
 	if runtime.GOOS == "darwin" {
-		base = filepath.Join(h.Home(), "Library", "Application Support")
+		return filepath.Join(h.Home(), onMac)
 	}
-	folder := filepath.Join(base, "Code", "User", "globalStorage", "saoudrizwan.claude-dev")
-	return Agent{
-		Name: "cline", Title: "Cline", folder: folder, program: "cline",
-		entries: []entry{
-			{part: MCP, path: filepath.Join(folder, "settings", "cline_mcp_settings.json"), strict: true, editor: plainServer},
-		},
-	}
+	return xdgConfig(h)
 }
 
 func xdgConfig(h host.Host) string {

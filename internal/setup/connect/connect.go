@@ -14,6 +14,9 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/rogpeppe/go-internal/diff"
+
+	"shellfirm/internal/config"
 	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/userfile"
 )
@@ -136,14 +139,10 @@ func (e entry) remove(text []byte, binary string) ([]byte, error) {
 		return nil, nil
 	}
 	rest, err := e.editor.remove(text, binary)
-	if e.own && holdsOnlyVersion(rest) {
+	if e.own && string(bytes.Join(bytes.Fields(rest), nil)) == `{"version":1}` {
 		return nil, err
 	}
 	return rest, err
-}
-
-func holdsOnlyVersion(text []byte) bool {
-	return string(bytes.Join(bytes.Fields(text), nil)) == `{"version":1}`
 }
 
 // edit records a change to an entry's file, on top of any that is planned
@@ -160,7 +159,7 @@ func (p *Plan) edit(e entry, apply func([]byte) ([]byte, error)) ([]byte, error)
 	after, err := apply(text)
 	switch {
 	case err != nil:
-		return nil, &FileError{e.path, err}
+		return nil, uneditable(e.path, err)
 	case bytes.Equal(text, after):
 		return after, nil
 	case at < 0:
@@ -170,4 +169,37 @@ func (p *Plan) edit(e entry, apply func([]byte) ([]byte, error)) ([]byte, error)
 	p.Changes[at].after = after
 	p.Changes[at].Parts = append(p.Changes[at].Parts, e.part)
 	return after, nil
+}
+
+// Change is the new content of one file.
+type Change struct {
+	Path  string
+	Parts []Part
+	// Deletes is set when the file holds nothing but shellfirm's entry, and is deleted.
+	Deletes bool
+
+	before, after []byte
+}
+
+// uneditable reports a settings file that cannot be edited safely.
+func uneditable(path string, err error) error {
+	return &config.Problem{Path: path, Message: err.Error(), Fix: "nothing was changed; correct the file and try again"}
+}
+
+// Diff returns the change in unified form.
+func (c Change) Diff() string { return string(diff.Diff(c.Path, c.before, c.Path, c.after)) }
+
+// Apply replaces the file in one step. A symbolic link stays, and its target
+// is replaced. A new file is private, since agents keep tokens in theirs.
+func (c Change) Apply() error {
+	if c.Deletes {
+		return os.Remove(c.Path)
+	}
+	return userfile.Replace(c.Path, c.after, 0o600)
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
 }

@@ -3,6 +3,8 @@ package connect
 import (
 	"bytes"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/userfile"
@@ -62,11 +64,9 @@ func Survey(h host.Host) []Status {
 }
 
 func (a Agent) installed(h host.Host) bool {
-	if _, err := os.Stat(a.folder); err == nil {
-		return true
-	}
-	_, err := h.LookPath(a.program)
-	return err == nil
+	_, errFolder := os.Stat(a.folder)
+	_, errProgram := h.LookPath(a.program)
+	return errFolder == nil || errProgram == nil
 }
 
 func (e entry) state(binary string) (State, error) {
@@ -76,7 +76,7 @@ func (e entry) state(binary string) (State, error) {
 	}
 	with, err := e.editor.install(text, binary)
 	if err != nil {
-		return Unavailable, &FileError{e.path, err}
+		return Unavailable, uneditable(e.path, err)
 	}
 	if bytes.Equal(text, with) {
 		return Connected, nil
@@ -107,4 +107,33 @@ func (s Status) Summary() string {
 		return "MCP server connected (advice only, no hook)"
 	}
 	return "not connected"
+}
+
+// offSwitch is a setting of an agent's own that turns every hook off.
+type offSwitch struct {
+	// path is a JSON or TOML file, and is empty for an agent that has no such setting.
+	path string
+	// key has dots between its names, and value is written as in the file.
+	key, value string
+}
+
+// fix says how to get hooks to run again, or is empty if they are not switched off.
+// An unreadable file switches nothing off, since the agent ignores it too.
+func (s offSwitch) fix() string {
+	text, _ := userfile.Read(s.path)
+	key, value := strings.Split(s.key, "."), ""
+	if filepath.Ext(s.path) == ".toml" {
+		statements, _ := parseTOML(text)
+		found, _ := findStatement(statements, key...)
+		value = string(text[found.valueStart:found.valueEnd])
+	} else {
+		_, _ = editJSON(text, func(root node) error {
+			value = root.text(key...)
+			return nil
+		})
+	}
+	if s.path == "" || value != s.value {
+		return ""
+	}
+	return "remove " + s.key + " from " + s.path
 }

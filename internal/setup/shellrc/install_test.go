@@ -15,7 +15,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func bashrc(text string) StartupFile { return StartupFile{loader: bash().Loader, text: text} }
+func bashrc(text string) StartupFile { return StartupFile{loader: All()[0].Loader, text: text} }
 
 func TestUninstallUndoesInstall(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"\n", "\r\n", "\r", "\ufeff", "\xff", "alias l=ls", "# shellfirm init bash", " "})

@@ -28,20 +28,20 @@ func (s Shell) Probe(ctx context.Context, h host.Host) Protection {
 		return Protection{"unknown", err.Error(), "correct that, then run \"shellfirm init " + s.Name + "\""}
 	}
 	const unprotected = "NOT protected"
-	switch fresh := s.start(ctx, h, "-i"); {
-	case !fresh.started:
+	switch started, findsBinary, active := s.start(ctx, h, "-i"); {
+	case !started:
 		return Protection{"unknown", "a new shell did not finish starting, so the hook could not be tested",
 			"look in " + file.Path + " for a command that waits, exits or replaces the shell"}
-	case !fresh.active && file.LoaderLine() == 0:
+	case !active && file.LoaderLine() == 0:
 		return Protection{unprotected, "the hook is not installed", "run \"shellfirm init " + s.Name + "\""}
-	case !fresh.findsBinary:
+	case !findsBinary:
 		return Protection{unprotected, "shellfirm is not on a new shell's PATH", "add its folder to PATH at the top of " + file.Path}
-	case !fresh.active:
+	case !active:
 		return Protection{unprotected, fmt.Sprintf("%s:%d does not leave the hook in place", file.Path, file.LoaderLine()),
 			"check that a new shell reaches that line, that it comes after other key bindings and hooks, and that no older shellfirm is first on PATH"}
 	}
 	if s.loginFile != nil {
-		if login := s.start(ctx, h, "-il"); login.started && !login.active {
+		if started, _, active := s.start(ctx, h, "-il"); started && !active {
 			return Protection{"protected, except at login", "login shells (SSH, tmux, macOS terminals) do not load the hook",
 				"end " + s.loginFile(h) + " with: . " + file.Path}
 		}
@@ -49,14 +49,13 @@ func (s Shell) Probe(ctx context.Context, h host.Host) Protection {
 	return Protection{Summary: "protected"}
 }
 
-type freshShell struct{ started, findsBinary, active bool }
-
-func (s Shell) start(ctx context.Context, h host.Host, flags string) freshShell {
+// start runs a new shell, and reports how far it got.
+func (s Shell) start(ctx context.Context, h host.Host, flags string) (started, findsBinary, active bool) {
 	ctx, cancel := context.WithTimeout(ctx, probeDeadline)
 	defer cancel()
 	script := "echo shellfirm:started; " + s.findsBinary + " && echo shellfirm:found; __shellfirm_active && echo shellfirm:active"
 	// The shell's exit status adds nothing to what it prints.
 	out, _ := h.Run(ctx, host.Call{Program: s.Name, Args: []string{flags, "-c", script}, Dir: h.Home()})
 	says := func(word string) bool { return strings.Contains(string(out), "shellfirm:"+word+"\n") }
-	return freshShell{says("started"), says("found"), says("active")}
+	return says("started"), says("found"), says("active")
 }

@@ -6,7 +6,11 @@
 package shellrc
 
 import (
+	"cmp"
+	_ "embed"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,8 +33,42 @@ type Shell struct {
 	findsBinary string
 }
 
+var (
+	//go:embed hook.bash
+	bashHook string
+	//go:embed hook.zsh
+	zshHook string
+	//go:embed hook.fish
+	fishHook string
+)
+
 // All returns the supported shells.
-func All() []Shell { return []Shell{bash(), zsh(), fish()} }
+func All() []Shell {
+	return []Shell{{
+		Name: "bash", Hook: bashHook, Loader: `eval "$(shellfirm init bash)"`, findsBinary: "type -P shellfirm",
+		startupFile: func(h host.Host) string { return filepath.Join(h.Home(), ".bashrc") },
+		loginFile:   bashLoginFile,
+	}, {
+		Name: "zsh", Hook: zshHook, Loader: `eval "$(shellfirm init zsh)"`, findsBinary: "whence -p shellfirm",
+		startupFile: func(h host.Host) string { return filepath.Join(cmp.Or(h.Getenv("ZDOTDIR"), h.Home()), ".zshrc") },
+	}, {
+		Name: "fish", Hook: fishHook, Loader: "shellfirm init fish | source", findsBinary: "command --query shellfirm",
+		startupFile: func(h host.Host) string {
+			return filepath.Join(cmp.Or(h.Getenv("XDG_CONFIG_HOME"), filepath.Join(h.Home(), ".config")), "fish", "config.fish")
+		},
+	}}
+}
+
+// bashLoginFile returns the first of the profiles that exists, as bash does.
+func bashLoginFile(h host.Host) string {
+	for _, name := range []string{".bash_profile", ".bash_login", ".profile"} {
+		path := filepath.Join(h.Home(), name)
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return filepath.Join(h.Home(), ".bash_profile")
+}
 
 // Names returns the names of the supported shells.
 func Names() []string {

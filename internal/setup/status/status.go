@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"text/tabwriter"
 
 	"shellfirm/internal/config"
 	"shellfirm/internal/front/audit"
@@ -20,12 +21,30 @@ import (
 	"shellfirm/internal/setup/connect"
 	"shellfirm/internal/setup/shellrc"
 	"shellfirm/internal/sys/host"
+	"shellfirm/internal/sys/printable"
 )
 
-// Gather reads the files in force, and starts each installed shell.
-func Gather(ctx context.Context, h host.Host) *Report {
+// report writes rows to a table as they are found, and keeps the problems for the end.
+type report struct {
+	table    *tabwriter.Writer
+	problems strings.Builder
+}
+
+func (r *report) section(title string) { fmt.Fprintf(r.table, "\n%s:\n", title) }
+
+func (r *report) add(label, value string) {
+	fmt.Fprintf(r.table, "  %s:\t%s\n", label, printable.Line(value))
+}
+
+func (r *report) problem(what, fix string) {
+	fmt.Fprintf(&r.problems, "  - %s\n    fix: %s\n", printable.Line(what), printable.Line(fix))
+}
+
+// Gather reads the files in force and starts each installed shell. It returns a report for a terminal.
+func Gather(ctx context.Context, h host.Host) string {
 	cfg, _ := config.Load(h) // Every error is in cfg.Errors.
-	r := &Report{}
+	var text strings.Builder
+	r := &report{table: tabwriter.NewWriter(&text, 24, 0, 2, ' ', 0)}
 	r.addShells(ctx, h)
 	r.addAgents(h)
 	r.addSettings(h, cfg)
@@ -34,10 +53,11 @@ func Gather(ctx context.Context, h host.Host) *Report {
 	for _, p := range slices.Concat(cfg.Errors, cfg.Warnings()) {
 		r.problem(p.Error(), p.Hint())
 	}
-	return r
+	r.table.Flush()
+	return text.String() + choose(r.problems.Len() == 0, "\nNo problems found.\n", "\nProblems:\n"+r.problems.String())
 }
 
-func (r *Report) addShells(ctx context.Context, h host.Host) {
+func (r *report) addShells(ctx context.Context, h host.Host) {
 	shells := shellrc.Installed(h)
 	protections := make([]shellrc.Protection, len(shells))
 	var probes sync.WaitGroup
@@ -46,9 +66,9 @@ func (r *Report) addShells(ctx context.Context, h host.Host) {
 	}
 	probes.Wait()
 
-	s := r.section("Shells")
+	r.section("Shells")
 	for i, protection := range protections {
-		s.add(shells[i].Name, protection.Summary)
+		r.add(shells[i].Name, protection.Summary)
 		if protection.Problem != "" {
 			r.problem(shells[i].Name+": "+protection.Problem, protection.Fix)
 		}
@@ -60,13 +80,11 @@ func (r *Report) addShells(ctx context.Context, h host.Host) {
 	}
 }
 
-func (r *Report) addAgents(h host.Host) {
-	s := r.section("Agents")
-	for _, agent := range connect.Survey(h) {
-		if !agent.Installed {
-			continue
-		}
-		s.add(agent.Name, agent.Summary())
+func (r *report) addAgents(h host.Host) {
+	r.section("Agents")
+	agents := slices.DeleteFunc(connect.Survey(h), func(agent connect.Status) bool { return !agent.Installed })
+	for _, agent := range agents {
+		r.add(agent.Name, agent.Summary())
 		connectIt := `run "shellfirm connect ` + agent.Name + `"`
 		switch {
 		case agent.Err != nil:
@@ -81,39 +99,38 @@ func (r *Report) addAgents(h host.Host) {
 			r.problem(agent.Name+": it cannot ask shellfirm about a command", connectIt)
 		}
 	}
-	if len(s.rows) == 0 {
-		s.add("Installed", "none found")
+	if len(agents) == 0 {
+		r.add("Installed", "none found")
 	}
 }
 
-func (r *Report) addSettings(h host.Host, cfg config.Config) {
-	s, settings := r.section("Configuration"), cfg.Settings
-	s.addFiles("Settings", cfg, config.SettingsFile, "the defaults; there is no "+cmp.Or(config.SettingsPath(h), "HOME"))
-	s.addFiles("Custom checks", cfg, config.ChecksFile, "none")
-	s.addFiles("Team policy", cfg, config.PolicyFile, "none")
-	s.add("Challenge", settings.Challenge.String())
-	s.add("Minimum severity", cmp.Or(settings.MinSeverity.String(), "all"))
-	s.add("Agents refused from", settings.Agent.AutoDenySeverity.String())
-	s.add("Blast radius", choose(settings.BlastRadius, "measured", "off"))
-	s.add("Recoverable losses", choose(settings.AllowRecoverable, "pass", "challenged"))
-	s.add("Audit log", choose(settings.AuditEnabled, audit.Open(h).Path, "off"))
-	s.addList("Unused settings", cfg.Unused)
+func (r *report) addSettings(h host.Host, cfg config.Config) {
+	settings := cfg.Settings
+	r.section("Configuration")
+	r.addFiles("Settings", cfg, config.SettingsFile, "the defaults; there is no "+cmp.Or(config.SettingsPath(h), "HOME"))
+	r.addFiles("Custom checks", cfg, config.ChecksFile, "none")
+	r.addFiles("Team policy", cfg, config.PolicyFile, "none")
+	r.add("Challenge", settings.Challenge.String())
+	r.add("Minimum severity", cmp.Or(settings.MinSeverity.String(), "all"))
+	r.add("Agents refused from", settings.Agent.AutoDenySeverity.String())
+	r.add("Blast radius", choose(settings.BlastRadius, "measured", "off"))
+	r.add("Recoverable losses", choose(settings.AllowRecoverable, "pass", "challenged"))
+	r.add("Audit log", choose(settings.AuditEnabled, audit.Open(h).Path, "off"))
+	r.addList("Unused settings", cfg.Unused)
 }
 
-func (s *section) addFiles(label string, cfg config.Config, kind config.Kind, ifNone string) {
-	before := len(s.rows)
-	for _, file := range cfg.Files {
-		if file.Kind == kind {
-			broken := slices.ContainsFunc(cfg.Errors, func(p *config.Problem) bool { return p.Path == file.Path })
-			s.add(label, file.Path+choose(broken, " (has errors)", ""))
-		}
+func (r *report) addFiles(label string, cfg config.Config, kind config.Kind, ifNone string) {
+	files := slices.DeleteFunc(slices.Clone(cfg.Files), func(file config.File) bool { return file.Kind != kind })
+	for _, file := range files {
+		broken := slices.ContainsFunc(cfg.Errors, func(p *config.Problem) bool { return p.Path == file.Path })
+		r.add(label, file.Path+choose(broken, " (has errors)", ""))
 	}
-	if len(s.rows) == before {
-		s.add(label, ifNone)
+	if len(files) == 0 {
+		r.add(label, ifNone)
 	}
 }
 
-func (r *Report) addChecks(cfg config.Config) {
+func (r *report) addChecks(cfg config.Config) {
 	var active [policy.FromTeam + 1]int
 	rules, total := cfg.Rules(), 0
 	for _, rule := range rules {
@@ -130,32 +147,32 @@ func (r *Report) addChecks(cfg config.Config) {
 			off = append(off, group.Name)
 		}
 	}
-	s := r.section("Checks")
-	s.add("Active checks", fmt.Sprintf("%d of %d (%d built in, %d custom, %d from team policies)",
+	r.section("Checks")
+	r.add("Active checks", fmt.Sprintf("%d of %d (%d built in, %d custom, %d from team policies)",
 		total, len(rules), active[policy.FromCatalogue], active[policy.FromUser], active[policy.FromTeam]))
-	s.addList("Groups on", on)
-	s.addList("Groups off", off)
-	s.addList("Ignored", cfg.Settings.Ignored)
-	s.addList("Denied", cfg.Settings.Denied)
-	s.addList("Denied by the team", cfg.Settings.Team.Denied)
+	r.addList("Groups on", on)
+	r.addList("Groups off", off)
+	r.addList("Ignored", cfg.Settings.Ignored)
+	r.addList("Denied", cfg.Settings.Denied)
+	r.addList("Denied by the team", cfg.Settings.Team.Denied)
 	if total == 0 {
 		r.problem("every check is switched off", `run "shellfirm config groups --enable GROUP"`)
 	}
 }
 
-func (r *Report) addContext(ambient policy.Context) {
-	s := r.section("Context")
-	s.add("Risk level", ambient.Level.String())
+func (r *report) addContext(ambient policy.Context) {
+	r.section("Context")
+	r.add("Risk level", ambient.Level.String())
 	for _, signal := range ambient.Signals {
-		s.add("Raised by", signal.Reason)
+		r.add("Raised by", signal.Reason)
 	}
-	s.addList("Detected", ambient.Labels)
+	r.addList("Detected", ambient.Labels)
 }
 
 // addList adds no row for an empty list.
-func (s *section) addList(label string, items []string) {
+func (r *report) addList(label string, items []string) {
 	if len(items) > 0 {
-		s.add(label, strings.Join(items, ", "))
+		r.add(label, strings.Join(items, ", "))
 	}
 }
 

@@ -1,11 +1,14 @@
 package connect
 
 import (
+	_ "embed"
 	"fmt"
 	"path"
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/tailscale/hujson"
 )
 
 // hookEntry is a handler in the list at hooks.EVENT of a JSON file.
@@ -73,18 +76,14 @@ func (e hookEntry) install(text []byte, binary string) ([]byte, error) {
 			return from == upstream
 		})
 		if !present {
-			list.push(e.item(command))
+			item := fmt.Sprintf(e.handler, command)
+			if e.matcher != "" {
+				item = fmt.Sprintf(`{"matcher":%s,"hooks":[%s]}`, jsonString(e.matcher), item)
+			}
+			list.push(item)
 		}
 		return nil
 	})
-}
-
-func (e hookEntry) item(command string) string {
-	handler := fmt.Sprintf(e.handler, command)
-	if e.matcher == "" {
-		return handler
-	}
-	return fmt.Sprintf(`{"matcher":%s,"hooks":[%s]}`, jsonString(e.matcher), handler)
 }
 
 func (e hookEntry) remove(text []byte, binary string) ([]byte, error) {
@@ -122,4 +121,77 @@ func shellWord(text string) string {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+//go:embed opencode.js
+var pluginSource string
+
+// plugin is OpenCode's plugin, a whole file of ours.
+type plugin struct{}
+
+func (plugin) install(_ []byte, binary string) ([]byte, error) {
+	const declaration = "const binary = "
+	return []byte(strings.Replace(pluginSource, declaration+`"shellfirm"`, declaration+jsonString(binary), 1)), nil
+}
+
+func (plugin) remove([]byte, string) ([]byte, error) { return nil, nil }
+
+// serverName is the key of our entry among an agent's MCP servers.
+const serverName = "shellfirm"
+
+// serverEntry is an MCP server in a JSON file.
+type serverEntry struct {
+	// list names the object that holds the servers. If it contains an object
+	// named sublist, the servers are in that one instead.
+	list, sublist string
+	// fields is compact JSON with a %s for the binary.
+	fields string
+}
+
+// install keeps what the user has set on the entry, such as an environment.
+func (e serverEntry) install(text []byte, binary string) ([]byte, error) {
+	return editJSON(text, func(root node) error {
+		servers, err := root.container(e.list, "{}")
+		if err != nil {
+			return err
+		}
+		if nested, ok := e.nested(servers); ok && servers.index(serverName) < 0 {
+			servers = nested
+		}
+		server, err := servers.container(serverName, "{}")
+		if err != nil {
+			return err
+		}
+		fields := mustParse(fmt.Sprintf(e.fields, jsonString(binary)))
+		for _, field := range fields.Value.(*hujson.Object).Members {
+			name := field.Name.Value.(hujson.Literal).String()
+			if name == "command" || name == "args" || server.index(name) < 0 {
+				server.set(name, field.Value.String())
+			}
+		}
+		return nil
+	})
+}
+
+func (e serverEntry) nested(servers node) (node, bool) {
+	nested, ok := servers.find(e.sublist)
+	// With a type, it is a server that happens to have that name.
+	return nested, ok && e.sublist != "" && nested.Value.Value.Kind() == '{' && nested.index("type") < 0
+}
+
+func (e serverEntry) remove(text []byte, _ string) ([]byte, error) {
+	return editJSON(text, func(root node) error {
+		servers, ok := root.find(e.list)
+		if !ok {
+			return nil
+		}
+		if nested, ok := e.nested(servers); ok && nested.index(serverName) >= 0 {
+			nested.drop(nested.index(serverName))
+		}
+		if i := servers.index(serverName); i >= 0 {
+			servers.drop(i)
+			root.prune(e.list)
+		}
+		return nil
+	})
 }
