@@ -13,21 +13,14 @@ import (
 )
 
 func (a *app) auditCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "audit",
-		Short: "Read or delete the log of decisions",
-		Args:  noUnknownCommand,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(a.auditShowCommand(), a.askingCommand("clear", "Delete the log", exitFailed, a.clearAudit))
-	return cmd
+	cmd := &cobra.Command{Use: "audit", Short: "Read or delete the log of decisions"}
+	cmd.RunE = func(*cobra.Command, []string) error { return cmd.Help() }
+	return parentOf(cmd, a.auditShowCommand(), a.askingCommand("clear", "Delete the log", exitFailed, a.clearAudit))
 }
 
 func (a *app) auditShowCommand() *cobra.Command {
-	var (
-		query audit.Query
-		raw   bool
-	)
+	var query audit.Query
+	var raw bool
 	cmd := &cobra.Command{
 		Use:     "show",
 		Short:   "Show the decisions, the oldest first",

@@ -1,10 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
+	"strings"
+	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +17,7 @@ import (
 	"shellfirm/internal/front/challenge"
 	"shellfirm/internal/front/report"
 	"shellfirm/internal/guard"
+	"shellfirm/internal/rule"
 	"shellfirm/internal/sys/printable"
 )
 
@@ -119,7 +124,7 @@ func (a *app) check(ctx context.Context, o checkOptions) error {
 	if o.test || o.json {
 		passed, err = a.assess(ctx, guard.Guard{Host: h, Config: cfg}, request, o.json)
 	} else {
-		passed, err = a.confront(ctx, cfg, request, fromCheck)
+		passed, err = a.confront(ctx, cfg, request, false)
 	}
 	if err == nil && !passed {
 		return exit(exitRisky)
@@ -153,4 +158,74 @@ func (a *app) printReport(assessment guard.Assessment) error {
 		_, err = a.stdout.Write(text)
 	}
 	return err
+}
+
+// listChecks prints the checks of one group or of all, in upstream's columns.
+func (a *app) listChecks(group string, inactiveToo bool) error {
+	cfg, err := config.Load(a.host)
+	if err != nil {
+		return err
+	}
+	rules := cfg.Rules()
+	if group != "" {
+		name, problem := cfg.GroupNames().Find(group)
+		if problem != nil {
+			return problem
+		}
+		rules = slices.DeleteFunc(rules, func(r *rule.Rule) bool { return !strings.EqualFold(r.Group, name) })
+	}
+	slices.SortFunc(rules, func(a, b *rule.Rule) int { return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.ID, b.ID)) })
+	active := slices.DeleteFunc(slices.Clone(rules), func(r *rule.Rule) bool { return !cfg.Settings.Active(r) })
+
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	if inactiveToo {
+		fmt.Fprintf(table, "%s, %d of them active [+]:\n\n", printable.Count(len(rules), "check"), len(active))
+	} else {
+		fmt.Fprintf(table, "%s", printable.Count(len(active), "active check"))
+		if inactive := len(rules) - len(active); inactive > 0 {
+			fmt.Fprintf(table, " (--all adds %d more)", inactive)
+		}
+		fmt.Fprint(table, ":\n\n")
+		rules = active
+	}
+	for _, r := range rules {
+		mark := ""
+		switch {
+		case !cfg.Settings.Active(r):
+			mark = "[-] "
+		case inactiveToo:
+			mark = "[+] "
+		}
+		fmt.Fprintf(table, "  %s%s\t%s\t%s\t%s\n", mark, printable.Line(r.ID), printable.Line(r.Group),
+			r.Severity.Upper(), printable.Line(strings.TrimSpace(r.Description)))
+	}
+	return table.Flush()
+}
+
+func (a *app) explainCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "explain COMMAND",
+		Short: "Show the commands found on a line, what matched, and why it passes or not",
+		Long: `Show the commands found on a line, what matched each, and why it passes or not.
+Nothing is run, asked or recorded, and the exit code is 0 whatever the verdict.`,
+		Example:           `  shellfirm explain 'cd build && sudo rm -rf *'`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return withHint(errors.New("explain takes one command"), "put the whole command in quotes: shellfirm explain 'rm -rf ./src'")
+			}
+			cfg, err := config.Load(a.host)
+			if err != nil {
+				return err
+			}
+			assessment, err := guard.Guard{Host: a.host, Config: cfg}.Check(cmd.Context(), guard.Request{Line: args[0]})
+			if err != nil {
+				return err
+			}
+			_, err = io.WriteString(a.stdout, report.Explain(assessment))
+			return err
+		},
+	}
+	cmd.Flags().SetInterspersed(false)
+	return cmd
 }

@@ -70,22 +70,17 @@ func acceptDirectTTYFlag(cmd *cobra.Command) {
 	cobra.CheckErr(cmd.Flags().MarkHidden("direct-tty"))
 }
 
-// upstreamSetters are the Rust shellfirm's config commands that have no counterpart here.
-func upstreamSetters() []*cobra.Command {
-	return []*cobra.Command{
-		editOnlyCommand("context", "the context key"),
-		editOnlyCommand("escalation", "severity_escalation, group_escalation or check_escalation"),
-		editOnlyCommand("llm", "the llm key, though nothing reads it"),
-	}
-}
-
-// editOnlyCommand fails with a hint that names the keys to edit.
-func editOnlyCommand(name, keys string) *cobra.Command {
-	return &cobra.Command{
-		Use: name, Hidden: true, DisableFlagParsing: true,
-		RunE: func(*cobra.Command, []string) error {
+// addUpstreamSetters adds the Rust shellfirm's config commands that have no
+// counterpart here. Each fails with a hint that names the keys to edit.
+func addUpstreamSetters(parent *cobra.Command) {
+	for name, keys := range map[string]string{
+		"context":    "the context key",
+		"escalation": "severity_escalation, group_escalation or check_escalation",
+		"llm":        "the llm key, though nothing reads it",
+	} {
+		parent.AddCommand(&cobra.Command{Use: name, Hidden: true, DisableFlagParsing: true, RunE: func(*cobra.Command, []string) error {
 			return withHint(fmt.Errorf(`"config %s" has no setters here`, name), `run "shellfirm config edit" and set `+keys)
-		},
+		}})
 	}
 }
 

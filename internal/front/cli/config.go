@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os/exec"
@@ -12,35 +13,33 @@ import (
 	"github.com/spf13/cobra"
 
 	"shellfirm/internal/config"
+	"shellfirm/internal/guard"
+	"shellfirm/internal/policy"
 	"shellfirm/internal/sys/printable"
 )
 
 func (a *app) configCommand() *cobra.Command {
-	show := func(*cobra.Command, []string) error { return a.showSettings() }
-	cmd := &cobra.Command{
-		Use:   "config",
-		Short: "Show or change the settings",
-		Args:  noUnknownCommand,
-		RunE:  show,
-	}
-	cmd.AddCommand(
-		&cobra.Command{Use: "show", Short: "Show each setting and where it came from", Args: cobra.NoArgs, RunE: show},
-		&cobra.Command{
-			Use: "edit", Short: "Open the settings in $VISUAL or $EDITOR, then validate them", Args: cobra.NoArgs,
-			RunE: func(*cobra.Command, []string) error { return a.editSettings() },
-		},
-		&cobra.Command{
-			Use: "validate", Short: "Validate the settings, custom checks and team policies, and try their examples", Args: cobra.NoArgs,
-			RunE: func(cmd *cobra.Command, _ []string) error { return a.validateConfig(cmd.Context()) },
-		},
+	cmd := parentOf(plainCommand("config", "Show or change the settings", a.showSettings),
+		plainCommand("show", "Show each setting and where it came from", a.showSettings),
+		plainCommand("edit", "Open the settings in $VISUAL or $EDITOR, then validate them", a.editSettings),
+		plainCommand("validate", "Validate the settings, custom checks and team policies, and try their examples", a.validateConfig),
 		a.askingCommand("reset", "Go back to the default settings", exitConfig, a.resetSettings),
-		a.challengeCommand(), a.severityCommand(), a.groupsCommand(), a.ignoreCommand(), a.denyCommand(),
+		a.wordCommand("challenge", "Show or set what you answer to go on", config.KeyChallenge, []string{"Enter", "Math", "Yes"},
+			func(s *policy.Settings) word { return &s.Challenge }),
+		a.wordCommand("severity", "Show or set the lowest severity that stops a command", config.KeyMinSeverity,
+			[]string{"all", "Info", "Low", "Medium", "High", "Critical"},
+			func(s *policy.Settings) word { return (*config.Threshold)(&s.MinSeverity) }),
+		a.groupsCommand(),
+		a.idListCommand(idList{"ignore", config.KeyIgnored, "List the ignored checks, or add or remove one",
+			func(s policy.Settings) (own, team []string) { return s.Ignored, nil }}),
+		a.idListCommand(idList{"deny", config.KeyDenied, "List the checks that are always refused, or add or remove one",
+			func(s policy.Settings) (own, team []string) { return s.Denied, s.Team.Denied }}),
 	)
-	cmd.AddCommand(upstreamSetters()...)
+	addUpstreamSetters(cmd)
 	return cmd
 }
 
-func (a *app) showSettings() error {
+func (a *app) showSettings(context.Context) error {
 	cfg, err := config.Load(a.host)
 	if err != nil {
 		return err
@@ -68,7 +67,7 @@ func (a *app) settingsPath() (string, error) {
 	return "", fail(exitConfig, withHint(errors.New("there is no folder for the settings"), "set HOME or XDG_CONFIG_HOME"))
 }
 
-func (a *app) editSettings() error {
+func (a *app) editSettings(context.Context) error {
 	path, err := a.settingsPath()
 	if err != nil {
 		return err
@@ -112,4 +111,54 @@ func (a *app) resetSettings(confirm func(warning string) error) error {
 		fmt.Fprintf(a.stderr, "The old ones are in %s.\n", printable.Line(backup))
 	}
 	return nil
+}
+
+func (a *app) validateConfig(ctx context.Context) error {
+	cfg, _ := config.Load(a.host) // Its errors are in cfg too.
+	if len(cfg.Files) == 0 {
+		fmt.Fprintln(a.stderr, "There are no files to validate: the defaults apply.")
+		return nil
+	}
+	failures := slices.Concat(cfg.Errors, a.tryExamples(ctx, cfg, cfg.Checks))
+	valid := a.reportProblems(failures, cfg.Warnings())
+	for _, file := range cfg.Files {
+		if len(problemsIn(file.Path, failures)) == 0 {
+			a.reportValid(file.Path)
+		}
+	}
+	if !valid {
+		return exit(exitUsage)
+	}
+	return nil
+}
+
+// tryExamples checks, and never runs, the match and no_match lines of custom checks.
+func (a *app) tryExamples(ctx context.Context, cfg config.Config, checks []config.Check) []*config.Problem {
+	var failures []*config.Problem
+	for _, check := range checks {
+		if err := (guard.Guard{Host: a.host, Config: cfg}).Try(ctx, check.Rule); err != nil {
+			for message := range strings.SplitSeq(err.Error(), "\n") {
+				failures = append(failures, &config.Problem{Path: check.Path, Line: check.Line, Message: message})
+			}
+		}
+	}
+	return failures
+}
+
+// reportProblems prints failures and warnings, and reports whether there was no failure.
+func (a *app) reportProblems(failures, warnings []*config.Problem) bool {
+	for _, failure := range failures {
+		a.report("error", failure)
+	}
+	for _, warning := range warnings {
+		a.warn(warning)
+	}
+	return len(failures) == 0
+}
+
+func (a *app) reportValid(path string) { fmt.Fprintf(a.stderr, "%s: valid\n", printable.Line(path)) }
+
+// problemsIn keeps the problems of one file.
+func problemsIn(path string, problems []*config.Problem) []*config.Problem {
+	return slices.DeleteFunc(slices.Clone(problems), func(p *config.Problem) bool { return p.Path != path })
 }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+	"encoding"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,54 +17,34 @@ import (
 	"shellfirm/internal/sys/printable"
 )
 
-func (a *app) challengeCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:       "challenge [Enter|Math|Yes]",
-		Short:     "Show or set what you answer to go on",
-		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: []string{"Enter", "Math", "Yes"},
-		RunE: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return a.printSetting(func(s policy.Settings) fmt.Stringer { return s.Challenge })
-			}
-			var chosen policy.Challenge
-			if err := chosen.UnmarshalText([]byte(args[0])); err != nil {
-				return fail(exitFailed, err)
-			}
-			return a.changeSettings("challenge = "+chosen.String(), config.Set(config.KeyChallenge, chosen.String()))
-		},
-	}
+// word is a setting whose value is one of a fixed set of words.
+type word interface {
+	fmt.Stringer
+	encoding.TextUnmarshaler
 }
 
-func (a *app) severityCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:       "severity [all|Info|Low|Medium|High|Critical]",
-		Short:     "Show or set the lowest severity that stops a command",
-		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: []string{"all", "Info", "Low", "Medium", "High", "Critical"},
-		RunE: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return a.printSetting(func(s policy.Settings) fmt.Stringer { return config.Threshold(s.MinSeverity) })
+// wordCommand shows the setting under key, or sets it to one of the choices.
+func (a *app) wordCommand(name, short, key string, choices []string, setting func(*policy.Settings) word) *cobra.Command {
+	cmd := &cobra.Command{Use: name + " [" + strings.Join(choices, "|") + "]", Short: short, Args: cobra.MaximumNArgs(1), ValidArgs: choices}
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			cfg, err := config.Load(a.host)
+			if err == nil {
+				fmt.Fprintln(a.stdout, setting(&cfg.Settings))
 			}
-			var chosen config.Threshold
-			if err := chosen.UnmarshalText([]byte(args[0])); err != nil {
-				return fail(exitFailed, err)
-			}
-			stored := chosen.String()
-			if chosen == 0 {
-				stored = "null" // The Rust shellfirm reads this too.
-			}
-			return a.changeSettings("min_severity = "+chosen.String(), config.Set(config.KeyMinSeverity, stored))
-		},
+			return err
+		}
+		chosen := setting(new(policy.Settings))
+		if err := chosen.UnmarshalText([]byte(args[0])); err != nil {
+			return fail(exitFailed, err)
+		}
+		stored := chosen.String()
+		if stored == "all" {
+			stored = "null" // The Rust shellfirm reads this too.
+		}
+		return a.changeSettings(key+" = "+chosen.String(), config.Set(key, stored))
 	}
-}
-
-func (a *app) printSetting(value func(policy.Settings) fmt.Stringer) error {
-	cfg, err := config.Load(a.host)
-	if err == nil {
-		fmt.Fprintln(a.stdout, value(cfg.Settings))
-	}
-	return err
+	return cmd
 }
 
 // changeSettings edits the file even if it has a bad value, since the edit may correct it.
@@ -81,17 +63,12 @@ func (a *app) changeSettings(done string, changes ...config.Change) error {
 
 func (a *app) groupsCommand() *cobra.Command {
 	var enable, disable []string
-	cmd := &cobra.Command{
-		Use:   "groups",
-		Short: "List the groups of checks, or switch some on or off",
-		Args:  cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			if len(enable)+len(disable) == 0 {
-				return a.listGroups()
-			}
-			return a.switchGroups(enable, disable)
-		},
-	}
+	cmd := plainCommand("groups", "List the groups of checks, or switch some on or off", func(context.Context) error {
+		if len(enable)+len(disable) == 0 {
+			return a.listGroups()
+		}
+		return a.switchGroups(enable, disable)
+	})
 	cmd.Flags().StringSliceVar(&enable, "enable", nil, "switch on a `group`; may be repeated")
 	cmd.Flags().StringSliceVar(&disable, "disable", nil, "switch off a `group`; may be repeated")
 	groups := a.completeFrom(func(cfg config.Config) []string { return cfg.GroupNames().All })
@@ -153,16 +130,6 @@ type idList struct {
 	entries func(policy.Settings) (own, team []string)
 }
 
-func (a *app) ignoreCommand() *cobra.Command {
-	return a.idListCommand(idList{"ignore", config.KeyIgnored, "List the ignored checks, or add or remove one",
-		func(s policy.Settings) (own, team []string) { return s.Ignored, nil }})
-}
-
-func (a *app) denyCommand() *cobra.Command {
-	return a.idListCommand(idList{"deny", config.KeyDenied, "List the checks that are always refused, or add or remove one",
-		func(s policy.Settings) (own, team []string) { return s.Denied, s.Team.Denied }})
-}
-
 func (a *app) idListCommand(list idList) *cobra.Command {
 	var remove []string
 	var show bool
@@ -171,11 +138,10 @@ func (a *app) idListCommand(list idList) *cobra.Command {
 		Short:             list.short,
 		ValidArgsFunction: a.completeFrom(func(cfg config.Config) []string { return cfg.IDs().All }),
 		RunE: func(_ *cobra.Command, add []string) error {
-			if len(add)+len(remove) == 0 {
-				return a.printIDs(list)
-			}
-			if err := a.changeIDs(list, add, remove); err != nil || !show {
-				return err
+			if len(add)+len(remove) > 0 {
+				if err := a.changeIDs(list, add, remove); err != nil || !show {
+					return err
+				}
 			}
 			return a.printIDs(list)
 		},

@@ -36,20 +36,13 @@ func (e *exitError) Error() string {
 	return e.cause.Error()
 }
 
-func (e *exitError) Unwrap() error { return e.cause }
-
 // exit ends the program silently, for a verdict that has been shown already.
 func exit(code int) error { return &exitError{code: code} }
 
 // fail ends the program with a message and a particular code.
 func fail(code int, cause error) error { return &exitError{code, cause} }
 
-// hinter is an error, from any package, that knows what the user should do next.
-type hinter interface {
-	error
-	Hint() string
-}
-
+// hintedError knows what the user should do next, as does any error with a Hint method.
 type hintedError struct {
 	error
 	hint string
@@ -89,7 +82,8 @@ func (a *app) warn(err error) { a.report("warning", err) }
 
 func (a *app) report(kind string, err error) {
 	fmt.Fprintf(a.stderr, "shellfirm: %s: %s\n", kind, printable.Brief(err.Error()))
-	if hinted, ok := errors.AsType[hinter](err); ok && hinted.Hint() != "" {
+	var hinted interface{ Hint() string }
+	if errors.As(err, &hinted) && hinted.Hint() != "" {
 		fmt.Fprintf(a.stderr, "shellfirm: hint: %s\n", printable.Brief(hinted.Hint()))
 	}
 }

@@ -14,30 +14,18 @@ import (
 )
 
 func (a *app) policyCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "policy",
-		Short: "Create or validate a team policy (" + config.PolicyName + ")",
-		Args:  noUnknownCommand,
-		RunE: func(*cobra.Command, []string) error {
-			return withHint(errors.New("policy needs a subcommand"), `use "policy init" or "policy validate"`)
+	cmd := plainCommand("policy", "Create or validate a team policy ("+config.PolicyName+")", func(context.Context) error {
+		return withHint(errors.New("policy needs a subcommand"), `use "policy init" or "policy validate"`)
+	})
+	return parentOf(cmd, plainCommand("init", "Write a starter policy in this folder", a.initPolicy), &cobra.Command{
+		Use: "validate [FILE]", Short: "Validate a policy, and try the examples of its checks", Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.validatePolicy(cmd.Context(), append(args, config.PolicyName)[0])
 		},
-	}
-	cmd.AddCommand(
-		&cobra.Command{
-			Use: "init", Short: "Write a starter policy in this folder", Args: cobra.NoArgs,
-			RunE: func(*cobra.Command, []string) error { return a.initPolicy() },
-		},
-		&cobra.Command{
-			Use: "validate [FILE]", Short: "Validate a policy, and try the examples of its checks", Args: cobra.MaximumNArgs(1),
-			RunE: func(cmd *cobra.Command, args []string) error {
-				return a.validatePolicy(cmd.Context(), append(args, config.PolicyName)[0])
-			},
-		},
-	)
-	return cmd
+	})
 }
 
-func (a *app) initPolicy() error {
+func (a *app) initPolicy(context.Context) error {
 	switch err := config.CreatePolicy(filepath.Join(a.host.Dir, config.PolicyName)); {
 	case errors.Is(err, fs.ErrExist):
 		return fail(exitMisuse, errors.New(config.PolicyName+" is already there"))

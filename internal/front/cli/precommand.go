@@ -2,14 +2,18 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"os/signal"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"shellfirm/internal/config"
+	"shellfirm/internal/front/audit"
+	"shellfirm/internal/front/challenge"
 	"shellfirm/internal/guard"
 	"shellfirm/internal/lang/shell"
+	"shellfirm/internal/policy"
 	"shellfirm/internal/setup/shellrc"
 )
 
@@ -21,17 +25,13 @@ type preCommandOptions struct {
 
 func (a *app) preCommandCommand() *cobra.Command {
 	var options preCommandOptions
-	cmd := &cobra.Command{
-		Use:   "pre-command",
-		Short: "Check a line for a shell hook: exit 0 to run it, 65 to refuse it",
-		Long: `Check a line for a shell hook: exit 0 to run it, 65 to refuse it.
+	cmd := plainCommand("pre-command", "Check a line for a shell hook: exit 0 to run it, 65 to refuse it",
+		func(ctx context.Context) error { return a.preCommand(ctx, options) })
+	cmd.Long = cmd.Short + `.
 
 A safe line prints nothing. A risky one is challenged on the terminal.
 On standard input, the line may be followed by the shell's aliases: all their
-names, then all their texts, each after a NUL byte.`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.preCommand(cmd.Context(), options) },
-	}
+names, then all their texts, each after a NUL byte.`
 	flags := cmd.Flags()
 	flags.StringVarP(&options.line, "command", "c", "", "the line to check")
 	flags.BoolVar(&options.stdin, "stdin", false, "read the line from standard input")
@@ -63,9 +63,89 @@ func (a *app) preCommand(ctx context.Context, options preCommandOptions) (err er
 	if options.test {
 		return a.listMatches(ctx, cfg, request)
 	}
-	passed, err := a.confront(ctx, cfg, request, fromHook)
+	passed, err := a.confront(ctx, cfg, request, true)
 	if err == nil && !passed {
 		return exit(exitRefused)
 	}
 	return err
+}
+
+// confront checks a person's line, challenges them if it is risky, and records
+// the decision. It reports whether the line may run. fromHook is set for a line
+// that a shell is about to run.
+func (a *app) confront(ctx context.Context, cfg config.Config, request guard.Request, fromHook bool) (bool, error) {
+	ctx, dialog := challenge.Open(ctx, a.host, a.stderr)
+	defer dialog.Close()
+	dialog.ForShell = fromHook
+	request.Measuring = dialog.Measuring
+
+	assessment, err := guard.Guard{Host: a.host, Config: cfg}.Check(ctx, request)
+	if err != nil && fromHook {
+		// A shell runs the line when its hook fails, so that nobody is locked out.
+		// An unchecked line, such as one past a limit, could hide anything, so it is challenged.
+		assessment = guard.Assessment{Line: request.Line, Verdict: policy.Verdict{Action: policy.Ask, Challenge: policy.Yes}}
+		assessment.Notes, err = []string{"This line was not checked: " + err.Error() + "."}, nil
+	}
+	switch {
+	case err != nil:
+		return false, err
+	case assessment.Verdict.Action == policy.Pass:
+		return true, nil
+	case assessment.Verdict.Action == policy.Skip:
+		a.record(cfg, audit.NewEvent(a.host.Now(), assessment, audit.Skipped))
+		return ctx.Err() == nil, nil
+	}
+
+	refusal := dialog.Confront(ctx, challenge.Banner{Assessment: assessment, ShowCommand: dialog.ForShell})
+	if errors.Is(refusal, challenge.ErrNoTerminal) {
+		a.report("refused", withHint(refusal, "a script can use \"shellfirm check\" with --test or --json"))
+	}
+	a.record(cfg, a.answered(assessment, refusal))
+	return refusal == nil, nil
+}
+
+// confirm asks before one of our own commands destroys something. With nobody
+// to ask, it fails with the given code.
+func (a *app) confirm(ctx context.Context, warning string, unasked int) error {
+	ctx, dialog := challenge.Open(ctx, a.host, a.stderr)
+	defer dialog.Close()
+	switch err := dialog.Confirm(ctx, warning); {
+	case errors.Is(err, challenge.ErrNoTerminal):
+		return fail(unasked, withHint(err, "pass --yes to go on without being asked"))
+	case err != nil:
+		return exit(exitFailed)
+	}
+	return nil
+}
+
+// answered describes how a confrontation ended.
+func (a *app) answered(assessment guard.Assessment, refusal error) audit.Event {
+	event := audit.NewEvent(a.host.Now(), assessment, audit.Allowed)
+	if assessment.Verdict.Action == policy.Ask {
+		event.Challenge = new(assessment.Verdict.Challenge.String())
+	}
+	switch {
+	case refusal == nil:
+	case errors.Is(refusal, challenge.ErrDeclined):
+		event.Outcome = audit.Denied
+	case errors.Is(refusal, challenge.ErrDenyListed), errors.Is(refusal, challenge.ErrNoTerminal):
+		event.Outcome, event.Reason = audit.Denied, refusal.Error()
+	default:
+		event.Outcome, event.Reason = audit.Cancelled, refusal.Error()
+	}
+	return event
+}
+
+// record appends to the audit log, if that is switched on.
+func (a *app) record(cfg config.Config, event audit.Event) {
+	if cfg.Settings.AuditEnabled {
+		a.warnUnrecorded(audit.Open(a.host).Append(event))
+	}
+}
+
+// warnUnrecorded reports a failure to write the audit log, if there was one.
+func (a *app) warnUnrecorded(err error) {
+	if err != nil {
+		a.warn(withHint(err, `repair that, or set "audit_enabled: false" in settings.yaml`))
+	}
 }

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -70,19 +71,32 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	return root
 }
 
+// plainCommand builds a command that takes no arguments.
+func plainCommand(name, short string, run func(context.Context) error) *cobra.Command {
+	runE := func(cmd *cobra.Command, _ []string) error { return run(cmd.Context()) }
+	return &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: runE}
+}
+
+// parentOf gives a command its subcommands.
+func parentOf(cmd *cobra.Command, children ...*cobra.Command) *cobra.Command {
+	cmd.Args = noUnknownCommand
+	cmd.AddCommand(children...)
+	return cmd
+}
+
 // askingCommand builds a command that asks before it destroys something, unless
 // it is given --yes. With no terminal to ask on, it exits with the code unasked.
 func (a *app) askingCommand(name, short string, unasked int, run func(confirm func(warning string) error) error) *cobra.Command {
-	cmd := &cobra.Command{Use: name, Short: short + ", after asking", Args: cobra.NoArgs}
-	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask")
-	cmd.RunE = func(*cobra.Command, []string) error {
+	var yes bool
+	cmd := plainCommand(name, short+", after asking", func(ctx context.Context) error {
 		return run(func(warning string) error {
-			if *yes {
+			if yes {
 				return nil
 			}
-			return a.confirm(cmd.Context(), warning, unasked)
+			return a.confirm(ctx, warning, unasked)
 		})
-	}
+	})
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
 	return cmd
 }
 
@@ -109,11 +123,8 @@ var release string
 
 // version falls back on what the Go toolchain stamped from the git history.
 func version() string {
-	if release != "" {
-		return release
+	if info, ok := debug.ReadBuildInfo(); ok && release == "" {
+		return cmp.Or(info.Main.Version, "(devel)")
 	}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
+	return cmp.Or(release, "(devel)")
 }
