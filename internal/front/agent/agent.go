@@ -34,11 +34,15 @@ type Hook struct {
 func Hooks() []Hook {
 	return []Hook{
 		{claudeCode, readClaude, writeClaude},
-		{"codex", readCodex, writePreToolUse},
-		{"gemini", readGemini, writeDecision},
+		// Codex takes "ask" for a failed hook and runs the command. Its apply_patch
+		// tool also has a "command", which is a patch.
+		{"codex", neverAsking("workdir", "Bash"), writePreToolUse},
+		// Gemini's "ask" is undocumented, and would soften a refusal by the user's own policy into a question.
+		{"gemini", neverAsking("dir_path", "run_shell_command"), writeDecision},
 		{cursor, readCursor, writeCursor},
 		{copilot, readCopilot, writeCopilot},
-		{"opencode", readOpenCode, writeDecision},
+		// Our plugin sends the tool "bash" in OpenCode 1 and "shell" in 2. Version 1 has no way to ask.
+		{"opencode", neverAsking("workdir", "bash", "shell"), writeDecision},
 	}
 }
 

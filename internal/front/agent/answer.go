@@ -39,11 +39,14 @@ func (c Checked) answer() answer {
 	const (
 		refused  = "shellfirm refused this command. "
 		noDetour = "Do not reach the same result another way. "
+		failed   = "shellfirm could not check this command, so it is refused: "
 	)
 	a := c.Assessment
 	switch {
+	case errors.As(c.Err, new(*shell.LimitError)):
+		return answer{deny, failed + Cause(c.Err) + "\nSend it as several smaller commands."}
 	case c.Err != nil:
-		return answer{deny, "shellfirm could not check this command, so it is refused: " + Cause(c.Err) + "\n" + remedy(c.Err)}
+		return answer{deny, failed + Cause(c.Err) + "\nTell your user, who has to put this right."}
 	case a.Verdict.AgentAllowed:
 		return answer{decision: noOpinion}
 	case !a.Verdict.NeedsHuman:
@@ -55,21 +58,11 @@ func (c Checked) answer() answer {
 		"Show your user the above and ask them; if they agree, they can run it themselves."}
 }
 
-// remedy tells the model what to do about a command that could not be checked.
-func remedy(err error) string {
-	if limit, _ := errors.AsType[*shell.LimitError](err); limit != nil {
-		return "Send it as several smaller commands."
-	}
-	return "Tell your user, who has to put this right."
-}
-
 // Cause words an error on one line, with its hint if it has one.
 func Cause(err error) string {
 	text := err.Error()
-	if hinted, ok := errors.AsType[interface {
-		error
-		Hint() string
-	}](err); ok && hinted.Hint() != "" {
+	var hinted interface{ Hint() string }
+	if errors.As(err, &hinted) && hinted.Hint() != "" {
 		text += " (" + hinted.Hint() + ")"
 	}
 	return printable.Brief(text)

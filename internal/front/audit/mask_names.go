@@ -132,7 +132,7 @@ func (s *nameScanner) flagValue() span {
 	switch {
 	case wanted == (flag{}):
 		return span{}
-	case wanted.withUser:
+	case s.program == "curl": // Its value is user:password.
 		return s.userPassword()
 	case !strings.HasPrefix(s.name, wanted.name):
 		return span{}
@@ -184,8 +184,6 @@ type flag struct {
 	name string
 	// attached means that the next word is not its value.
 	attached bool
-	// withUser means that the value is user:password.
-	withUser bool
 }
 
 // secretFlag returns a program's password flag, or the zero flag. "login" stands
@@ -204,7 +202,7 @@ func secretFlag(program string) flag {
 	case "ldapadd", "ldapdelete", "ldapmodify", "ldapsearch":
 		return flag{name: "-w"}
 	case "curl":
-		return flag{name: "-u", withUser: true}
+		return flag{name: "-u"}
 	}
 	return flag{}
 }

@@ -5,11 +5,73 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"os"
 	"slices"
+	"strconv"
+	"strings"
+	"time"
 )
+
+// Query selects events. The zero value selects all.
+type Query struct {
+	Since   time.Time
+	Outcome Outcome
+	// Agent is an agent's name, in any letter case.
+	Agent string
+	// Limit keeps only that many of the newest.
+	Limit int
+}
+
+// matches reports whether the query selects a line, and whether the line is damaged.
+// It looks at just the fields that it needs: decoding takes many times as long.
+func (q Query) matches(line []byte) (matched, damaged bool) {
+	var at time.Time
+	switch outcome := textOf(line, `"outcome":`); {
+	case len(outcome) == 0, !q.Since.IsZero() && at.UnmarshalText(textOf(line, `"timestamp":`)) != nil:
+		return false, true
+	case at.Before(q.Since), q.Outcome != "" && string(q.Outcome) != string(outcome),
+		q.Agent != "" && !bytes.EqualFold([]byte(q.Agent), textOf(line, `"agent_name":`)):
+		return false, false
+	}
+	whole := json.Valid(line)
+	return whole, !whole
+}
+
+// textOf returns the value of a key that holds a string without escapes, or nothing.
+// A quoted key cannot occur inside a logged command, because JSON escapes its quotes.
+func textOf(line []byte, key string) []byte {
+	_, rest, _ := bytes.Cut(line, []byte(key))
+	value, isText := bytes.CutPrefix(bytes.TrimLeft(rest, " "), []byte(`"`))
+	if !isText {
+		return nil
+	}
+	value, _, _ = bytes.Cut(value, []byte(`"`))
+	return value
+}
+
+// ParseSince reads an age, such as "90m", "7d" or "2w", or a date with or
+// without a time. Without a zone, it is in the zone of now.
+func ParseSince(text string, now time.Time) (time.Time, error) {
+	if age, err := time.ParseDuration(text); err == nil && age >= 0 {
+		return now.Add(-age), nil
+	}
+	for unit, days := range map[string]int{"d": 1, "w": 7} {
+		if number, ok := strings.CutSuffix(text, unit); ok {
+			if n, err := strconv.ParseUint(number, 10, 16); err == nil {
+				return now.AddDate(0, 0, -int(n)*days), nil
+			}
+		}
+	}
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
+		if since, err := time.ParseInLocation(layout, strings.Replace(text, " ", "T", 1), now.Location()); err == nil {
+			return since, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("%q is neither an age such as 90m, 12h or 7d, nor a date such as 2026-01-31", text)
+}
 
 // firstTailBytes is how much of the end of a file is searched first for the newest events.
 const firstTailBytes = 64 << 10

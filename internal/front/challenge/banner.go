@@ -66,8 +66,10 @@ func (b Banner) render(colored bool) string {
 	if b.ShowCommand {
 		p.add(plain, "Command: %s", printable.Short(b.Line, commandWidth))
 	}
-	if severity := b.Severity(); severity != 0 {
-		p.add(severityStyle(severity), "Severity: %s", severity.Upper())
+	if severity := b.Severity(); severity >= rule.High {
+		p.add(red, "Severity: %s", severity.Upper())
+	} else if severity != 0 {
+		p.add(yellow, "Severity: %s", severity.Upper())
 	}
 	reported := report.Of(b.Assessment)
 	for i, finding := range b.Findings {
@@ -100,13 +102,6 @@ func (b Banner) render(colored bool) string {
 		p.add(plain, "Note: %s", note)
 	}
 	return p.text.String()
-}
-
-func severityStyle(severity rule.Severity) style {
-	if severity >= rule.High {
-		return red
-	}
-	return yellow
 }
 
 // addMatched picks the matched command out of a line that is too long to take in.

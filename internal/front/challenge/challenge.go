@@ -9,15 +9,19 @@ package challenge
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
+	"time"
 
 	"golang.org/x/term"
 
 	"shellfirm/internal/policy"
 	"shellfirm/internal/sys/host"
+	"shellfirm/internal/sys/printable"
 )
 
 // The ways in which a challenge is not passed. Any other error is a terminal
@@ -88,9 +92,7 @@ func (d *Dialog) Confront(ctx context.Context, banner Banner) error {
 
 // Confirm shows a warning, and returns nil only if the person then types "yes".
 func (d *Dialog) Confirm(ctx context.Context, warning string) error {
-	p := &page{}
-	p.add(plain, "%s", warning)
-	return d.ask(ctx, p.text.String(), questionFor(policy.Yes))
+	return d.ask(ctx, printable.Brief(warning)+"\n", questionFor(policy.Yes))
 }
 
 // show writes text that needs no answer. It takes the terminal all the same,
@@ -113,7 +115,11 @@ func (d *Dialog) openTerminal() (*terminal, error) {
 	if err != nil {
 		return nil, err
 	}
-	return takeTerminal(file)
+	tty := &terminal{file: file, fd: int(file.Fd())}
+	if err := tty.take(); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return tty, nil
 }
 
 // warnings returns where a warning goes.
@@ -153,4 +159,33 @@ func (d *Dialog) colors(out io.Writer) bool {
 func IsTerminal(out io.Writer) bool {
 	file, ok := out.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+const (
+	notice = "Measuring the blast radius..."
+	// noticeDelay is the longest wait that needs no explanation.
+	noticeDelay = 500 * time.Millisecond
+)
+
+// Measuring is the callback for [guard.Request]. On a terminal, it explains a
+// long wait with a notice that done erases.
+func (d *Dialog) Measuring() (done func()) {
+	d.catchSignals()
+	if !IsTerminal(d.stderr) {
+		return func() {}
+	}
+	shown := make(chan struct{})
+	timer := time.AfterFunc(noticeDelay, func() {
+		fmt.Fprint(d.stderr, notice)
+		close(shown)
+	})
+	return func() {
+		if timer.Stop() {
+			return
+		}
+		<-shown
+		// Clearing the whole line would also erase a command that the shell left on it.
+		back := strings.Repeat("\b", len(notice))
+		fmt.Fprint(d.stderr, back, strings.Repeat(" ", len(notice)), back)
+	}
 }

@@ -25,17 +25,8 @@ func duplicate(file *os.File) (*os.File, error) {
 	return os.NewFile(uintptr(fd), file.Name()), nil
 }
 
-// takeTerminal owns file from now on, and fails if it is no terminal.
-func takeTerminal(file *os.File) (*terminal, error) {
-	t := &terminal{file: file, fd: int(file.Fd())}
-	if err := t.take(); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return t, nil
-}
-
 // take sets every mode that matters, since a shell's key binding hands the
-// terminal over in the modes of its line editor.
+// terminal over in the modes of its line editor. It fails if the file is no terminal.
 func (t *terminal) take() error {
 	// The kernel would stop a background job here, and its caller would hang.
 	if foreground, err := unix.IoctlGetInt(t.fd, unix.TIOCGPGRP); err == nil && foreground != unix.Getpgrp() {

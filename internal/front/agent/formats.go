@@ -1,0 +1,103 @@
+package agent
+
+import (
+	"cmp"
+	"encoding/json"
+	"io"
+)
+
+// neverAsking returns a reader of the shared payload, for an agent that must not be answered with "ask".
+func neverAsking(dirKey string, shellTools ...string) func(object) (Call, error) {
+	return func(payload object) (Call, error) { return payload.toolCall(dirKey, shellTools...) }
+}
+
+// readClaude also handles Cursor and Copilot, which run the hooks that they find
+// in Claude Code's settings. Neither shows the user an "ask" from such a hook.
+func readClaude(payload object) (Call, error) {
+	tool := payload.text("tool_name")
+	if tool == "Monitor" && !payload.object("tool_input").has("command") {
+		return Call{}, errOtherTool
+	}
+	if payload.has("cursor_version") {
+		call, err := readCursor(payload)
+		call.Agent = cursor
+		return call, err
+	}
+	if payload.has("toolName") || payload.has("timestamp") && !payload.has("permission_mode") {
+		call, err := readCopilot(payload)
+		call.Agent, call.canAsk = copilot, false
+		return call, err
+	}
+	call, err := payload.toolCall("workdir", "Bash", "PowerShell", "Monitor")
+	// In these modes the user never sees an "ask": it is refused, and some versions approve it.
+	mode := payload.text("permission_mode")
+	call.canAsk = mode != "dontAsk" && mode != "bypassPermissions"
+	return call, err
+}
+
+func writeClaude(w io.Writer, call Call, a answer) error {
+	if call.Agent == copilot && a.decision != noOpinion { // It is not known to read Claude Code's form.
+		return Objection(a.reason)
+	}
+	return writePreToolUse(w, call, a)
+}
+
+func writePreToolUse(w io.Writer, _ Call, a answer) error {
+	if a.decision == noOpinion {
+		return nil
+	}
+	return writeJSON(w, map[string]fields{"hookSpecificOutput": {
+		"hookEventName":            "PreToolUse",
+		"permissionDecision":       string(a.decision),
+		"permissionDecisionReason": a.reason,
+	}})
+}
+
+// readCursor reads beforeShellExecution, and the general preToolUse. A call
+// never asks: in some of its modes Cursor runs the command instead.
+func readCursor(payload object) (call Call, err error) {
+	if payload.has("tool_name") {
+		call, err = payload.toolCall("working_directory", "Shell", "Bash")
+	} else {
+		call.Command, err = payload.command()
+		call.Dir = payload.text("cwd")
+	}
+	// Cursor starts the hook in ~/.cursor, so the directory has to come from the payload.
+	var roots []string
+	if json.Unmarshal(payload["workspace_roots"], &roots) == nil && len(roots) > 0 {
+		call.Dir = within(roots[0], call.Dir)
+	}
+	call.Session = cmp.Or(payload.text("conversation_id"), call.Session)
+	return call, err
+}
+
+func writeCursor(w io.Writer, _ Call, a answer) error {
+	if a.decision == noOpinion {
+		// Cursor blocks the command if a fail-closed hook prints nothing, so a pass must say "allow".
+		return writeJSON(w, fields{"permission": "allow"})
+	}
+	return writeJSON(w, fields{"permission": string(a.decision), "user_message": a.reason, "agent_message": a.reason})
+}
+
+// readCopilot reads preToolUse, and the Claude-style fields that Copilot sends
+// to a hook registered as PreToolUse.
+func readCopilot(payload object) (call Call, err error) {
+	switch payload.text("toolName") {
+	case "":
+		call, err = payload.toolCall("cwd", "Bash", "bash", "powershell")
+	case "bash", "powershell":
+		call.Command, err = payload.object("toolArgs").command()
+		call.Dir, call.Session = payload.text("cwd"), payload.text("sessionId")
+	default:
+		err = errOtherTool
+	}
+	call.canAsk = true
+	return call, err
+}
+
+func writeCopilot(w io.Writer, _ Call, a answer) error {
+	if a.decision == noOpinion {
+		return nil
+	}
+	return writeJSON(w, fields{"permissionDecision": string(a.decision), "permissionDecisionReason": a.reason})
+}
