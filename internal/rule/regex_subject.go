@@ -34,12 +34,10 @@ const hidden = "\uFFFC"
 func commandSubjects(plan effect.Plan) []subject {
 	var subjects []subject
 	for _, step := range plan.Steps {
-		command := step.Command
-		if len(command.Words) == 0 {
-			continue
-		}
-		for _, program := range slices.Compact([]string{command.Program(), command.Words[0].Text}) {
-			subjects = append(subjects, commandSubject(step, program))
+		if command := step.Command; len(command.Words) > 0 {
+			for _, program := range slices.Compact([]string{command.Program(), command.Words[0].Text}) {
+				subjects = append(subjects, commandSubject(step, program))
+			}
 		}
 	}
 	return subjects
