@@ -28,7 +28,7 @@ func manyAtOnce(m Match) bool {
 // listsMany leaves out the routine listings: the latest container, one Compose
 // project, and untagged images.
 func listsMany(command *shell.Command, program string) bool {
-	args := argv.Valued("-f --filter --format").Parse(command.Args())
+	args := argv.Docker(command)
 	says := func(words ...string) bool {
 		return slices.ContainsFunc(args.Operands, func(operand shell.Word) bool { return slices.Contains(words, operand.Text) })
 	}

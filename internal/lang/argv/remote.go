@@ -89,9 +89,10 @@ func guests(program string) []carrier {
 
 // remotePayloads reads the remote carriers that no [carrier] can describe.
 func remotePayloads(cmd *shell.Command) []Payload {
-	switch Tool(cmd.Program()) {
-	case "docker", "podman", "podman-remote", "nerdctl", "finch", "docker-compose", "podman-compose":
+	if hasField(DockerNames, Tool(cmd.Program())) {
 		return containerPayload(cmd)
+	}
+	switch Tool(cmd.Program()) {
 	case "pwsh", "powershell", "cmd":
 		// Their languages are close enough to a shell's for a command and its flags, but not for paths.
 		introduces := func(word shell.Word) bool {
@@ -132,34 +133,4 @@ func sshSubcommand(cmd *shell.Command) []Payload {
 		payloads = append(payloads, joined(elsewhere(cmd), args.Operands[args.Dashes:])...)
 	}
 	return payloads
-}
-
-// containerPayload reads "docker [compose|container] exec|run NAME COMMAND".
-func containerPayload(cmd *shell.Command) []Payload {
-	// Docker has a hundred flags that take a value, and these few that do not.
-	grammar := Grammar{InOrder: true, mostlyValued: true, Switches: strings.Fields(`
-		-d --detach -i --interactive -t --tty -T --no-TTY --no-tty -P --publish-all -q --quiet -D --debug
-		--rm --init --privileged --read-only --no-healthcheck --oom-kill-disable --sig-proxy --tls --tlsverify
-		--build --no-deps --service-ports --use-aliases --remove-orphans --quiet-pull --compatibility
-		--quiet-build --use-api-socket --replace --remote --rmi --env-host --no-hosts --read-only-tmpfs --dry-run --help`)}
-	args := grammar.Parse(cmd.Args())
-	if args.startsWith("compose|container") {
-		args = args.resume(1)
-	}
-	if args.startsWith("unshare") { // Podman's, which stays on this machine.
-		return command(cmd, args.resume(1).Operands)
-	}
-	args, ok := args.enter("exec|run")
-	if !ok || len(args.Operands) == 0 || args.Has("--help", "--dry-run") {
-		return nil
-	}
-	words := shell.WithoutDashes(args.Operands[1:])
-	entrypoint, replaced := args.Value("--entrypoint")
-	switch {
-	case strings.Contains(entrypoint.Text, " "): // Compose splits it.
-		return withArguments(elsewhere(cmd), entrypoint, words)
-	case replaced && !entrypoint.Is(""):
-		words = append([]shell.Word{entrypoint}, words...)
-	}
-	return command(elsewhere(cmd), words)
 }

@@ -38,16 +38,18 @@ const (
 // parse reads a command that goes to a daemon of the user's own configuration.
 func parse(h host.Host, command *shell.Command) (call, bool) {
 	c := call{command: command, client: client{program: command.Program()}}
-	words := command.Args()
 	switch c.client.program {
 	case "docker", "podman":
+		c.args = argv.Docker(command)
 	case "docker-compose":
-		c.client.program, words = "docker", append(shell.Literals("compose"), words...)
+		plugin := *command
+		plugin.Words = append(shell.Literals("docker", "compose"), command.Args()...)
+		c.client.program, c.args = "docker", argv.Docker(&plugin)
 	default:
 		return call{}, false
 	}
-	global := argv.Grammar{InOrder: true, Valued: []string{"-c", "--context", "-l", "--log-level"}}.Parse(words)
-	if !server.Same(h, command, "DOCKER_", "CONTAINER", "PODMAN_", "STORAGE_") || len(global.Operands) == 0 ||
+	global := c.takeFlags(0)
+	if !server.Same(h, command, "DOCKER_", "CONTAINER", "PODMAN_", "STORAGE_") || len(c.args.Operands) == 0 ||
 		!global.Only("-c", "--context", "-l", "--log-level", "-D", "--debug") {
 		return call{}, false
 	}
@@ -57,35 +59,34 @@ func parse(h host.Host, command *shell.Command) (call, bool) {
 		}
 		c.client.context = name.Text
 	}
-	c.readVerb(global.Operands)
+	c.readVerb()
 	return c, true
 }
 
-func (c *call) readVerb(words []shell.Word) {
+// takeFlags moves the flags that follow exactly n operands out of the call's arguments.
+func (c *call) takeFlags(n int) argv.Args {
+	return argv.Args{Flags: extract(&c.args.Flags, func(flag argv.Flag) bool { return flag.Position == n })}
+}
+
+func (c *call) readVerb() {
 	noun := "container"
-	switch first := words[0].Text; first {
-	case "container", "image", "volume", "system", "network", "builder", "buildx", "context":
-		noun, words = first, words[1:]
+	switch first := c.args.Subcommand(); first {
 	case "compose":
-		c.compose = argv.Grammar{InOrder: true, Valued: composeValued()}.Parse(words[1:])
-		noun, words = first, c.compose.Operands
+		c.compose = c.takeFlags(1)
+		fallthrough
+	case "container", "image", "volume", "system", "network", "builder", "buildx", "context":
+		noun, c.args = first, c.args.After(1)
 	}
-	if len(words) == 0 {
-		return
-	}
-	action := words[0].Text
+	action := c.args.Subcommand()
 	switch action {
+	case "":
+		return
 	case "ps", "list":
 		action = "ls"
 	case "remove":
 		action = "rm"
 	}
-	c.verb = verb(noun + " " + action)
-	grammar := argv.Grammar{Valued: []string{"--filter", "--format", "-t", "--time", "--timeout", "--rmi"}}
-	if action == "ls" {
-		grammar.Valued = append(grammar.Valued, "-f")
-	}
-	c.args = grammar.Parse(words[1:])
+	c.verb, c.args = verb(noun+" "+action), c.args.After(1)
 }
 
 func (c call) simulated() bool {

@@ -2,7 +2,9 @@ package docker
 
 import (
 	"slices"
+	"strings"
 
+	"shellfirm/internal/lang/argv"
 	"shellfirm/internal/loss"
 )
 
@@ -25,13 +27,9 @@ type project struct {
 	orphans bool
 }
 
-func composeValued() []string {
-	return []string{"-f", "--file", "-p", "--project-name", "--project-directory", "--env-file", "--profile", "--ansi", "--progress", "--parallel"}
-}
-
 func (d *daemon) composeDown(c call, done *removal) error {
 	// Podman hands "compose" to one of several programs, which differ.
-	if d.engine.isPodman() || len(c.args.Operands) > 0 || !c.compose.Only(composeValued()...) {
+	if d.engine.isPodman() || len(c.args.Operands) > 0 || !c.compose.Only(strings.Fields(argv.ComposeValued)...) {
 		return loss.ErrUnmeasurable
 	}
 	p, err := loadProject(d.host, c)

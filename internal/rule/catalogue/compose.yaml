@@ -1,7 +1,4 @@
 programs: [docker, podman, nerdctl, finch, docker-compose, podman-compose, sail]
-grammar:
-  valued: [-H, --host, -c, --context, --config, -p, --project-name, --project-directory, --env-file, --profile, -t, --timeout, --rmi]
-  switches: [-D, --debug, --verbose, --compatibility, --remove-orphans]
 except:
   - flags: {any: [-h, --dry-run]}
 rules:
@@ -12,10 +9,9 @@ rules:
     alternative_info: Removes the containers and keeps the volumes.
     probe: docker-compose-down
     command: compose down
-    valued: [-f, --file]
     flags: {any: [-v, --volumes, --volume]}
     or:
-      - {program: [docker-compose, podman-compose, sail], command: down, valued: [-f, --file], flags: {any: [-v, --volumes, --volume]}}
+      - {program: [docker-compose, podman-compose, sail], command: down, flags: {any: [-v, --volumes, --volume]}}
     match:
       - docker compose down -v
       - docker compose -f compose.prod.yml -p shop down --volumes

@@ -1,7 +1,4 @@
 programs: [docker, podman, podman-remote, nerdctl, finch]
-grammar:
-  valued: [-H, --host, -c, --context, --config, --log-level, --connection, --namespace, --filter, --time, --timeout]
-  switches: [-D, --debug, --tls, --tlsverify, --remote]
 except:
   - flags: {any: [--dry-run]}
   - {flags: {any: [-h]}, operands: {none: [run|create]}} # There it names the host.
