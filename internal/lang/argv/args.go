@@ -1,6 +1,7 @@
 package argv
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -103,10 +104,8 @@ func (a Args) After(n int) Args {
 // PossibleValue returns the flag's value or, when the grammar does not list
 // the flag, the word that follows it.
 func (f Flag) PossibleValue() (shell.Word, bool) {
-	for _, word := range []*shell.Word{f.Value, f.next} {
-		if word != nil {
-			return *word, true
-		}
+	if word := cmp.Or(f.Value, f.next); word != nil {
+		return *word, true
 	}
 	return shell.Word{}, false
 }

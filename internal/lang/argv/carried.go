@@ -56,7 +56,11 @@ func Carried(cmd *shell.Command) []Payload {
 	case "npm":
 		return npmPayload(cmd)
 	default:
-		for _, c := range slices.Concat(localCarriers(program), remoteCarriers(program)) {
+		remote := remoteCarriers.all(program)
+		for i := range remote {
+			remote[i].place = elsewhere
+		}
+		for _, c := range append(localCarriers.all(program), remote...) {
 			if payloads, ok := c.payloads(cmd); ok {
 				return payloads
 			}

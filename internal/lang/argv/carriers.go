@@ -55,37 +55,21 @@ func (c carrier) payloads(cmd *shell.Command) ([]Payload, bool) {
 }
 
 // localCarriers describes the programs that run things on this machine.
-func localCarriers(program string) []carrier {
-	switch program {
-	case "watch":
-		return []carrier{{wrapper: wrapper{valued: "-n --interval -q --equexit"}, operands: asScript, otherwise: "-x --exec"}}
-	case "entr":
-		return []carrier{{otherwise: "-s"}}
-	case "watchexec":
-		const valued = "-e --exts -w --watch -W -i --ignore -f --filter -d --debounce -s --signal -o --on-busy-update -E --env --shell"
-		return []carrier{{wrapper: wrapper{valued: valued, chdir: "--workdir"}, operands: asScript, otherwise: "-n"}}
-	case "nodemon":
-		return []carrier{{operands: notRun, script: "-x --exec"}}
-	case "concurrently":
-		return []carrier{{wrapper: wrapper{valued: "-n --names -c --prefix-colors -p --prefix -s --success"}, operands: asScripts}}
-	case "hyperfine":
-		return []carrier{{wrapper: wrapper{valued: "-n --command-name"}, operands: asScripts, script: "-p --prepare -s --setup -c --cleanup"}}
-	case "cross-env-shell":
-		return []carrier{{operands: asScript}}
-	case "script":
-		return []carrier{{wrapper: wrapper{skip: 1}, script: "-c --command"}}
-	case "sg":
-		return []carrier{{wrapper: wrapper{skip: 1}, operands: asScript, script: "-c"}}
-	case "flock", "npx", "mise":
-		return []carrier{{operands: notRun, script: "-c --command --call"}}
-	case "nix-shell":
-		return []carrier{{operands: notRun, script: "--run --command"}}
-	case "sops":
-		return []carrier{{wrapper: wrapper{subcommand: "exec-env|exec-file", skip: 1}, operands: asScript}}
-	case "lerna":
-		return []carrier{{wrapper: wrapper{subcommand: "exec", valued: "--scope --ignore --concurrency"}, operands: asScript, place: somewhere}}
-	case "gnome-terminal":
-		return []carrier{{wrapper: wrapper{afterDashes: true}, place: somewhere}}
-	}
-	return nil
+var localCarriers = table[carrier]{
+	{"watch", carrier{wrapper: wrapper{valued: "-n --interval -q --equexit"}, operands: asScript, otherwise: "-x --exec"}},
+	{"entr", carrier{otherwise: "-s"}},
+	{"watchexec", carrier{wrapper: wrapper{valued: watchexecValued, chdir: "--workdir"}, operands: asScript, otherwise: "-n"}},
+	{"nodemon", carrier{operands: notRun, script: "-x --exec"}},
+	{"concurrently", carrier{wrapper: wrapper{valued: "-n --names -c --prefix-colors -p --prefix -s --success"}, operands: asScripts}},
+	{"hyperfine", carrier{wrapper: wrapper{valued: "-n --command-name"}, operands: asScripts, script: "-p --prepare -s --setup -c --cleanup"}},
+	{"cross-env-shell", carrier{operands: asScript}},
+	{"script", carrier{wrapper: wrapper{skip: 1}, script: "-c --command"}},
+	{"sg", carrier{wrapper: wrapper{skip: 1}, operands: asScript, script: "-c"}},
+	{"flock npx mise", carrier{operands: notRun, script: "-c --command --call"}},
+	{"nix-shell", carrier{operands: notRun, script: "--run --command"}},
+	{"sops", carrier{wrapper: wrapper{subcommand: "exec-env|exec-file", skip: 1}, operands: asScript}},
+	{"lerna", carrier{wrapper: wrapper{subcommand: "exec", valued: "--scope --ignore --concurrency"}, operands: asScript, place: somewhere}},
+	{"gnome-terminal", carrier{wrapper: wrapper{afterDashes: true}, place: somewhere}},
 }
+
+const watchexecValued = "-e --exts -w --watch -W -i --ignore -f --filter -d --debounce -s --signal -o --on-busy-update -E --env --shell"

@@ -1,6 +1,7 @@
 package argv
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -50,19 +51,21 @@ func Called(runner *shell.Command, code Code, arguments []inline.Argument) *shel
 
 // codeReader says where a program takes the code that it runs.
 type codeReader struct {
+	// language is SQL unless it is set.
 	language inline.Language
-	// grammar need not list the flags below as valued.
-	grammar Grammar
+	grammar  Grammar
+	// valued flags take a value, as do those below that hold code or a name. Blanks separate the flags of a list.
+	valued string
 	// subcommand is the operands that the rest applies to. "|" separates choices.
 	subcommand string
 	// flags hold code, which is run in place of standard input.
-	flags []string
+	flags string
 	// initFlags hold code that is run as well.
-	initFlags []string
+	initFlags string
 	// files name a file of code, which is run in place of standard input.
-	files []string
+	files string
 	// idle flags mean that no code is run.
-	idle []string
+	idle string
 	// chdir flags name the directory that the code runs in.
 	chdir string
 	// embedded programs take the database as their first operand.
@@ -139,15 +142,15 @@ func staysInMemory(args Args, code shell.Word) bool {
 
 func runsCode(program string) bool {
 	_, interprets := interpreter(program)
-	_, isClient := databaseClient(program)
-	return interprets || isClient
+	return interprets || databaseClients.all(program) != nil
 }
 
 // readerOf returns the description that fits cmd, and the arguments after its subcommand.
 func readerOf(cmd *shell.Command) (codeReader, Args, bool) {
 	for _, reader := range codeReaders(Tool(cmd.Program())) {
 		if args, ok := reader.parse(cmd.Args()); ok {
-			return reader, args, !args.Has(reader.idle...) && !args.Has("--help")
+			reader.language = cmp.Or(reader.language, inline.SQL)
+			return reader, args, !args.Has(list(reader.idle)...) && !args.Has("--help")
 		}
 	}
 	return codeReader{}, Args{}, false
@@ -157,10 +160,7 @@ func codeReaders(program string) []codeReader {
 	if reader, ok := interpreter(program); ok {
 		return []codeReader{reader}
 	}
-	if reader, ok := databaseClient(program); ok {
-		return []codeReader{reader}
-	}
-	return codeSubcommands(program)
+	return append(databaseClients.all(program), codeSubcommands.all(program)...)
 }
 
 func (r codeReader) readsSQL() bool { return r.language == inline.SQL || r.language == inline.MySQL }
@@ -168,7 +168,7 @@ func (r codeReader) readsSQL() bool { return r.language == inline.SQL || r.langu
 // parse returns the arguments after the subcommand, if it is the one given.
 func (r codeReader) parse(words []shell.Word) (Args, bool) {
 	grammar := r.grammar
-	grammar.Valued = slices.Concat(grammar.Valued, r.flags, r.initFlags, r.files, list(r.chdir))
+	grammar.Valued = slices.Concat(grammar.Valued, list(r.valued+" "+r.flags+" "+r.initFlags+" "+r.files+" "+r.chdir))
 	args := grammar.Parse(words)
 
 	at := 0
@@ -187,7 +187,7 @@ func (r codeReader) parse(words []shell.Word) (Args, bool) {
 
 // sources returns the code among the arguments, and the streams that more is read from.
 func (r codeReader) sources(cmd *shell.Command, args Args) (code []shell.Word, streams []shell.Input) {
-	code, files := args.Values(r.flags...), args.Values(r.files...)
+	code, files := args.Values(list(r.flags)...), args.Values(list(r.files)...)
 	readsInput := len(code)+len(files) == 0
 	if readsInput && r.operands != nil {
 		code, readsInput = r.operands(args)
@@ -208,7 +208,7 @@ func (r codeReader) sources(cmd *shell.Command, args Args) (code []shell.Word, s
 	if readsInput {
 		streams = append(streams, cmd.Stdin)
 	}
-	return append(args.Values(r.initFlags...), code...), streams
+	return append(args.Values(list(r.initFlags)...), code...), streams
 }
 
 // piped returns the code in a stream, as far as the line tells.

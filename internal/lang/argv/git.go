@@ -14,38 +14,25 @@ const GitSettings = "GIT_CONFIG_PARAMETERS"
 func Git(cmd *shell.Command) Args {
 	grammar := Grammar{Abbreviated: true}
 	if words := cmd.Args(); len(words) > 0 {
-		grammar.Valued = list(gitValued(words[0].Text))
+		grammar.Valued = list(strings.Join(gitValued.all(words[0].Text), " "))
 	}
 	return grammar.Parse(cmd.Args())
 }
 
-func gitValued(subcommand string) string {
-	switch subcommand {
-	case "checkout":
-		return "-b -B --orphan --conflict --pathspec-from-file"
-	case "switch":
-		return "-c -C --create --force-create --orphan --conflict"
-	case "restore":
-		return "-s --source --conflict --pathspec-from-file"
-	case "clean":
-		return "-e --exclude"
-	case "stash", "update-ref":
-		return "-m --message"
-	case "tag":
-		return "-m --message -F --file -u --local-user --cleanup --sort --format"
-	case "branch":
-		return "-u --set-upstream-to --sort --format"
-	case "commit":
-		return "-m --message -F -C -c -t"
-	case "push":
-		return "-o --push-option --repo --receive-pack --exec --recurse-submodules"
-	case "rebase":
-		return "-x --exec"
-	case "filter-branch":
-		return "-d --setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter " +
-			"--commit-filter --tag-name-filter --subdirectory-filter --original --state-branch"
-	}
-	return ""
+// gitValued lists the flags of each subcommand that take a value.
+var gitValued = table[string]{
+	{"checkout", "-b -B --orphan --conflict --pathspec-from-file"},
+	{"switch", "-c -C --create --force-create --orphan --conflict"},
+	{"restore", "-s --source --conflict --pathspec-from-file"},
+	{"clean", "-e --exclude"},
+	{"stash update-ref", "-m --message"},
+	{"tag", "-m --message -F --file -u --local-user --cleanup --sort --format"},
+	{"branch", "-u --set-upstream-to --sort --format"},
+	{"commit", "-m --message -F -C -c -t"},
+	{"push", "-o --push-option --repo --receive-pack --exec --recurse-submodules"},
+	{"rebase", "-x --exec"},
+	{"filter-branch", "-d --setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter " +
+		"--commit-filter --tag-name-filter --subdirectory-filter --original --state-branch"},
 }
 
 // peelGit takes off git's global options, which say where a subcommand acts.

@@ -40,11 +40,6 @@ func inOrder(valued string) Grammar { return Grammar{Valued: list(valued), InOrd
 
 func list(words string) []string { return strings.Fields(words) }
 
-// hasField reports whether name is among the fields, which blanks separate. Most names fail the first test, which allocates nothing.
-func hasField(fields, name string) bool {
-	return strings.Contains(fields, name) && slices.Contains(list(fields), name)
-}
-
 // Parse sorts the words after the program into flags and operands.
 func (g Grammar) Parse(words []shell.Word) Args {
 	args := Args{Dashes: -1, Grammar: g}

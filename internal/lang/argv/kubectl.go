@@ -1,10 +1,6 @@
 package argv
 
-import (
-	"slices"
-
-	"shellfirm/internal/lang/shell"
-)
+import "shellfirm/internal/lang/shell"
 
 // KubectlNames lists the names and usual aliases of the programs that take kubectl's arguments.
 const KubectlNames = "kubectl oc k kubecolor microk8s.kubectl"
@@ -13,7 +9,7 @@ const kubectlValued = "-n --namespace --context --kubeconfig --cluster --user -s
 	"-f --filename -k --kustomize -o --output -p --patch -c --container --replicas --grace-period --timeout --request-timeout -v --v"
 
 // IsKubectl reports whether a program is one of [KubectlNames].
-func IsKubectl(program string) bool { return slices.Contains(list(KubectlNames), Tool(program)) }
+func IsKubectl(program string) bool { return hasField(KubectlNames, Tool(program)) }
 
 // Kubectl reads a kubectl command. Letter case is ignored, as it is in the names of kinds.
 func Kubectl(cmd *shell.Command) Args {

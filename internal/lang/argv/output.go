@@ -48,12 +48,12 @@ func OnlyReads(cmd *shell.Command) bool {
 	}
 	switch name := cmd.Words[0].Text; name { // Not Program: "./ls" could be anything.
 	case "git":
-		return len(cmd.Words) > 1 && slices.Contains(list(gitReaders), cmd.Words[1].Text)
+		return len(cmd.Words) > 1 && hasField(gitReaders, cmd.Words[1].Text)
 	case "sh", "bash", "zsh", "dash":
 		payloads := shellPayload(cmd)
 		return len(payloads) > 0 && payloads[0].Script.Text.Known()
 	default:
-		return slices.Contains(strings.Fields(readers), name)
+		return hasField(readers, name)
 	}
 }
 

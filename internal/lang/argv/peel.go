@@ -48,16 +48,16 @@ func peelOne(cmd *shell.Command) *shell.Command {
 	case "perl":
 		return peelPerl(cmd)
 	}
-	w, ok := wrapperNamed(program)
-	if !ok {
+	found := wrappers.all(program)
+	if found == nil {
 		return nil
 	}
-	inner, _ := w.unwrap(cmd)
+	inner, _ := found[0].unwrap(cmd)
 	switch {
 	case inner == nil:
 	case program == "uv" && inner.Words[0].Is("-"):
 		inner.Words = append(shell.Literals("python"), inner.Words...)
-	case fetchesPackages(program):
+	case hasField("npx pnpx bunx npm pnpm yarn bun uvx", program):
 		// "prisma@latest" is prisma. A leading "@" only starts a scope.
 		if at := strings.LastIndexByte(inner.Words[0].Text, '@'); at > 0 {
 			inner.Words = append([]shell.Word{inner.Words[0].Slice(0, at)}, inner.Args()...)
@@ -159,11 +159,11 @@ func peelBundled(cmd *shell.Command) *shell.Command {
 func peelScript(cmd *shell.Command) *shell.Command {
 	reader, _ := interpreter(cmd.Program())
 	args, _ := reader.parse(cmd.Args())
-	if args.Has(slices.Concat(reader.flags, reader.idle, list("-p --print --help"))...) {
+	if args.Has(list(reader.flags + " " + reader.idle + " -p --print --help")...) {
 		return nil
 	}
 	words := args.Operands
-	if file, ok := args.Value(reader.files...); ok {
+	if file, ok := args.Value(list(reader.files)...); ok {
 		words = append([]shell.Word{file}, words...)
 	}
 	if len(words) == 0 || !words[0].Known() || isStandardInput(words[0]) {

@@ -8,83 +8,46 @@ import (
 )
 
 // remoteCarriers describes the programs that run things on another machine or in a container.
-func remoteCarriers(program string) []carrier {
-	carriers := slices.Concat(logins(program), guests(program))
-	for i := range carriers {
-		carriers[i].place = elsewhere
-	}
-	return carriers
-}
+var remoteCarriers = table[carrier]{
+	// These hand text to a shell on the far side.
+	{"ssh autossh mosh", carrier{
+		operands: asLogin, wrapper: wrapper{skip: 1, valued: "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -P -Q -R -S -W -w"},
+	}},
+	{"pdsh pssh parallel-ssh clush", carrier{operands: asLogin, wrapper: wrapper{valued: "-w -x -g -l -h -H -p -t -f -R -o -O"}}},
+	{"tsh tailscale", carrier{operands: asLogin, wrapper: wrapper{subcommand: "ssh", skip: 1, valued: "-l --login -p --port --proxy --cluster"}}},
+	{"minikube colima railway", carrier{
+		operands: asLogin, wrapper: wrapper{subcommand: "ssh", valued: "-p --profile --project -n --node -s --service -e --environment"},
+	}},
+	{"podman", carrier{operands: asLogin, wrapper: wrapper{subcommand: "machine ssh", valued: "--username"}}},
+	{"gh", carrier{operands: asLogin, wrapper: wrapper{subcommand: "codespace|cs ssh", valued: "-c --codespace -R --repo"}}},
+	{"heroku", carrier{operands: asLogin, wrapper: wrapper{subcommand: "run|run:detached", valued: "-a --app -r --remote -s --size -e --env"}}},
+	{"kamal", carrier{operands: asLogin, wrapper: wrapper{subcommand: "app|server exec", valued: "-d --destination -h --hosts -r --roles"}}},
+	{"adb", carrier{operands: asLogin, wrapper: wrapper{subcommand: "shell", valued: "-s -H -P"}}},
+	{"sbatch", carrier{operands: notRun, script: "--wrap"}},
+	{"aws", carrier{wrapper: wrapper{subcommand: "ecs execute-command"}, operands: notRun, script: "--command"}},
+	{"az", carrier{wrapper: wrapper{subcommand: "vm|vmss run-command invoke"}, operands: notRun, script: "--scripts"}},
 
-// logins hand text to a shell on the far side.
-func logins(program string) []carrier {
-	login := func(w wrapper) []carrier { return []carrier{{wrapper: w, operands: asLogin}} }
-	switch program {
-	case "ssh", "autossh", "mosh":
-		return login(wrapper{skip: 1, valued: "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -P -Q -R -S -W -w"})
-	case "pdsh", "pssh", "parallel-ssh", "clush":
-		return login(wrapper{valued: "-w -x -g -l -h -H -p -t -f -R -o -O"})
-	case "tsh", "tailscale":
-		return login(wrapper{subcommand: "ssh", skip: 1, valued: "-l --login -p --port --proxy --cluster"})
-	case "minikube", "colima", "railway":
-		return login(wrapper{subcommand: "ssh", valued: "-p --profile --project -n --node -s --service -e --environment"})
-	case "podman":
-		return login(wrapper{subcommand: "machine ssh", valued: "--username"})
-	case "gh":
-		return login(wrapper{subcommand: "codespace|cs ssh", valued: "-c --codespace -R --repo"})
-	case "heroku":
-		return login(wrapper{subcommand: "run|run:detached", valued: "-a --app -r --remote -s --size -e --env"})
-	case "kamal":
-		return login(wrapper{subcommand: "app|server exec", valued: "-d --destination -h --hosts -r --roles"})
-	case "adb":
-		return login(wrapper{subcommand: "shell", valued: "-s -H -P"})
-	case "sbatch":
-		return []carrier{{operands: notRun, script: "--wrap"}}
-	case "aws":
-		return []carrier{{wrapper: wrapper{subcommand: "ecs execute-command"}, operands: notRun, script: "--command"}}
-	case "az":
-		return []carrier{{wrapper: wrapper{subcommand: "vm|vmss run-command invoke"}, operands: notRun, script: "--scripts"}}
-	}
-	return nil
-}
-
-// guests start a command in a container, a virtual machine or another root.
-func guests(program string) []carrier {
-	if IsKubectl(program) {
-		return []carrier{
-			{wrapper: wrapper{subcommand: "exec|run|debug|rsh", afterDashes: true, valued: kubectlValued}},
-			{wrapper: wrapper{subcommand: "exec|rsh", skip: 1, valued: kubectlValued}},
-		}
-	}
-	var w wrapper
-	switch program {
-	case "ddev": // Like sail and lando, it also has shortcuts such as "ddev artisan".
-		return []carrier{{wrapper: wrapper{subcommand: "exec", valued: "-s --service -d --dir"}}, {}}
-	case "sail", "lando":
-	case "lxc", "incus", "multipass", "pct", "apptainer", "singularity":
-		w = wrapper{subcommand: "exec", skip: 1, valued: "--env --user --group --cwd --project -B --bind"}
-	case "limactl", "dokku":
-		w = wrapper{subcommand: "shell|run", skip: 1, valued: "--workdir -e --env"}
-	case "distrobox":
-		w = wrapper{subcommand: "enter", afterDashes: true}
-	case "lxc-attach":
-		w = wrapper{afterDashes: true}
-	case "toolbox", "devcontainer":
-		w = wrapper{subcommand: "run|exec", valued: "-c --container --workspace-folder --config --container-id --remote-env"}
-	case "ip":
-		w = wrapper{subcommand: "netns exec", skip: 1}
-	case "chroot", "arch-chroot":
-		w = wrapper{skip: 1}
-	case "nsenter":
-		w = wrapper{valued: "-t --target -S --setuid -G --setgid"}
-	case "wsl":
-		w = wrapper{valued: "-d --distribution -u --user --cd"}
-	case "srun":
-		w = wrapper{valued: "-n --ntasks -N --nodes -c --cpus-per-task -p --partition -t --time -A --account -J --job-name --mem --gres"}
-	default:
-		return nil
-	}
-	return []carrier{{wrapper: w}}
+	// These start a command in a container, a virtual machine or another root.
+	{KubectlNames, carrier{wrapper: wrapper{subcommand: "exec|run|debug|rsh", afterDashes: true, valued: kubectlValued}}},
+	{KubectlNames, carrier{wrapper: wrapper{subcommand: "exec|rsh", skip: 1, valued: kubectlValued}}},
+	{"ddev", carrier{wrapper: wrapper{subcommand: "exec", valued: "-s --service -d --dir"}}},
+	{"ddev sail lando", carrier{}}, // They have shortcuts such as "ddev artisan".
+	{"lxc incus multipass pct apptainer singularity", carrier{
+		wrapper: wrapper{subcommand: "exec", skip: 1, valued: "--env --user --group --cwd --project -B --bind"},
+	}},
+	{"limactl dokku", carrier{wrapper: wrapper{subcommand: "shell|run", skip: 1, valued: "--workdir -e --env"}}},
+	{"distrobox", carrier{wrapper: wrapper{subcommand: "enter", afterDashes: true}}},
+	{"lxc-attach", carrier{wrapper: wrapper{afterDashes: true}}},
+	{"toolbox devcontainer", carrier{
+		wrapper: wrapper{subcommand: "run|exec", valued: "-c --container --workspace-folder --config --container-id --remote-env"},
+	}},
+	{"ip", carrier{wrapper: wrapper{subcommand: "netns exec", skip: 1}}},
+	{"chroot arch-chroot", carrier{wrapper: wrapper{skip: 1}}},
+	{"nsenter", carrier{wrapper: wrapper{valued: "-t --target -S --setuid -G --setgid"}}},
+	{"wsl", carrier{wrapper: wrapper{valued: "-d --distribution -u --user --cd"}}},
+	{"srun", carrier{
+		wrapper: wrapper{valued: "-n --ntasks -N --nodes -c --cpus-per-task -p --partition -t --time -A --account -J --job-name --mem --gres"},
+	}},
 }
 
 // remotePayloads reads the remote carriers that no [carrier] can describe.
