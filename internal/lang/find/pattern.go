@@ -23,10 +23,7 @@ func compile(translate func(string) (string, bool), text string, ignoreCase bool
 // translateGlob translates as fnmatch reads: "*" also matches a slash or a first dot.
 func translateGlob(glob string) (string, bool) {
 	translated, err := pattern.Regexp(glob, 0)
-	for _, name := range []string{"alpha", "alnum", "upper", "lower"} {
-		translated = strings.ReplaceAll(translated, "[:"+name+":]", class(name))
-	}
-	return translated, err == nil && hasPortableSets(glob)
+	return widenClasses(translated), err == nil && hasPortableSets(glob)
 }
 
 // hasPortableSets reports whether every version of find reads the sets in a glob alike.
@@ -61,7 +58,7 @@ func bracket(text string) (set, rest string) {
 		case strings.HasPrefix(text, "[:"):
 			var name string
 			name, rest, _ = strings.Cut(text[len("[:"):], ":]")
-			set += class(name)
+			set += widenClasses("[:" + name + ":]")
 		default:
 			set += regexp.QuoteMeta(char)
 		}
@@ -70,19 +67,9 @@ func bracket(text string) (set, rest string) {
 	return "", ""
 }
 
-// class widens the classes of letters, which in Go are ASCII only.
-func class(name string) string {
-	switch name {
-	case "alpha":
-		return `\pL`
-	case "alnum":
-		return `\pL0-9`
-	case "upper":
-		return `\p{Lu}`
-	case "lower":
-		return `\p{Ll}`
-	}
-	return "[:" + name + ":]"
+// widenClasses widens the classes of letters, which in Go are ASCII only.
+func widenClasses(text string) string {
+	return strings.NewReplacer("[:alpha:]", `\pL`, "[:alnum:]", `\pL0-9`, "[:upper:]", `\p{Lu}`, "[:lower:]", `\p{Ll}`).Replace(text)
 }
 
 // syntax is a dialect of regular expressions.

@@ -85,13 +85,9 @@ func before(now time.Time, text string) (time.Time, bool) {
 	digits, unit, _ := strings.Cut(span, " ")
 	count, err := strconv.ParseUint(digits, 10, 16)
 	n, ok := int(count), err == nil && ago != minus
-	switch strings.TrimSuffix(unit, "s") {
-	case "second", "sec":
-		return now.Add(-time.Duration(n) * time.Second), ok
-	case "minute", "min":
-		return now.Add(-time.Duration(n) * time.Minute), ok
-	case "hour":
-		return now.Add(-time.Duration(n) * time.Hour), ok
+	unit = strings.TrimSuffix(unit, "s")
+	lengths := map[string]time.Duration{"second": time.Second, "sec": time.Second, "minute": time.Minute, "min": time.Minute, "hour": time.Hour}
+	switch unit {
 	case "day":
 		return now.AddDate(0, 0, -n), ok
 	case "week":
@@ -101,5 +97,5 @@ func before(now time.Time, text string) (time.Time, bool) {
 	case "year":
 		return now.AddDate(-n, 0, 0), ok
 	}
-	return now, false
+	return now.Add(-time.Duration(n) * lengths[unit]), ok && lengths[unit] != 0
 }

@@ -28,7 +28,8 @@ func (p *program) item() value {
 	p.depth++
 	defer func() { p.depth-- }()
 	if !p.spend(0) {
-		p.skipToEnd()
+		p.lexer.at = len(p.lexer.source)
+		p.current = p.lexer.next()
 		return value{}
 	}
 	p.skipModifiers()
@@ -191,9 +192,7 @@ func (p *program) named(name string) value {
 		return value{}
 	}
 	if v, ok := p.lookUp(name); ok {
-		if v.name == "" { // Its methods must not pass for bare functions.
-			v.name = chain("", name)
-		}
+		v.name = cmp.Or(v.name, chain("", name)) // Its methods must not pass for bare functions.
 		if p.current.is("[") && !p.current.spaced || p.current.is(".") && !p.lexer.dotJoins {
 			p.spend(overhead * len(v.parts)) // A method that copies its receiver counts that itself.
 			return v.shared()

@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -62,9 +63,7 @@ func (p *program) call(c call) value {
 		p.dispatch(c)
 	}
 	result := p.result(c)
-	if result.name == "" {
-		result.name = c.name
-	}
+	result.name = cmp.Or(result.name, c.name)
 	return result
 }
 

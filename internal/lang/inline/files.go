@@ -1,6 +1,9 @@
 package inline
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // listsDirectory reports whether a call gives the names of many files.
 func (p *program) listsDirectory(c call) bool {
@@ -22,30 +25,18 @@ func (p *program) deletion(c call) bool {
 		p.run(action{words: append(fields("rm").items, c.arguments.positional()...), deletes: true})
 		return true
 	}
-	switch c.method() {
-	case "rmtree", "remove_tree", "rm_rf", "rm_r", "remove_dir", "remove_entry", "remove_entry_secure", "deleteDirectory",
-		"rimraf", "rimrafSync", "emptyDir", "emptyDirSync":
-		p.remove(c, "rm -r")
-	case "rm", "rmSync", "rm_f", "unlink", "unlinkSync", "remove_file":
-		p.remove(c, "rm")
-	case "rmdir", "rmdirSync", "removedirs":
-		p.remove(c, "rmdir")
-	case "remove", "removeSync", "delete", "sync":
-		return p.deletionInModule(c)
-	default:
-		return false
-	}
-	return true
-}
-
-func (p *program) deletionInModule(c call) bool {
-	removes := strings.HasPrefix(c.method(), "remove")
+	method := c.method()
+	is := func(methods ...string) bool { return slices.Contains(methods, method) }
 	switch {
-	case c.in("rimraf"), removes && c.in("fs-extra"):
+	case is("rmtree", "remove_tree", "rm_rf", "rm_r", "remove_dir", "remove_entry", "remove_entry_secure", "deleteDirectory"),
+		is("rimraf", "rimrafSync", "emptyDir", "emptyDirSync"),
+		is("remove", "removeSync", "delete", "sync") && c.in("rimraf"), is("remove", "removeSync") && c.in("fs-extra"):
 		p.remove(c, "rm -r")
-	case removes && c.in("os", "Deno", "FileUtils"), c.name == "File.delete",
-		c.method() == "delete" && c.receiver.parts != nil && len(c.arguments.items) == 0:
+	case is("rm", "rmSync", "rm_f", "unlink", "unlinkSync", "remove_file"), is("remove", "removeSync") && c.in("os", "Deno", "FileUtils"),
+		c.name == "File.delete", is("delete") && c.receiver.parts != nil && len(c.arguments.items) == 0:
 		p.remove(c, "rm")
+	case is("rmdir", "rmdirSync", "removedirs"):
+		p.remove(c, "rmdir")
 	default:
 		return false
 	}

@@ -37,11 +37,7 @@ func opensSQL(first, second, rest string) bool {
 		return isAnyOf(second, "table") || second != "" && !strings.ContainsAny(second, "-$`/") && !strings.ContainsAny(rest, "-$`/")
 	}
 	// These only matter for what may follow them, and in lower case some are shell.
-	switch first {
-	case "BEGIN", "START", "USE", "SET", "WITH", "DO", "SELECT", "INSERT", "CREATE", "EXPLAIN":
-		return true
-	}
-	return false
+	return slices.Contains([]string{"BEGIN", "START", "USE", "SET", "WITH", "DO", "SELECT", "INSERT", "CREATE", "EXPLAIN"}, first)
 }
 
 // looksLikeSQL tells a statement from other text, even from a sentence that starts like one.

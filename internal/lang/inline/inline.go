@@ -69,18 +69,13 @@ func Read(language Language, text string) []Effect {
 		return readSQL(&mysqlSyntax, text)
 	case Redis:
 		return readRedis(text)
-	case Mongo, JavaScript:
-		return readProgram(language, &javascriptSyntax, text)
-	case Python:
-		return readProgram(language, &pythonSyntax, text)
-	case Ruby:
-		return readProgram(language, &rubySyntax, text)
-	case Perl:
-		return readProgram(language, &perlSyntax, text)
-	case PHP:
-		return readProgram(language, &phpSyntax, text)
-	case Awk:
-		return readProgram(language, &awkSyntax, text)
+	}
+	scripting := map[Language]*syntax{
+		Mongo: &javascriptSyntax, JavaScript: &javascriptSyntax, Python: &pythonSyntax, Ruby: &rubySyntax,
+		Perl: &perlSyntax, PHP: &phpSyntax, Awk: &awkSyntax,
+	}
+	if s, ok := scripting[language]; ok {
+		return readProgram(language, s, text)
 	}
 	return nil
 }

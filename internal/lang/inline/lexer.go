@@ -121,11 +121,8 @@ func (l *lexer) scan(startsLine bool) (kind, string) {
 		return word, l.source[start:l.at]
 	}
 	l.at++
-	for _, pair := range [...]string{"::", "->", "=>", "?.", "==", "!=", "<>", "<=", ">=", "+=", ".=", "/=", ":=", "=~", "||", "&&"} {
-		if strings.HasPrefix(rest, pair) {
-			l.at++
-			break
-		}
+	if hasAnyPrefix(rest, "::", "->", "=>", "?.", "==", "!=", "<>", "<=", ">=", "+=", ".=", "/=", ":=", "=~", "||", "&&") {
+		l.at++
 	}
 	return symbol, l.source[start:l.at]
 }

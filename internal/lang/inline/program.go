@@ -79,12 +79,6 @@ func (p *program) reread(source string) value {
 	return p.read(p.lexer.syntax, source)
 }
 
-// skipToEnd goes to the end of the text.
-func (c *cursor) skipToEnd() {
-	c.lexer.at = len(c.lexer.source)
-	c.current = c.lexer.next()
-}
-
 func (c *cursor) advance() token {
 	c.last, c.current = c.current, c.lexer.next()
 	return c.last

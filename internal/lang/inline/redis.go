@@ -15,8 +15,12 @@ func readRedis(source string) []Effect {
 	var words []string
 	for l := newLexer(&redisSyntax, source); ; {
 		t := l.next()
-		if t.startsLine || t.kind == end || t.is(";") {
-			effects, words = append(effects, redisCommand(words)...), nil
+		if len(words) > 0 && (t.startsLine || t.kind == end || t.is(";")) {
+			effects = append(effects, statement(Redis, words...))
+			if words[0] == "eval" && len(words) > 1 {
+				effects = append(effects, luaCalls(words[1])...)
+			}
+			words = nil
 		}
 		switch {
 		case t.kind == end:
@@ -26,17 +30,6 @@ func readRedis(source string) []Effect {
 			words = append(words, strings.ToLower(t.text))
 		}
 	}
-}
-
-func redisCommand(words []string) []Effect {
-	if len(words) == 0 {
-		return nil
-	}
-	effects := []Effect{statement(Redis, words...)}
-	if words[0] == "eval" && len(words) > 1 {
-		effects = append(effects, luaCalls(words[1])...)
-	}
-	return effects
 }
 
 // luaCalls gives the commands that a script passes to redis.call, by name alone.

@@ -87,16 +87,12 @@ func (v value) shellWord() string {
 	}
 	var s strings.Builder
 	for _, p := range v.parts {
-		if p.form == expanded {
-			s.WriteString(p.text)
-			continue
-		}
-		for _, c := range []byte(p.text) {
-			if strings.IndexByte("\"$`\\", c) >= 0 {
-				s.WriteByte('\\')
+		if p.form != expanded {
+			for _, special := range []string{`\`, `"`, "$", "`"} {
+				p.text = strings.ReplaceAll(p.text, special, `\`+special)
 			}
-			s.WriteByte(c)
 		}
+		s.WriteString(p.text)
 	}
 	return `"` + s.String() + `"`
 }

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"strings"
@@ -79,10 +80,7 @@ func (e *expansion) appendFields(fields []Word, word *syntax.Word) []Word {
 		return append(fields, Unknown(Gap{Source: e.shortSource(word)}))
 	}
 	texts, pattern := e.glob(word, texts)
-	quoted := slices.ContainsFunc(word.Parts, func(part syntax.WordPart) bool {
-		_, ok := part.(*syntax.DblQuoted)
-		return ok
-	})
+	quoted := hasPart[*syntax.DblQuoted](word)
 	fields = slices.Grow(fields, len(texts))
 	for _, text := range texts {
 		if !e.spend(1, len(text)) {
@@ -92,9 +90,7 @@ func (e *expansion) appendFields(fields []Word, word *syntax.Word) []Word {
 		if feed := field.Feed(); feed != nil && !quoted && pattern == "" {
 			field = e.splitAtIFS(*feed)
 		}
-		if pattern != "" {
-			field.Glob = pattern
-		}
+		field.Glob = cmp.Or(pattern, field.Glob)
 		fields = append(fields, field)
 	}
 	return fields
@@ -165,8 +161,8 @@ func (r *Reader) substitutions(node syntax.Node, f frame) map[syntax.Node]string
 
 func (r *Reader) commandOutput(node *syntax.CmdSubst, f frame) Word {
 	out := r.capture(node.Stmts, f)
-	if text, ok := out.exact(); ok {
-		return text
+	if !out.partial {
+		return Join(out.texts, "")
 	}
 	source := r.shortSource(node)
 	if r.options.AssumeEmpty {

@@ -139,24 +139,15 @@ func (f *fishReader) redirect() string {
 	if stream == "" && f.take("&") {
 		stream = "&"
 	}
-	var arrow string
-	switch {
-	case f.take(">>?"), f.take(">>"), f.take(">?"): // ">?" never overwrites, and nor does ">>".
-		arrow = ">>"
-	case f.take(">&"):
-		arrow = ">&"
-	case f.take("<&"):
-		arrow = "<&"
-	case f.take(">"):
-		arrow = ">"
-	case f.take("<?"), f.take("<"):
-		arrow = "<"
-	default:
-		f.rest = start
-		return ""
+	// Each arrow comes with its spelling in bash. ">?" never overwrites, and nor does ">>".
+	for _, arrow := range [][2]string{{">>?", ">>"}, {">>", ">>"}, {">?", ">>"}, {">&", ">&"}, {"<&", "<&"}, {">", ">"}, {"<?", "<"}, {"<", "<"}} {
+		if f.take(arrow[0]) {
+			f.skipBlanks()
+			return stream + arrow[1] + f.word("").bash
+		}
 	}
-	f.skipBlanks()
-	return stream + arrow + f.word("").bash
+	f.rest = start
+	return ""
 }
 
 // translate writes one statement, which may open or close blocks.

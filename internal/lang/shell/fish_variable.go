@@ -120,13 +120,10 @@ func (f *fishReader) set(args []fishWord) string {
 	} else if flags.has("p", "prepend") {
 		values = slices.Concat(values, []fishWord{old})
 	}
-	if len(values) != 1 || values[0].value == fishList {
+	// Another branch may have left a list, and bash reads one word as a list too.
+	if len(values) != 1 || values[0].value == fishList || f.variables[name] == fishList {
 		f.variables[name] = fishList
 		return name + "=(" + joinFish(values) + ")"
-	}
-	// Another branch may have left a list, and bash reads one word as a list too.
-	if f.variables[name] == fishList {
-		return name + "=(" + values[0].bash + ")"
 	}
 	f.variables[name] = values[0].value
 	if flags.has("x", "export") {

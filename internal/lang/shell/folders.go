@@ -47,7 +47,7 @@ func (c *folderCache) read(dir string) ([]fs.DirEntry, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.keep(dir, entries)
+	c.entries[dir] = entries
 	return entries, nil
 }
 
@@ -78,7 +78,7 @@ func (c *folderCache) scan(dir string, visit func([]fs.DirEntry) bool) error {
 		case c.exhausted:
 			return errGlobTooWide
 		case len(batch) == 0 && seen == len(small):
-			c.keep(dir, small)
+			c.entries[dir] = small
 			return nil
 		case len(batch) == 0 || !visit(batch):
 			return nil
@@ -86,11 +86,4 @@ func (c *folderCache) scan(dir string, visit func([]fs.DirEntry) bool) error {
 			small = append(small, batch...)
 		}
 	}
-}
-
-func (c *folderCache) keep(dir string, entries []fs.DirEntry) {
-	if c.entries == nil {
-		c.entries = map[string][]fs.DirEntry{}
-	}
-	c.entries[dir] = entries
 }

@@ -1,9 +1,6 @@
 package shell
 
-import (
-	"iter"
-	"strings"
-)
+import "strings"
 
 // The parser and the expander work on plain strings, so while text is in their
 // hands each gap travels as one rune from Unicode's unassigned planes. A single
@@ -22,9 +19,6 @@ type gapTable struct {
 }
 
 func (t *gapTable) marker(gap *Gap) string {
-	if t.markers == nil {
-		t.markers = map[*Gap]string{}
-	}
 	if marker, ok := t.markers[gap]; ok {
 		return marker
 	}
@@ -38,9 +32,6 @@ func (t *gapTable) marker(gap *Gap) string {
 
 // variable returns the marker for the unknown value of a variable.
 func (t *gapTable) variable(name string) string {
-	if t.unset == nil {
-		t.unset = map[string]string{}
-	}
 	if _, ok := t.unset[name]; !ok {
 		t.unset[name] = t.marker(&Gap{Source: "$" + name[:min(len(name), maxSpelling)]})
 	}
@@ -53,17 +44,6 @@ func (t *gapTable) isMarker(r rune) bool {
 
 func (t *gapTable) within(text string) bool {
 	return len(t.gaps) > 0 && strings.ContainsFunc(text, t.isMarker)
-}
-
-// in yields the gaps that text has markers for.
-func (t *gapTable) in(text string) iter.Seq[*Gap] {
-	return func(yield func(*Gap) bool) {
-		for _, r := range text {
-			if t.isMarker(r) && !yield(t.gaps[r-firstMarker]) {
-				return
-			}
-		}
-	}
 }
 
 func (t *gapTable) encode(word Word) string {

@@ -14,7 +14,7 @@ import (
 // It returns the matches, and the pattern if the word turns out to be one.
 func (e *expansion) glob(word *syntax.Word, plain []string) (matches []string, pattern string) {
 	joined := strings.Join(plain, " ")
-	extended := slices.ContainsFunc(word.Parts, isExtended)
+	extended := hasPart[*syntax.ExtGlob](word)
 	if e.noGlob || !extended && !strings.ContainsAny(joined, "*?[") {
 		return plain, ""
 	}
@@ -58,9 +58,12 @@ func (e *expansion) glob(word *syntax.Word, plain []string) (matches []string, p
 	return matches, e.gaps.decode(joined).Text
 }
 
-func isExtended(part syntax.WordPart) bool {
-	_, ok := part.(*syntax.ExtGlob)
-	return ok
+// hasPart reports whether a word has a part of type T.
+func hasPart[T syntax.WordPart](word *syntax.Word) bool {
+	return slices.ContainsFunc(word.Parts, func(part syntax.WordPart) bool {
+		_, ok := part.(T)
+		return ok
+	})
 }
 
 func (e *expansion) unknownMatches(text string) (matches []string, pattern string) {

@@ -28,7 +28,7 @@ func (e *expansion) flatGlob(word *syntax.Word, text string) (flatGlob, bool) {
 	if escaped, err := expand.Pattern(e.config(), word); err != nil || escaped != text || len(text) > MaxPath {
 		return flatGlob{}, false
 	}
-	g := flatGlob{extended: slices.ContainsFunc(word.Parts, isExtended)}
+	g := flatGlob{extended: hasPart[*syntax.ExtGlob](word)}
 	g.folder, g.name = path.Split(text)
 	if strings.ContainsAny(g.folder, `*?[(\`) || strings.Contains(g.name, `\`) || strings.Contains(g.name, "**") {
 		return flatGlob{}, false

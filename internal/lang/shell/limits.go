@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -75,11 +76,7 @@ func (r *Reader) spend(words, bytes int) bool {
 }
 
 // Refuse ends the reading at a limit, unless it has ended already.
-func (r *Reader) Refuse(limit *LimitError) {
-	if r.err == nil {
-		r.err = limit
-	}
-}
+func (r *Reader) Refuse(limit *LimitError) { r.err = cmp.Or[error](r.err, limit) }
 
 // Charge counts text that was put together outside the reader against the limits
 // of the line, and reports whether it is within them.

@@ -63,11 +63,15 @@ func (r *Reader) merge(branches ...delta) {
 		r.globStar = r.globStar || branch.state.globStar
 		r.noCaseGlob = r.noCaseGlob || branch.state.noCaseGlob
 		for k, b := range branch.bindings {
-			if k.function {
-				r.mayDefine(k, b)
-			} else {
+			if !k.function {
 				assigned[k.name] = append(assigned[k.name], b)
+				continue
 			}
+			if b.body == nil { // The branch removed the function.
+				b = r.bindings[k]
+			}
+			b.maybeDefined = true
+			r.bind(k, b)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(assigned)) {
@@ -87,15 +91,6 @@ func (r *Reader) mayAssign(name string, assigned []binding, keepsOwn bool) {
 	b := r.oneOf(name, values)
 	b.Exported = slices.ContainsFunc(assigned, func(b binding) bool { return b.Exported })
 	r.set(name, b)
-}
-
-// mayDefine records a function that a branch defined or removed.
-func (r *Reader) mayDefine(k key, b binding) {
-	if b.body == nil {
-		b = r.bindings[k]
-	}
-	b.maybeDefined = true
-	r.bind(k, b)
 }
 
 // limitValues copies values. If there are too many, one unknown value replaces those in the

@@ -1,7 +1,7 @@
 package shell
 
 import (
-	"iter"
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -17,7 +17,7 @@ const maxMissingClosers = 8
 func (r *Reader) readText(text string, f frame) result {
 	stmts, broken := r.parse(text)
 	res := r.statements(stmts, f)
-	for piece := range splitLoosely(broken) {
+	for _, piece := range splitLoosely(broken) {
 		if r.err != nil {
 			break
 		}
@@ -43,9 +43,7 @@ func (r *Reader) parse(text string) (stmts []*syntax.Stmt, broken string) {
 		r.Refuse(&LimitError{"links in a chain or levels of nesting", maxChain})
 		return nil, ""
 	}
-	if r.parseErr == nil {
-		r.parseErr = err
-	}
+	r.parseErr = cmp.Or(r.parseErr, err)
 	if syntax.IsIncomplete(err) {
 		if stmts, err := parseAs(text, own, maxMissingClosers); err == nil {
 			return stmts, ""
@@ -73,29 +71,25 @@ func parseAs(text string, language syntax.LangVariant, missingClosers int) ([]*s
 }
 
 // splitLoosely cuts text at every operator and bracket outside quotes.
-func splitLoosely(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		var quote, previous rune
-		start := 0
-		for i, char := range text {
-			switch {
-			case previous == '\\':
-			case quote == 0 && separates(previous, char):
-				if !yield(text[start:i]) {
-					return
-				}
-				start = i + 1
-			case char == quote:
-				quote = 0
-			case quote == 0 && (char == '"' || char == '\'') && strings.ContainsRune(text[i+1:], char):
-				quote = char
-			}
-			previous = char
+func splitLoosely(text string) (pieces []string) {
+	var quote, previous rune
+	start := 0
+	for i, char := range text {
+		switch {
+		case previous == '\\':
+		case quote == 0 && separates(previous, char):
+			pieces, start = append(pieces, text[start:i]), i+1
+		case char == quote:
+			quote = 0
+		case quote == 0 && (char == '"' || char == '\'') && strings.ContainsRune(text[i+1:], char):
+			quote = char
 		}
-		if start < len(text) {
-			yield(text[start:])
-		}
+		previous = char
 	}
+	if start < len(text) {
+		pieces = append(pieces, text[start:])
+	}
+	return pieces
 }
 
 func separates(previous, char rune) bool {

@@ -52,15 +52,11 @@ func (r *Reader) read(args []Word, env *Env, f frame) {
 		}
 		item, _, _ = text.Cut(end)
 	}
-	r.setFields(call, item, r.separators(env))
-}
-
-// separators returns the IFS of a builtin, which may have been set for it alone.
-func (r *Reader) separators(env *Env) string {
-	if value, ok := env.Lookup("IFS"); ok {
-		return r.gaps.encode(value)
+	if own, ok := env.Lookup("IFS"); ok { // It was set for this read alone.
+		r.setFields(call, item, r.gaps.encode(own))
+	} else {
+		r.setFields(call, item, r.value("IFS"))
 	}
-	return r.value("IFS")
 }
 
 // setFields shares an item of input out among the variables of a read.

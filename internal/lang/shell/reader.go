@@ -11,6 +11,7 @@ package shell
 
 import (
 	"context"
+	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -59,7 +60,10 @@ func NewReader(ctx context.Context, options Options) *Reader {
 		return Literal(value), ok
 	}
 	shell.aliases = options.Aliases
-	return &Reader{options: options, ctx: ctx, process: shell, work: work{start: time.Now()}}
+	return &Reader{
+		options: options, ctx: ctx, process: shell, work: work{start: time.Now()},
+		gaps: gapTable{markers: map[*Gap]string{}, unset: map[string]string{}}, folders: folderCache{entries: map[string][]fs.DirEntry{}},
+	}
 }
 
 // Read visits the commands of line. An error means that some were not visited.

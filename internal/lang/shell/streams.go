@@ -62,9 +62,6 @@ func (f frame) print(cmd *Command, text Word, known bool) {
 	}
 }
 
-// exact returns all that is printed, if the line spells it out.
-func (o *output) exact() (Word, bool) { return Join(o.texts, ""), !o.partial }
-
 func (o *output) input() Input {
 	var in Input
 	if len(o.writers) == 1 {

@@ -33,7 +33,7 @@ func (r *Reader) runTraps(inherited int, f frame) {
 	f.unordered = true
 	for _, t := range slices.Clone(r.traps[inherited:]) {
 		for k, b := range t.bindings {
-			if !k.function && r.forgotten(k.name) {
+			if !k.function && r.bindings[k].Str == r.gaps.variable(k.name) {
 				r.bind(k, b)
 			}
 		}

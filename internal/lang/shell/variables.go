@@ -47,8 +47,12 @@ func (r *Reader) lookup(name string) (binding, bool) {
 		return scalar(r.dir), true
 	case "IFS": // Shells do not take it from the environment.
 		return scalar(" \t\n"), true
-	case "*", "#":
-		return r.allArguments(name)
+	case "*":
+		args, ok := r.bindings[key{name: arguments}]
+		return args, ok
+	case "#":
+		args, ok := r.bindings[key{name: arguments}]
+		return scalar(strconv.Itoa(len(args.List))), ok && !slices.ContainsFunc(args.List, r.gaps.within)
 	case "$", "?", "!", "0", "-", "_", "RANDOM", "PPID", "BASHPID", "UID", "EUID", "HOSTNAME", "SECONDS":
 		return r.unknown(name), true // Unknown, but never unset.
 	}
@@ -59,14 +63,6 @@ func (r *Reader) lookup(name string) (binding, bool) {
 	b := r.item(value)
 	b.Exported = true
 	return b, ok
-}
-
-func (r *Reader) allArguments(name string) (binding, bool) {
-	args, ok := r.bindings[key{name: arguments}]
-	if name == "#" {
-		return scalar(strconv.Itoa(len(args.List))), ok && !slices.ContainsFunc(args.List, r.gaps.within)
-	}
-	return args, ok
 }
 
 func (r *Reader) argument(n int) (binding, bool) {
@@ -99,10 +95,6 @@ func (r *Reader) unknown(name string) binding {
 		return r.list([]Word{r.gaps.decode(b.Str)})
 	}
 	return b
-}
-
-func (r *Reader) forgotten(name string) bool {
-	return r.bindings[key{name: name}].Str == r.gaps.variable(name)
 }
 
 func (r *Reader) export(name string) {
@@ -225,8 +217,10 @@ func (e *environ) Get(name string) expand.Variable {
 	e.glob, e.listed = max(e.glob, b.glob), e.listed || b.listed
 	for _, value := range append(slices.Clip(b.List), b.Str) {
 		gaps := 0
-		for gap := range r.gaps.in(value) {
-			gaps, e.unknown, e.split = gaps+1, true, max(e.split, gap.Split)
+		for _, char := range value {
+			if r.gaps.isMarker(char) {
+				gaps, e.unknown, e.split = gaps+1, true, max(e.split, r.gaps.gaps[char-firstMarker].Split)
+			}
 		}
 		if !r.spend(gaps, len(value)+1) { // A gap costs as much memory as a word.
 			return expand.Variable{}

@@ -18,12 +18,11 @@ func (r *Reader) escapeComments(line string) string {
 		file, _ := parser.Parse(strings.NewReader(line), "") // Errors are for the real parse to report.
 		first := len(line)
 		if file != nil {
-			syntax.Walk(file, func(node syntax.Node) bool {
+			for node := range syntax.Preorder(file) {
 				if comment, ok := node.(*syntax.Comment); ok {
 					first = min(first, int(comment.Hash.Offset()))
 				}
-				return true
-			})
+			}
 		}
 		if first == len(line) {
 			break
@@ -134,7 +133,8 @@ func (r *Reader) qualifiedGlob(f frame, pattern *syntax.Word, qualifiers string)
 	r.dotGlob, r.nullGlob = dotGlob, nullGlob
 
 	unknown := unknownGlob(r.shortSource(pattern) + "(" + qualifiers + ")")
-	kind, understood := fileKind(qualifiers)
+	kinds := map[string]fs.FileMode{"": fs.ModeType, ".": 0, "/": fs.ModeDir, "@": fs.ModeSymlink} // ModeType stands for any.
+	kind, understood := kinds[strings.Trim(qualifiers, "DN")]
 	if !understood {
 		for _, code := range qualifierCode(qualifiers) {
 			r.evaluate(code, f.concurrent())
@@ -146,8 +146,7 @@ func (r *Reader) qualifiedGlob(f frame, pattern *syntax.Word, qualifiers string)
 	}
 	var kept []Word
 	for _, match := range matches {
-		path := r.path(match)
-		info, err := os.Lstat(path)
+		info, err := os.Lstat(r.path(match))
 		if err != nil {
 			return []Word{unknown}
 		}
@@ -156,21 +155,6 @@ func (r *Reader) qualifiedGlob(f frame, pattern *syntax.Word, qualifiers string)
 		}
 	}
 	return kept
-}
-
-// fileKind returns the type of file that qualifiers ask for, or [fs.ModeType] for any.
-func fileKind(qualifiers string) (kind fs.FileMode, understood bool) {
-	switch strings.Trim(qualifiers, "DN") {
-	case "":
-		return fs.ModeType, true
-	case ".":
-		return 0, true
-	case "/":
-		return fs.ModeDir, true
-	case "@":
-		return fs.ModeSymlink, true
-	}
-	return 0, false
 }
 
 // qualifierCode returns the code in each e:code:, whatever its delimiters.

@@ -89,34 +89,23 @@ func (c *call) readVerb() {
 	c.verb, c.args = verb(noun+" "+action), c.args.After(1)
 }
 
+// simulated reports whether the effect of the verb, and of each of its flags, is known.
 func (c call) simulated() bool {
-	flags := c.verb.flags()
-	return flags != nil && c.args.Only(flags...)
+	flags, known := map[verb]string{
+		systemPrune:     "-f --force -a --all --filter --volumes",
+		imagePrune:      "-f --force -a --all --filter",
+		volumePrune:     "-f --force -a --all --filter",
+		containerPrune:  "-f --force --filter",
+		containerStop:   "-a --all -i --ignore -t --time --timeout",
+		containerKill:   "-a --all -i --ignore -t --time --timeout",
+		containerRemove: "-a --all -i --ignore -t --time -f --force -v --volumes",
+		volumeRemove:    "-a --all -t --time -f --force",
+		composeDown:     "-v --volumes --remove-orphans -t --timeout --rmi",
+	}[c.verb]
+	return known && c.args.Only(strings.Fields(flags)...)
 }
 
 func (v verb) lists() bool { return v == containerList || v == volumeList }
-
-// flags lists the flags whose effect is simulated. It is nil for a verb that is not.
-func (v verb) flags() []string {
-	switch v {
-	case systemPrune:
-		return []string{"-f", "--force", "-a", "--all", "--filter", "--volumes"}
-	case imagePrune, volumePrune:
-		return []string{"-f", "--force", "-a", "--all", "--filter"}
-	case containerPrune:
-		return []string{"-f", "--force", "--filter"}
-	case containerStop, containerKill:
-		return []string{"-a", "--all", "-i", "--ignore", "-t", "--time", "--timeout"}
-	case containerRemove:
-		return []string{"-a", "--all", "-i", "--ignore", "-t", "--time", "-f", "--force", "-v", "--volumes"}
-	case volumeRemove:
-		return []string{"-a", "--all", "-t", "--time", "-f", "--force"}
-	case composeDown:
-		return []string{"-v", "--volumes", "--remove-orphans", "-t", "--timeout", "--rmi"}
-	default:
-		return nil
-	}
-}
 
 // sparesCounts reports whether the verb can never raise a later count.
 func (v verb) sparesCounts() bool {

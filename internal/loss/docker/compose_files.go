@@ -26,10 +26,9 @@ func loadProject(h host.Host, c call) (project, error) {
 	vars := &variables{host: h, line: c.command.Env, files: map[string]string{}}
 	orphans := vars.enabled("COMPOSE_REMOVE_ORPHANS") // "down" reads it before the env files.
 	dir, files, err := locate(c, vars)
-	if err != nil {
-		return project{}, err
-	}
 	switch {
+	case err != nil:
+		return project{}, err
 	case vars.guessed:
 		return project{}, loss.ErrUnmeasurable
 	case given.Text != "" && !c.compose.Has("-f", "--file"):
@@ -38,10 +37,7 @@ func loadProject(h host.Host, c call) (project, error) {
 	m := model{Services: map[string]service{}, Volumes: map[string]declaration{}}
 	for _, file := range files {
 		text, err := host.ReadSmall(file, maxFileBytes)
-		if err != nil {
-			return project{}, err
-		}
-		if err := m.read(text); err != nil {
+		if err := cmp.Or(err, m.read(text)); err != nil {
 			return project{}, err
 		}
 	}

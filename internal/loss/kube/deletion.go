@@ -12,12 +12,6 @@ import (
 	"shellfirm/internal/sys/host"
 )
 
-// deletion is one "kubectl delete" on the line.
-type deletion struct {
-	client client
-	query  query
-}
-
 // query is a set of objects, in terms that "get" and "delete" share.
 type query struct {
 	selector
@@ -36,11 +30,12 @@ type selector struct {
 const understood = "--context -n --namespace -l --selector --field-selector --grace-period --timeout --request-timeout -o --output -v --v " +
 	"--all -A --all-namespaces --force --now --wait --cascade --dry-run --ignore-not-found -i --interactive"
 
-func parse(h host.Host, step *effect.Step) (deletion, error) {
+// parse reads one "kubectl delete" on the line.
+func parse(h host.Host, step *effect.Step) (client, query, error) {
 	command, args := step.Command, step.Args
 	if !isClient(command) || !server.Same(h, command, "KUBE") || findsOtherConfig(h, command) ||
 		!args.Only(strings.Fields(understood)...) {
-		return deletion{}, loss.ErrUnmeasurable
+		return client{}, query{}, loss.ErrUnmeasurable
 	}
 	value := func(names ...string) shell.Word {
 		word, _ := args.Value(names...)
@@ -50,20 +45,20 @@ func parse(h host.Host, step *effect.Step) (deletion, error) {
 		value("--context"), value("-n", "--namespace"), value("-l", "--selector"), value("--field-selector"),
 	}, args.Operands...))
 	if err != nil {
-		return deletion{}, err
+		return client{}, query{}, err
 	}
 	context, namespace, labels, fields, operands := words[0], words[1], words[2], words[3], words[4:]
 	if len(operands) < 2 || operands[0] != "delete" {
-		return deletion{}, loss.ErrUnmeasurable
+		return client{}, query{}, loss.ErrUnmeasurable
 	}
 	q := query{selector{"", namespace, labels, fields, args.Has("-A", "--all-namespaces")}, operands[1:]}
 	if !strings.Contains(q.names[0], "/") {
 		q.kinds, q.names = q.names[0], q.names[1:]
 	}
 	if q.refused(args.Has("--all")) {
-		return deletion{}, loss.ErrUnmeasurable
+		return client{}, query{}, loss.ErrUnmeasurable
 	}
-	return deletion{client{command.Program(), context}, q}, nil
+	return client{command.Program(), context}, q, nil
 }
 
 // refused reports whether "kubectl delete" would fail on a query that "get" takes.

@@ -69,12 +69,12 @@ func survey(line loss.Line, subject *loss.Subject) (cluster, []query, error) {
 	}
 	c, names := cluster{host: line.Host}, map[key][]string{}
 	for i, target := range subject.Targets {
-		d, err := parse(line.Host, target.Step)
-		if err != nil || i > 0 && d.client != c.client {
+		to, q, err := parse(line.Host, target.Step)
+		if err != nil || i > 0 && to != c.client {
 			return cluster{}, nil, loss.ErrUnmeasurable
 		}
-		k := key{d.query.selector, len(d.query.names) > 0}
-		c.client, names[k] = d.client, append(names[k], d.query.names...)
+		k := key{q.selector, len(q.names) > 0}
+		c.client, names[k] = to, append(names[k], q.names...)
 	}
 	var queries []query
 	for k, names := range names {

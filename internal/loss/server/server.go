@@ -48,12 +48,8 @@ func onPath(h host.Host, command *shell.Command) bool {
 // changesIdentity is true of every wrapper that is not known to keep the user
 // and the environment. Under sudo, a client reads root's configuration.
 func changesIdentity(wrapper string) bool {
-	switch wrapper {
-	case "xargs", "parallel", "command", "builtin", "exec", "eval", "env", "time", "timeout", "nice", "nohup",
-		"stdbuf", "watch", "noglob", "sh", "bash", "dash", "zsh":
-		return false
-	}
-	return true
+	const keepers = "xargs parallel command builtin exec eval env time timeout nice nohup stdbuf watch noglob sh bash dash zsh"
+	return !slices.Contains(strings.Fields(keepers), wrapper)
 }
 
 func steersEveryClient(variable string) bool {

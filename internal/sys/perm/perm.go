@@ -101,22 +101,11 @@ func combine(operator byte, old, bits, clears uint32) uint32 {
 
 func letterBits(letter rune, old uint32, folder bool) uint32 {
 	const everyone = 0o111
-	switch letter {
-	case 'r':
-		return 4 * everyone
-	case 'w':
-		return 2 * everyone
-	case 'X':
-		if !folder && old&everyone == 0 {
-			return 0
-		}
-		return everyone
-	case 'x':
-		return everyone
-	case 's':
-		return setID
-	case 't':
-		return 0o1000
+	if letter == 'X' && !folder && old&everyone == 0 {
+		return 0
+	}
+	if i := strings.IndexRune("rwxXst", letter); i >= 0 {
+		return [...]uint32{4 * everyone, 2 * everyone, everyone, everyone, setID, 0o1000}[i]
 	}
 	return old >> (3 * strings.IndexRune("ogu", letter)) & 7 * everyone
 }
