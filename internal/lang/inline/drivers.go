@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -84,4 +85,138 @@ func (p *program) redisKeys(c call) bool {
 		return false
 	}
 	return true
+}
+
+// ormStatement returns the SQL that an ORM call amounts to, when it affects every row.
+func (p *program) ormStatement(c call, method string) string {
+	switch {
+	case dropsTables(c, method):
+		return "drop table"
+	case c.method() == "drop_database" && !c.mentions("mongo"):
+		return "drop database"
+	case truncates(c, method):
+		return "truncate table"
+	case p.deletesAllRows(c, method):
+		return "delete from"
+	case method == "updateall" && wholeTable(c), method == "update" && hasAnySuffix(c.owner(), ".objects", ".objects.all", "DB.table"),
+		method == "updatemany" && c.mentions("prisma") && selectsAll(c, selectsEveryRow):
+		return "update table set"
+	}
+	return ""
+}
+
+func dropsTables(c call, method string) bool {
+	switch method {
+	case "droptable", "droptables", "droptableifexists", "dropalltables":
+		return true
+	case "dropall":
+		return c.owner() != ""
+	case "drop", "dropifexists":
+		return c.owner() == "Schema" || strings.HasSuffix(c.owner(), ".__table__")
+	case "sync": // Sequelize
+		return c.arguments.enabled("force")
+	case "synchronize": // TypeORM
+		return c.arguments.first().name == "true"
+	}
+	return false
+}
+
+func truncates(c call, method string) bool {
+	if method != "truncate" {
+		return method == "truncatetables" || method == "destroy" && c.arguments.enabled("truncate")
+	}
+	last := c.owner()[strings.LastIndexByte(c.owner(), '.')+1:]
+	isConstant := last == strings.ToUpper(last) // Numbers and files have the method too.
+	return last == "connection" || len(c.arguments.positional()) == 0 && (last == "knex" || wholeTable(c) && !isConstant)
+}
+
+func (p *program) deletesAllRows(c call, method string) bool {
+	bare := len(c.arguments.positional()) == 0
+	// Query builders take the condition afterwards.
+	final := p.language == JavaScript && !p.current.is(".")
+	switch owner := "." + c.owner(); method {
+	case "deleteall", "destroyall":
+		return bare && wholeTable(c)
+	case "deletemany":
+		return c.mentions("prisma") && selectsAll(c, selectsEveryRow)
+	case "destroy": // Sequelize
+		return c.arguments.option("where").key != "" && selectsAll(c, selectsEveryRow)
+	case "delete", "forcedelete", "del":
+		if !bare { // Drizzle names the table with a variable.
+			return final && hasAnySuffix(owner, ".db", ".drizzle") && len(c.arguments.items) == 1 && c.subject().name != "" && c.subject().parts == nil
+		}
+		return hasAnySuffix(owner, ".all", ".query", "DB.table") && wholeTable(c) || final && strings.HasSuffix(owner, ".knex") ||
+			p.language == Python && strings.HasSuffix(owner, ".query")
+	}
+	return false
+}
+
+// selectsEveryRow reports whether an option of Prisma or Sequelize leaves every row selected.
+func selectsEveryRow(option value) bool {
+	return option.key == "data" || option.key == "where" && option.literal != "" && len(option.items) == 0
+}
+
+// wholeTable reports whether a call is made on a model or a table that nothing
+// has narrowed: User.all, but not User.where or user.posts.
+func wholeTable(c call) bool {
+	owner := c.owner()
+	if hasAnySuffix(owner, ".objects.all", "DB.table") {
+		return true
+	}
+	for _, everything := range []string{".in_batches", ".all", ".unscoped", ".query"} {
+		owner = strings.TrimSuffix(owner, everything)
+	}
+	model := owner[strings.LastIndexByte(owner, '.')+1:]
+	return model != "" && 'A' <= model[0] && model[0] <= 'Z'
+}
+
+// mongoStatement returns the method, followed by "all" if it affects every document.
+// In the Mongo shell every call is a statement, and elsewhere only those with a name
+// that is particular to Mongo.
+func (p *program) mongoStatement(c call, method string) []string {
+	inShell := p.language == Mongo
+	switch {
+	case c.owner() == "", strings.HasSuffix(c.owner(), ".explain"):
+		return nil
+	case method == "dropcollection":
+		return []string{"drop"}
+	case method == "renamecollection" && len(c.arguments.items) == 2 && c.arguments.items[1].name == "true": // It drops the target.
+		return []string{"drop"}
+	case isAnyOf(method, "deletemany", "updatemany"), inShell && method == "remove":
+		return withScope(method, c)
+	case inShell && method == "update" && c.arguments.enabled("multi"):
+		return withScope("updatemany", c)
+	case isAnyOf(method, "runcommand", "admincommand", "command"):
+		return mongoCommand(c.arguments.first(), inShell)
+	case inShell, isAnyOf(method, "dropdatabase", "dropindex", "dropindexes", "dropallusers", "dropallroles", "shutdownserver"),
+		method == "drop" && len(c.arguments.items) == 0: // Data frames and iterators have one too, which takes arguments.
+		return []string{method}
+	}
+	return nil
+}
+
+func withScope(method string, c call) []string {
+	everyID := func(term value) bool {
+		return term.key == "_id" && len(term.items) == 1 && term.enabled("$exists")
+	}
+	if selectsAll(c, everyID) {
+		return []string{method, "all"}
+	}
+	return []string{method}
+}
+
+// selectsAll reports whether a call has no filter, or one whose terms all match every record.
+func selectsAll(c call, matchesAll func(term value) bool) bool {
+	filter := c.arguments.first()
+	narrows := func(term value) bool { return !matchesAll(term) }
+	return len(c.arguments.items) == 0 || filter.literal != "" && !slices.ContainsFunc(filter.items, narrows)
+}
+
+// mongoCommand names a command that is given as a string or as a document.
+func mongoCommand(command value, inShell bool) []string {
+	name := cmp.Or(command.first().key, command.String())
+	if !inShell && name != "dropDatabase" { // Many things have a method named command.
+		return nil
+	}
+	return []string{strings.ToLower(name)}
 }

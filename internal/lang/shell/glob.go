@@ -2,11 +2,14 @@ package shell
 
 import (
 	"io/fs"
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/pattern"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -69,4 +72,115 @@ func hasPart[T syntax.WordPart](word *syntax.Word) bool {
 func (e *expansion) unknownMatches(text string) (matches []string, pattern string) {
 	pattern = e.gaps.decode(text).Text
 	return []string{e.gaps.marker(&Gap{Source: pattern, Split: AtNUL})}, pattern
+}
+
+// flatGlob is a glob with wildcards in its last name alone, such as logs/*.log.
+// Most are, and they are matched here and not by the expander, which holds a
+// whole folder in memory and knows only some extended patterns.
+type flatGlob struct {
+	// folder is as it was written, with its final slash, or empty.
+	folder, name string
+	extended     bool
+	matchesName  func(name string) bool
+}
+
+// flatGlob recognises a word that expands to text.
+func (e *expansion) flatGlob(word *syntax.Word, text string) (flatGlob, bool) {
+	// The two are the same unless something special was quoted.
+	if escaped, err := expand.Pattern(e.config(), word); err != nil || escaped != text || len(text) > MaxPath {
+		return flatGlob{}, false
+	}
+	g := flatGlob{extended: hasPart[*syntax.ExtGlob](word)}
+	g.folder, g.name = path.Split(text)
+	if strings.ContainsAny(g.folder, `*?[(\`) || strings.Contains(g.name, `\`) || strings.Contains(g.name, "**") {
+		return flatGlob{}, false
+	}
+	// The expander leaves the inside of a group as it was written, and a dot there has rules of its own.
+	if g.extended && (strings.ContainsAny(g.name, "$`'\"") || strings.Contains(g.name, "(.") || strings.Contains(g.name, "|.")) ||
+		!g.extended && (!pattern.HasMeta(g.name, 0) || strings.Contains(g.name, "(")) {
+		return flatGlob{}, false
+	}
+	g.matchesName = e.nameMatcher(g.name)
+	return g, g.matchesName != nil
+}
+
+// nameMatcher returns the test for a pattern with at most one !(…), or else nil.
+func (r *Reader) nameMatcher(name string) func(string) bool {
+	before, rest, negates := strings.Cut(name, "!(")
+	if !negates {
+		return r.compilePattern(name)
+	}
+	inside, after, _ := strings.Cut(rest, ")")
+	starts, excluded, ends := r.compilePattern(before), r.compilePattern("@("+inside+")"), r.compilePattern(after)
+	if starts == nil || excluded == nil || ends == nil || strings.Contains(before+inside+after, "(") {
+		return nil
+	}
+	return func(name string) bool {
+		for from := range len(name) + 1 {
+			if !starts(name[:from]) {
+				continue
+			}
+			for to := len(name); to >= from; to-- {
+				if ends(name[to:]) && !excluded(name[from:to]) {
+					return true
+				}
+			}
+		}
+		return false
+	}
+}
+
+func (r *Reader) compilePattern(text string) func(string) bool {
+	mode := pattern.EntireString | pattern.ExtendedOperators
+	if r.noCaseGlob {
+		mode |= pattern.NoGlobCase
+	}
+	source, err := pattern.Regexp(text, mode)
+	if err != nil {
+		return nil
+	}
+	expression, err := regexp.Compile(source)
+	if err != nil {
+		return nil
+	}
+	return expression.MatchString
+}
+
+// matchFlat returns the matches in order, or a marker if they are too many to hold.
+func (e *expansion) matchFlat(g flatGlob) []string {
+	hidden := e.dotGlob || g.name[0] == '.'
+	var matches []string
+	_ = e.folders.scan(e.path(Literal(g.folder+".")), func(batch []fs.DirEntry) bool { // A missing folder has none.
+		for _, entry := range batch {
+			if name := entry.Name(); (hidden || name[0] != '.') && g.matchesName(name) {
+				matches = append(matches, g.folder+name)
+			}
+		}
+		return len(matches) <= maxGlobMatches
+	})
+	switch {
+	case len(matches) > maxGlobMatches || e.folders.exhausted:
+		return []string{e.gaps.marker(&Gap{Source: g.folder + g.name, From: e.lister(g, hidden), Split: AtNUL})}
+	case len(matches) == 0 && !e.nullGlob:
+		return []string{g.folder + g.name}
+	}
+	slices.Sort(matches)
+	return matches
+}
+
+// lister returns a command that prints the matches, if there is one. A probe
+// can then count any number of them, as it counts what find selects.
+func (r *Reader) lister(g flatGlob, hidden bool) *Command {
+	if g.extended || r.noCaseGlob {
+		return nil
+	}
+	start := g.folder
+	if !path.IsAbs(start) {
+		start = "./" + start
+	}
+	words := []string{"find", start, "-mindepth", "1", "-maxdepth", "1", "-name", g.name}
+	if !hidden {
+		words = append(words, "!", "-name", ".*")
+	}
+	return &Command{Words: Literals(append(words, "-print0")...), Dir: r.dir}
 }
