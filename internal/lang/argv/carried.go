@@ -215,11 +215,10 @@ func (c carrier) payloads(cmd *shell.Command) ([]Payload, bool) {
 	if !ok {
 		return nil, false
 	}
-	operands := args.Operands
 	if c.operands == asScripts || c.operands == notRun { // Flags may then stand anywhere.
 		args = Valued(c.valued).Parse(cmd.Args())
-		operands = args.Operands
 	}
+	operands := args.Operands
 	if cmd = c.moved(cmd, args); c.place != nil {
 		cmd = c.place(cmd)
 	}

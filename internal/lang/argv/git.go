@@ -83,11 +83,8 @@ func gitPayload(cmd *shell.Command) []Payload {
 // gitAlias returns what an alias runs, if the line itself defines it with -c.
 func gitAlias(cmd *shell.Command, name string, args []shell.Word) []Payload {
 	for variable, setting := range cmd.Env.All() {
-		if variable != GitSettings {
-			continue
-		}
 		key, text, _ := setting.Cut("=")
-		if !strings.EqualFold(key.Text, "alias."+name) {
+		if variable != GitSettings || !strings.EqualFold(key.Text, "alias."+name) {
 			continue
 		}
 		if text.Is("") {

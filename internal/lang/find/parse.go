@@ -34,9 +34,7 @@ func (c Command) Query(nul bool, now time.Time) (*Query, error) {
 	if slices.ContainsFunc(c.Roots, func(root shell.Word) bool { return !root.Known() }) {
 		return nil, fmt.Errorf("%w: an unknown word may be a test", ErrUnsupported)
 	}
-	if err := p.readWords(c.expression); err != nil {
-		return nil, err
-	}
+	p.readWords(c.expression)
 	expression := test(always)
 	if len(p.words) > 0 {
 		expression = p.list()
@@ -74,22 +72,20 @@ type parser struct {
 
 // readWords takes the words, leaving out the command of each "-exec … +",
 // whose words need not be known.
-func (p *parser) readWords(words []shell.Word) error {
-	for i := 0; i < len(words); i++ {
+func (p *parser) readWords(words []shell.Word) {
+	for i := 0; i < len(words) && p.err == nil; i++ {
 		word := words[i]
-		if !word.Known() {
-			return fmt.Errorf("%w: %s", ErrUnsupported, word.Text)
+		if p.words = append(p.words, word.Text); !word.Known() {
+			p.fail(word.Text)
 		}
-		p.words = append(p.words, word.Text)
 		if word.Is("-exec") || word.Is("-execdir") {
 			for i++; i < len(words) && (!words[i].Is("+") || words[i-1].Text != "{}"); i++ {
 				if words[i].Is(";") { // Its exit status decides what follows.
-					return fmt.Errorf("%w: %s … ;", ErrUnsupported, word.Text)
+					p.fail(word.Text + " … ;")
 				}
 			}
 		}
 	}
-	return nil
 }
 
 func (p *parser) fail(what string) {

@@ -46,15 +46,13 @@ type container struct {
 	Created         time.Time
 	State           struct{ Running, Paused bool }
 	Config          struct{ Labels labels }
-	HostConfig      hostConfig
 	Mounts          []mount
-}
-
-type hostConfig struct {
-	AutoRemove bool
-	// Binds and Mounts are what -v and --mount asked for.
-	Binds  []string
-	Mounts []struct{ Source string }
+	HostConfig      struct {
+		AutoRemove bool
+		// Binds and Mounts are what -v and --mount asked for.
+		Binds  []string
+		Mounts []struct{ Source string }
+	}
 }
 
 type mount struct{ Type, Name string }

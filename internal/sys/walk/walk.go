@@ -56,7 +56,8 @@ type Root struct {
 // visitors asked for. It did not if something was unreadable or ctx ended.
 // A visitor's panic resumes in the caller.
 func Walk(ctx context.Context, roots []Root) (complete bool) {
-	w := &walker{ctx: ctx, tasks: newStack()}
+	w := &walker{ctx: ctx}
+	w.tasks.changed.L = &w.tasks.mu
 	for some := range slices.Chunk(roots, batchSize) {
 		w.tasks.push(func() { w.visitRoots(some) })
 	}
@@ -73,7 +74,7 @@ func Walk(ctx context.Context, roots []Root) (complete bool) {
 
 type walker struct {
 	ctx        context.Context
-	tasks      *stack
+	tasks      stack
 	open       atomic.Int32
 	incomplete atomic.Bool
 	panicked   atomic.Pointer[any]
@@ -229,15 +230,9 @@ func (w *walker) release(f *folder) {
 // walk depth first.
 type stack struct {
 	mu      sync.Mutex
-	changed *sync.Cond
+	changed sync.Cond
 	tasks   []func()
 	running int
-}
-
-func newStack() *stack {
-	s := &stack{}
-	s.changed = sync.NewCond(&s.mu)
-	return s
 }
 
 func (s *stack) push(task func()) {
