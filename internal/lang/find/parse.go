@@ -75,7 +75,8 @@ type parser struct {
 func (p *parser) readWords(words []shell.Word) {
 	for i := 0; i < len(words) && p.err == nil; i++ {
 		word := words[i]
-		if p.words = append(p.words, word.Text); !word.Known() {
+		p.words = append(p.words, word.Text)
+		if !word.Known() {
 			p.fail(word.Text)
 		}
 		if word.Is("-exec") || word.Is("-execdir") {

@@ -69,13 +69,11 @@ func Read(language Language, text string) []Effect {
 		return readSQL(&mysqlSyntax, text)
 	case Redis:
 		return readRedis(text)
-	}
-	scripting := map[Language]*syntax{
-		Mongo: &javascriptSyntax, JavaScript: &javascriptSyntax, Python: &pythonSyntax, Ruby: &rubySyntax,
-		Perl: &perlSyntax, PHP: &phpSyntax, Awk: &awkSyntax,
-	}
-	if s, ok := scripting[language]; ok {
-		return readProgram(language, s, text)
+	case Mongo, JavaScript:
+		return readProgram(language, &javascriptSyntax, text)
+	case Python, Ruby, Perl, PHP, Awk:
+		syntaxes := map[Language]*syntax{Python: &pythonSyntax, Ruby: &rubySyntax, Perl: &perlSyntax, PHP: &phpSyntax, Awk: &awkSyntax}
+		return readProgram(language, syntaxes[language], text)
 	}
 	return nil
 }
