@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/argv"
 	"shellfirm/internal/lang/shell"
 )
 
@@ -126,4 +127,23 @@ func truncate(c call) {
 	reach := inPlace
 	reach.Maybe = !size.Is("0")
 	c.add(effect.Truncate, reach, c.Args.Operands...)
+}
+
+func init() {
+	// Each of these reaches a server or makes keys, so none is described in full.
+	output := func(flags ...string) func(call) {
+		return func(c call) {
+			c.Opaque = true
+			c.writesTo(flags...)
+		}
+	}
+	openssl := func(cmd *shell.Command) argv.Args {
+		return argv.Grammar{SingleDash: true, Valued: []string{"-out", "-keyout"}}.Parse(cmd.Args())
+	}
+	register(
+		// -d and --json take a value in curl, but not in HTTPie or xh.
+		program{names: "curl http https xh xhs", parse: exactly("-X --request -H --header --data --data-raw -u --user -o --output"), describe: output("-o", "--output")},
+		program{names: "wget", valued: "-O --output-document", describe: output("-O", "--output-document")},
+		program{names: "openssl", parse: openssl, describe: output("-out", "-keyout")},
+	)
 }
