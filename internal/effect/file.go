@@ -18,6 +18,7 @@ const (
 	Remove       Act = "remove"        // rm, unlink, find -delete: a folder's contents are not touched
 	RemoveTree   Act = "remove-tree"   // rm -r
 	RemoveFolder Act = "remove-folder" // rmdir: only if it is empty
+	Clear        Act = "clear"         // a tool that empties the folder that it is given
 	Discard      Act = "discard"       // mv FILE /dev/null
 	Shred        Act = "shred"         // shred
 	Empty        Act = "empty"         // a ">" with nothing to write
@@ -37,7 +38,7 @@ func (a Act) Valid() bool { return a.Removes() || a.Writes() || a.SetsPermission
 
 // Removes reports whether the act takes a file away for good.
 func (a Act) Removes() bool {
-	return a == Remove || a == RemoveTree || a == RemoveFolder || a == Discard || a == Shred
+	return a == Remove || a == RemoveTree || a == RemoveFolder || a == Clear || a == Discard || a == Shred
 }
 
 // Writes reports whether the act gives a file other content.
@@ -73,6 +74,8 @@ type File struct {
 	Scratch bool
 	// Vacant is set when there will be no file at the target by then.
 	Vacant bool
+	// Collides is set when the target gets several files in turn, of which only the last stays.
+	Collides bool
 	// MovedIn holds the present paths of what earlier steps move to the target or below it.
 	MovedIn []string
 }

@@ -16,8 +16,14 @@ type Git struct {
 	Changes GitParts
 	// Paths is set for a checkout of files, as opposed to a branch.
 	Paths bool
-	// Branches are those that a push names on the remote.
+	// Overwrites is set when it repoints a branch that exists, or is a push that may replace others' commits.
+	Overwrites bool
+
+	// Push is what a push asks for, and Branches are those that it goes to.
+	Push     git.PushRequest
 	Branches []string
+	// Mirrors is set when the remote's settings make the push a "push --mirror".
+	Mirrors bool
 }
 
 // GitVerb is a subcommand. The constants are those that can be measured.
@@ -32,6 +38,8 @@ const (
 	GitRemove         GitVerb = "rm"
 	GitClean          GitVerb = "clean"
 	GitRemoveWorktree GitVerb = "worktree remove"
+	GitAbort          GitVerb = "--abort" // of a merge, rebase, cherry-pick, revert or am
+	GitNarrow         GitVerb = "sparse-checkout set"
 	GitBranch         GitVerb = "branch"
 	GitTag            GitVerb = "tag"
 	GitUpdateRef      GitVerb = "update-ref"

@@ -23,7 +23,9 @@ func project(t sandbox.T) guard.Guard {
 	box.Git("add", ".")
 	box.Git("commit", "-m", "start")
 	box.Git("branch", "feature")
-	box.Files(".env", "data/app.db", "../.tool.json")
+	box.Files(".env", "data/app.db", "../.tool.json", "../.profile")
+	stoppedMerge(box, "../merging")
+	box.Write("../merging/notes.txt", "both")
 	return guard.Guard{Host: box.Host, Config: config.Config{Settings: policy.Defaults()}}
 }
 
@@ -83,4 +85,22 @@ func TestUpstreamIDsKeepTheirSeverity(t *testing.T) {
 			t.Errorf("%s has severity %q, want %s", id, severities[id], want)
 		}
 	}
+}
+
+// stoppedMerge makes a repository with a conflict in notes.txt, which ignores src/.env.
+func stoppedMerge(box *sandbox.Sandbox, dir string) {
+	commit := func(text string) {
+		box.Write(dir+"/notes.txt", text)
+		box.Git("-C", dir, "add", ".")
+		box.Git("-C", dir, "commit", "-m", text)
+	}
+	box.Git("init", "-b", "main", dir)
+	box.Write(dir+"/.gitignore", ".env\n")
+	box.Files(dir+"/src/a.go", dir+"/src/.env", dir+"/docs/a.md")
+	commit("base")
+	box.Git("-C", dir, "checkout", "-b", "other")
+	commit("theirs")
+	box.Git("-C", dir, "checkout", "main")
+	commit("ours")
+	_ = box.Command("git", "-C", dir, "merge", "other").Run() // It stops at the conflict.
 }

@@ -54,20 +54,29 @@ func (g Guard) Check(ctx context.Context, request Request) (Assessment, error) {
 	regexes, unfinished := rule.MatchRegexes(ctx, g.Config.Regexes, g.Host, request.Line, plan)
 
 	settings := g.Config.Settings
-	a.Excuses, a.Selection = outcome.Excuses, settings.Select(append(outcome.Matches, regexes...), request.Caller)
+	matches := append(outcome.Matches, regexes...)
+	a.Excuses, a.Selection = outcome.Excuses, settings.Select(matches, request.Caller)
 	// A slow check in a nested policy must not turn a deny into a mere error.
 	if unfinished != nil && !a.DenyListed() {
 		return Assessment{}, unfinished
 	}
+	// Some rules count only if something is lost, so those are measured whatever the settings say.
+	dependsOnLoss := slices.ContainsFunc(matches, func(m rule.Match) bool { return m.IfLost && settings.Active(m.Rule) })
+	if detailed := len(a.Findings) > 0 && (!request.VerdictOnly || settings.AllowsRecoverable()); detailed || dependsOnLoss {
+		measured := g.measure(ctx, view, request, a, settings.BlastRadius && detailed || dependsOnLoss)
+		if a.Ledger = measured.ledger; dependsOnLoss {
+			a.Selection = settings.Select(slices.DeleteFunc(matches, measured.losesNothing), request.Caller)
+		}
+		measured.attach(&a, settings.BlastRadius)
+	}
 	if request.Caller == policy.Agent {
 		a.Protect(plan, view.Paths, func() []policy.Protected { return append(g.Config.Protected(g.Host), g.Installed(g.Host)...) })
 	}
-
 	switch {
-	case len(a.Findings) > 0 && (!request.VerdictOnly || settings.AllowsRecoverable()):
-		g.measure(ctx, view, request, &a)
+	case request.VerdictOnly:
+	case len(a.Findings) > 0:
 		a.Context = surroundings.Detect(ctx, view, settings, a.Findings)
-	case len(a.Minor) > 0 && !request.VerdictOnly: // The audit log has the context of a skipped line too.
+	default: // The audit log has the context of a skipped line too.
 		a.Context = surroundings.Detect(ctx, view, settings, a.Minor)
 	}
 	a.Verdict = settings.Decide(a.Selection, a.Context, request.Caller)

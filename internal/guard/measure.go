@@ -21,54 +21,81 @@ func measurers() []loss.Measurer {
 	return []loss.Measurer{files.Measurer, repo.Measurer, docker.Measurer, kube.Measurer}
 }
 
-// measure gives each finding its scope and, unless the settings say not to, makes the ledger.
-//
-// A finding whose target is unknown is measured on a second plan, in which all that is unknown is
-// empty, as "$DIR/"* turns out to be /*. That guess never goes into the line's own ledger.
-func (g Guard) measure(ctx context.Context, view disk.View, request Request, a *Assessment) {
+// measurement is the ledger of a line, and what each reported rule is about.
+type measurement struct {
+	ledger loss.Ledger
+	// guessed is the ledger of a second plan, in which all that is unknown is empty, as "$DIR/"*
+	// turns out to be /*. It gives a number to a finding whose target is unknown, and is never the line's own.
+	guessed loss.Ledger
+	rules   map[*rule.Rule]*measuredRule
+}
+
+type measuredRule struct {
+	subject *loss.Subject
+	scope   loss.Scope
+	// assumed is set when the subject belongs to the second plan.
+	assumed []string
+}
+
+// measure works out the scope of each finding and, if asked to count, makes the ledger.
+func (g Guard) measure(ctx context.Context, view disk.View, request Request, a Assessment, count bool) measurement {
+	m := measurement{ledger: loss.Ledger{Unknown: loss.Unmeasured}, rules: map[*rule.Rule]*measuredRule{}}
 	line := loss.Line{View: view, Plan: a.Plan, Rebuildable: g.Config.Settings.RebuildableFolders}
 	guess := line
-	guessed := sync.OnceValue(func() []rule.Match {
+	guessedMatches := sync.OnceValue(func() []rule.Match {
 		traced := request.traced()
 		traced.AssumeEmpty = true
 		guess.Plan, _ = trace.Plan(ctx, view, traced) // Without it there is only no number.
 		return rule.MatchBuiltin(guess.Plan).Join(rule.MatchCustom(guess.Plan, g.Config.Custom)).Matches
 	})
-	subjects := make([]*loss.Subject, len(a.Findings))
-	for i := range a.Findings {
-		f := &a.Findings[i]
-		subjects[i] = subjectOf(f.Rule, f.Matches)
-		f.Scope, line.Subjects = scopeOf(view, subjects[i]), append(line.Subjects, subjects[i])
-		if f.Scope == 0 || !aimsAtUnknown(f.Matches) {
+	for _, f := range a.Findings {
+		r := &measuredRule{subject: subjectOf(f.Rule, f.Matches)}
+		m.rules[f.Rule], r.scope, line.Subjects = r, scopeOf(view, r.subject), append(line.Subjects, r.subject)
+		if r.scope == 0 || !aimsAtUnknown(f.Matches) {
 			continue
 		}
-		matches := slices.DeleteFunc(slices.Clone(guessed()), func(m rule.Match) bool { return m.Rule.ID != f.Rule.ID })
+		matches := slices.DeleteFunc(slices.Clone(guessedMatches()), func(m rule.Match) bool { return m.Rule.ID != f.Rule.ID })
 		if len(matches) > 0 && len(guess.Plan.Assumed) > 0 {
-			subjects[i], f.Assumed = subjectOf(f.Rule, matches), assumptions(f.Matches, guess.Plan)
-			f.Scope, guess.Subjects = max(f.Scope, scopeOf(view, subjects[i])), append(guess.Subjects, subjects[i])
+			r.subject, r.assumed = subjectOf(f.Rule, matches), assumptions(f.Matches, guess.Plan)
+			r.scope, guess.Subjects = max(r.scope, scopeOf(view, r.subject)), append(guess.Subjects, r.subject)
 		}
 	}
-	if !g.Config.Settings.BlastRadius {
-		a.Ledger.Unknown = loss.Unmeasured
-		return
+	if !count {
+		return m
 	}
 	if request.Measuring != nil {
 		defer request.Measuring()()
 	}
-	var guessedLedger loss.Ledger
 	var guessing sync.WaitGroup
 	if len(guess.Subjects) > 0 {
-		guessing.Go(func() { guessedLedger = loss.Measure(ctx, guess, measurers()) })
+		guessing.Go(func() { m.guessed = loss.Measure(ctx, guess, measurers()) })
 	}
-	a.Ledger = loss.Measure(ctx, line, measurers())
+	m.ledger = loss.Measure(ctx, line, measurers())
 	guessing.Wait()
+	return m
+}
+
+// losesNothing reports whether a match counts only if something is lost, and nothing was found to be.
+func (m measurement) losesNothing(match rule.Match) bool {
+	return match.IfLost && m.ledger.Of(subjectOf(match.Rule, []rule.Match{match})).Lost().Count() == 0
+}
+
+// attach gives each finding its scope and, if numbers are to be shown, its part of the ledger.
+func (m measurement) attach(a *Assessment, numbers bool) {
+	if !numbers {
+		a.Ledger, m.ledger, m.guessed = loss.Ledger{Unknown: loss.Unmeasured}, loss.Ledger{}, loss.Ledger{}
+	}
 	for i := range a.Findings {
-		f, ledger := &a.Findings[i], a.Ledger
-		if f.Assumed != nil {
-			ledger = guessedLedger
+		f, ledger := &a.Findings[i], m.ledger
+		r := m.rules[f.Rule]
+		if r == nil { // A rule that superseded it turned out not to count.
+			continue
 		}
-		f.Ledger = ledger.Of(subjects[i])
-		f.Recoverable = ledger.Recovers(f.Ledger)
+		if f.Scope, f.Assumed = r.scope, r.assumed; r.assumed != nil {
+			ledger = m.guessed
+		}
+		f.Ledger = ledger.Of(r.subject)
+		f.Recoverable = f.Scope != 0 && ledger.Recovers(f.Ledger)
 	}
 }
 

@@ -42,8 +42,9 @@ type Dir struct {
 	*account
 	// path is real and ends in a slash, and inRepository is that from the top of the working tree.
 	path, inRepository string
-	// rank is generated for a rebuildable folder or a git folder.
-	rank rank
+	// evidence is for this folder itself if direct is set, and otherwise for one above it.
+	evidence evidence
+	direct   bool
 }
 
 // In returns the folder at a real path.
@@ -76,22 +77,24 @@ func (t *Tally) account(entry *Entry, at git.Location) *account {
 }
 
 func (t *Tally) dir(dir string, a *account) Dir {
-	d := Dir{tally: t, account: a, path: strings.TrimSuffix(dir, "/") + "/", rank: ordinary}
-	switch {
-	case a.repo == nil:
-	case a.repo.Root == "":
-		d.rank = generated
-	default:
-		if d.inRepository = a.repo.relative(d.path); t.rebuildable.covers(d.inRepository) {
-			d.rank = generated
-		}
+	d := Dir{tally: t, account: a, path: strings.TrimSuffix(dir, "/") + "/"}
+	if a.repo != nil && a.repo.Root != "" {
+		d.inRepository = a.repo.relative(d.path)
+		d.evidence, d.direct = t.rebuildable.around(a.repo, d.inRepository)
 	}
 	return d
 }
 
+func (d Dir) item(name string) Item {
+	if d.repo != nil && d.repo.Root == "" || d.evidence.covers(name, d.direct) {
+		return newItem(d.path, name, generated)
+	}
+	return newItem(d.path, name, ordinary)
+}
+
 // Destroy counts a file or link in the folder. A caller that has its lstat passes it, and otherwise nil.
 func (d Dir) Destroy(name string, stat *unix.Stat_t) {
-	item := newItem(d.path, name, d.rank)
+	item := d.item(name)
 	var recoverable bool
 	var content git.ID
 	var err error
@@ -109,6 +112,7 @@ func (d Dir) Destroy(name string, stat *unix.Stat_t) {
 	case d.repo != nil && d.repo.Root == "":
 		d.own.add(item, d.tally.otherItems.Add(1) <= maxItems)
 	case recoverable || err != nil:
+		item.Blob = content
 		d.kept.add(item, d.tally.otherItems.Add(1) <= maxItems)
 		d.unanswered = d.unanswered || err != nil
 	case content != "":
@@ -123,7 +127,7 @@ func (d Dir) Destroy(name string, stat *unix.Stat_t) {
 func (d Dir) Unstage(name string, staged git.ID, counted bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.changed = append(d.changed, changedFile{newItem(d.path, name, d.rank), staged, !counted})
+	d.changed = append(d.changed, changedFile{d.item(name), staged, !counted})
 }
 
 func (d Dir) ask(item Item, stat *unix.Stat_t) (recoverable bool, content git.ID, err error) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"shellfirm/internal/sys/git"
 	"shellfirm/internal/sys/paths"
 )
 
@@ -25,16 +26,19 @@ type Item struct {
 	// dir is real and ends in a slash.
 	dir, name string
 	rank      rank
+	// Blob is set for a file whose content a commit holds.
+	Blob git.ID
 }
 
 // newItem ranks a file as precious, or else as given.
 func newItem(dir, name string, otherwise rank) Item {
-	// Only in a hidden folder, such as .aws, can a common name be precious.
-	hidden := strings.HasPrefix(dir[strings.LastIndexByte(dir[:len(dir)-1], '/')+1:], ".")
-	if (hidden || paths.Precious(name)) && paths.Precious(dir+name) {
-		return Item{dir, name, precious}
+	// Only in a hidden folder such as .aws, or one for backups, can a common name be precious.
+	folder := dir[strings.LastIndexByte(dir[:len(dir)-1], '/')+1:]
+	tellsMore := strings.HasPrefix(folder, ".") || strings.HasPrefix(folder, "backup") || strings.HasPrefix(folder, "dump")
+	if (tellsMore || paths.Precious(name) || paths.Dump(name)) && (paths.Precious(dir+name) || paths.Dump(dir+name)) {
+		otherwise = precious
 	}
-	return Item{dir, name, otherwise}
+	return Item{dir: dir, name: name, rank: otherwise}
 }
 
 // Path returns the real path.

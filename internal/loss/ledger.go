@@ -151,7 +151,7 @@ func (l Ledger) Of(subject *Subject) Ledger {
 		}
 	}
 	return Ledger{Unknown: when(elsewhere, Elsewhere), Entries: slices.DeleteFunc(slices.Clone(l.Entries), func(e *Entry) bool {
-		return subject.Probe == "" || e.Subject != subject && (e.Subject != nil || !wanted[key{e.Step, e.Act}])
+		return e.Subject != subject && (e.Subject != nil || !wanted[key{e.Step, e.Act}])
 	})}
 }
 

@@ -2,30 +2,103 @@ package loss
 
 import (
 	_ "embed"
+	"path"
 	"slices"
 	"strings"
+	"sync"
+
+	"shellfirm/internal/sys/git"
+	"shellfirm/internal/sys/host"
+	"shellfirm/internal/sys/paths"
 )
 
-// builtinRebuildable names the folders that a build or an install fills, one a line.
-//
 //go:embed rebuildable.txt
 var builtinRebuildable string
 
-// rebuildable is a list of folder names, each between slashes. A name may span
-// folders, as "/public/assets/" does.
-type rebuildable []string
+// evidence is how sure it is that a folder holds only what a tool can make again.
+type evidence uint8
 
-func newRebuildable(extra []string) rebuildable {
-	names := slices.Concat(strings.Fields(builtinRebuildable), extra)
-	for i, name := range names {
-		names[i] = "/" + strings.Trim(name, "/") + "/"
-	}
-	return names
+const (
+	noEvidence evidence = iota
+	// namedOnly is an ignored folder with a common name and no builder in sight. Each file must look generated.
+	namedOnly
+	// builderInSight is an ignored folder with a common name, and toolsOwn one that a single tool uses or the user lists.
+	builderInSight
+	toolsOwn
+)
+
+// rebuildable knows the folders that a build or an install fills.
+type rebuildable struct {
+	// builders holds, by a folder's name, the files that show its builder.
+	builders map[string][]string
+	// listed holds the settings' names, each between slashes. One may span folders, as "/public/assets/" does.
+	listed []string
+	// judged holds a function for each real path, which weighs the evidence once.
+	judged sync.Map
 }
 
-// covers reports whether a folder is rebuildable or inside one that is. Its
-// path starts at the top of its repository, and is empty or ends in a slash.
-func (r rebuildable) covers(folder string) bool {
-	folder = "/" + folder
-	return slices.ContainsFunc(r, func(name string) bool { return strings.Contains(folder, name) })
+func newRebuildable(listed []string) *rebuildable {
+	r := &rebuildable{builders: map[string][]string{}}
+	for line := range strings.Lines(builtinRebuildable) {
+		if fields := strings.Fields(line); len(fields) > 0 && fields[0] != "#" {
+			r.builders[fields[0]] = fields[1:]
+		}
+	}
+	for _, name := range listed {
+		r.listed = append(r.listed, "/"+strings.Trim(name, "/")+"/")
+	}
+	return r
+}
+
+// around returns the best evidence for a folder or one above it, and whether it is that folder itself.
+// The path starts at the top of the repository, and is empty or ends in a slash.
+func (r *rebuildable) around(repo *repository, folder string) (best evidence, itself bool) {
+	if slices.ContainsFunc(r.listed, func(name string) bool { return strings.Contains("/"+folder, name) }) {
+		return toolsOwn, false
+	}
+	for start, end := 0, 0; start < len(folder) && best != toolsOwn; start = end + 1 {
+		end = start + strings.IndexByte(folder[start:], '/')
+		builders, known := r.builders[folder[start:end]]
+		found := toolsOwn
+		if len(builders) > 0 {
+			weigh, _ := r.judged.LoadOrStore(repo.Root+"/"+folder[:end], sync.OnceValue(func() evidence { return weigh(repo, folder[:end], builders) }))
+			found = weigh.(func() evidence)()
+		}
+		if known && found > best {
+			best, itself = found, end == len(folder)-1
+		}
+	}
+	return best, itself
+}
+
+// weigh judges a folder with a common name. Unless it holds its builder's marker, git must
+// ignore the folder by its name, and track nothing in it but a placeholder.
+func weigh(repo *repository, folder string, builders []string) evidence {
+	dir, found := repo.Root+"/"+folder, namedOnly
+	for _, name := range builders {
+		switch inside := strings.HasPrefix(name, "./"); {
+		case inside && host.Exists(dir+name[1:]):
+			return toolsOwn
+		case !inside && host.Exists(path.Dir(dir)+"/"+name):
+			found = builderInSight
+		}
+	}
+	snapshot, err := repo.snapshot()
+	if err != nil || !snapshot.IgnoresByName(folder) {
+		return noEvidence
+	}
+	index, err := snapshot.Index()
+	isSource := func(entry *git.Entry) bool {
+		return !strings.HasSuffix(entry.Path, "keep") && path.Base(entry.Path) != ".gitignore"
+	}
+	if err != nil || slices.ContainsFunc(index.Below(folder), isSource) {
+		return noEvidence
+	}
+	return found
+}
+
+// covers reports whether an ignored file can be made again. SQL that lies
+// directly in a build folder is more likely a dump than a copied migration.
+func (e evidence) covers(name string, direct bool) bool {
+	return e >= builderInSight && (!direct || path.Ext(name) != ".sql") || e == namedOnly && paths.Generated(name)
 }

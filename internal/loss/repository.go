@@ -1,6 +1,7 @@
 package loss
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -57,6 +58,7 @@ func (r *repository) judgeChanged() {
 	for _, a := range r.accounts {
 		for _, changed := range a.changed {
 			if committed[changed.content] {
+				changed.Blob = changed.content
 				a.kept.add(changed.Item, true)
 				continue
 			}
@@ -73,27 +75,89 @@ func (r *repository) judgeChanged() {
 
 // settle adds to lost what goes with the damaged git folders, if the repository needs one of them.
 func (r *repository) settle(damaged []string, lost map[*Entry][]*Files) {
-	needsDamaged := len(damaged) > 0 && slices.ContainsFunc(r.Stores(), func(store string) bool {
-		return slices.ContainsFunc(damaged, func(dir string) bool { return paths.Overlap(store, dir) })
-	})
+	var stores []string
+	if len(damaged) > 0 {
+		stores = r.Stores()
+	}
+	isDamaged := func(store string) bool {
+		return slices.ContainsFunc(damaged, func(dir string) bool { return paths.Within(store, dir) || paths.Within(dir, store) && dir == r.GitDir })
+	}
 	losesAllObjects := r.isDamaged() && slices.ContainsFunc(r.tally.removed, func(dir string) bool { return paths.Within(r.Objects(), dir) })
 	for _, a := range r.accounts {
-		if needsDamaged {
+		switch {
+		case len(stores) > git.OwnStores && slices.ContainsFunc(stores[git.OwnStores:], isDamaged): // What it borrows from is no remote.
 			lost[a.entry] = append(lost[a.entry], &a.kept)
-		} else if a.unanswered {
+		case slices.ContainsFunc(stores, isDamaged):
+			lost[a.entry] = append(lost[a.entry], r.unpushed(a))
+		case a.unanswered:
 			a.entry.Unknown |= Partial
 		}
 		if a.own.Count == 0 {
 			continue
 		}
-		a.entry.Unknown |= Unproven // No remote has its settings, hooks, index and reflogs.
-		// The files of a git folder mean nothing to a person, so its commits and stashes are counted instead.
+		a.entry.Unknown |= Unproven // No remote has its settings, hooks and reflogs.
+		// The files of a git folder mean nothing to a person, so its commits, stashes and staged versions are counted instead.
 		if !losesAllObjects {
 			lost[a.entry] = append(lost[a.entry], &a.own)
-		} else if err := r.loseHistory(&a.entry.Lost); err != nil {
+			continue
+		}
+		staged, err := r.onlyStaged()
+		if lost[a.entry] = append(lost[a.entry], staged); err != nil || r.loseHistory(&a.entry.Lost) != nil {
 			a.entry.Unknown |= Partial
 		}
 	}
+}
+
+// unpushed returns those of an account's kept files that no remote can bring back, or all of them when in doubt.
+func (r *repository) unpushed(a *account) *Files {
+	repo, err := r.tally.Git.Open(r.tally.ctx, r.Location)
+	if err != nil || a.kept.Count == 0 || a.unanswered {
+		return &a.kept
+	}
+	objects, err := repo.UnpushedObjects(r.tally.ctx)
+	if err != nil || len(objects) > 0 && a.kept.Count > len(a.kept.Items) {
+		return &a.kept
+	}
+	var files Files
+	for _, item := range a.kept.Items {
+		if objects[item.Blob] {
+			files.add(item, true)
+		}
+	}
+	return &files
+}
+
+// onlyStaged returns the files with a version that only the index of this git folder holds.
+func (r *repository) onlyStaged() (*Files, error) {
+	var files Files
+	repo, err := r.tally.Git.Open(r.tally.ctx, r.Location)
+	if err != nil {
+		return &files, err
+	}
+	at, found := repo.WorkingTree()
+	if !found {
+		return &files, nil
+	}
+	snapshot, err := r.tally.Snapshot(at)
+	if err != nil {
+		return &files, err
+	}
+	index, _ := snapshot.Index() // Head fails with it.
+	head, err := snapshot.Head()
+	var staged []*git.Entry
+	var blobs []git.ID
+	for _, entry := range index {
+		if entry.HasContent() && entry.ID != head.Blob(entry.Path).ID && entry.ID != snapshot.Working(entry.Path, entry).ID {
+			staged, blobs = append(staged, entry), append(blobs, entry.ID)
+		}
+	}
+	committed := snapshot.Committed(r.tally.ctx, blobs)
+	for _, entry := range staged {
+		if dir, name := path.Split(at.Root + "/" + entry.Path); !committed[entry.ID] {
+			files.add(newItem(dir, name, ordinary), true)
+		}
+	}
+	return &files, err
 }
 
 func (r *repository) loseHistory(lost *Losses) error {

@@ -24,13 +24,13 @@ const (
 
 // Tally decides which of the files that a line destroys are lost. A file is not lost when:
 //
-//   - it is tracked and a commit holds its present content, in a repository that the line leaves whole; or
-//   - git ignores it, it is inside a rebuildable folder, and it is not precious.
+//   - it is tracked and a commit holds its present content, which a remote has too if the line damages the repository; or
+//   - git ignores it, there is evidence that its folder is rebuildable (rebuildable.go), and it is not precious.
 //
 // It is safe for concurrent use. Each entry must be given each of its files once.
 type Tally struct {
 	Line
-	rebuildable rebuildable
+	rebuildable *rebuildable
 	// confines is a real path that holds every file, or "".
 	confines string
 

@@ -116,7 +116,7 @@ func (p *places) at(file string, act effect.Act) effect.Asset {
 	switch act {
 	case effect.Remove, effect.Discard:
 		return p.holding(entry, true)
-	case effect.RemoveTree, effect.MoveAway:
+	case effect.RemoveTree, effect.Clear, effect.MoveAway:
 		return cmp.Or(p.holding(entry, true), p.below(entry))
 	case effect.RemoveFolder:
 		return 0 // An empty folder holds nothing of ours.

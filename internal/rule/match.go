@@ -114,7 +114,7 @@ func (c candidate) fitsAny(patterns []Pattern) (match Match, excuse string, ok b
 		case fits && len(found.Files) == 0:
 			return found, "", true
 		case fits && ok:
-			match.Files = append(match.Files, found.Files...)
+			match.Files, match.IfLost = append(match.Files, found.Files...), match.IfLost && found.IfLost
 		case fits:
 			match, ok = found, true
 		case why != "":
@@ -142,7 +142,7 @@ func (c candidate) fits(p Pattern) (match Match, excuse string, ok bool) {
 	if !ok {
 		return Match{}, "", false
 	}
-	match = Match{Step: c.step, Args: args.After(length)}
+	match = Match{Step: c.step, Args: args.After(length), IfLost: p.LosesWork}
 	if len(p.Acts) > 0 {
 		if match.Files = c.filesFitting(p); len(match.Files) == 0 {
 			return Match{}, "", false

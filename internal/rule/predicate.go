@@ -30,7 +30,11 @@ func predicateNamed(name string) predicate {
 	case "git-checkout-paths":
 		return func(m Match) bool { return m.Step.Git != nil && m.Step.Git.Paths }
 	case "git-overwrites-branch":
-		return overwritesBranch
+		return func(m Match) bool { return m.Step.Git != nil && m.Step.Git.Overwrites }
+	case "git-mirrors":
+		return func(m Match) bool { return m.Step.Git != nil && m.Step.Git.Mirrors }
+	case "git-takes-side":
+		return takesSide
 	case "git-prunes-by-config":
 		return prunesByConfig
 	case "kills-init-or-all":

@@ -69,6 +69,8 @@ type Pattern struct {
 	Operands Terms    `yaml:"operands"`
 	// Predicate names a Go function, for what data cannot say.
 	Predicate string `yaml:"predicate"`
+	// LosesWork makes a match count only if measuring finds that the command loses something.
+	LosesWork bool `yaml:"loses_work"`
 
 	// Acts and Target make a pattern about operations on files.
 	Acts   []effect.Act `yaml:"acts"`
@@ -90,6 +92,8 @@ type Match struct {
 	Args argv.Args
 	// Files are the operations that fit a rule about files.
 	Files []effect.File
+	// IfLost is set for a match of a pattern with LosesWork.
+	IfLost bool
 }
 
 // Severity says how bad a match is. The zero value is no severity at all.

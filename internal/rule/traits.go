@@ -16,6 +16,12 @@ func traitNamed(name string) func(effect.File) bool {
 	switch name {
 	case "precious":
 		return func(f effect.File) bool { return nameIs(f, paths.Precious) }
+	case "dump":
+		return func(f effect.File) bool { return nameIs(f, paths.Dump) }
+	case "start-up":
+		return func(f effect.File) bool { return nameIs(f, paths.StartUp) }
+	case "collides":
+		return func(f effect.File) bool { return f.Collides }
 	case "vital":
 		return func(f effect.File) bool { return nameIs(f, paths.Vital) }
 	case "device":

@@ -29,11 +29,14 @@ const (
 type overlay struct {
 	view     disk.View
 	selected effect.Selection
+	fetched  bool
 	// texts holds what the line spells out and puts in files, by clean path.
 	texts map[string][]shell.Word
 	// vacated holds the paths that a file was moved away from, each with the branch that does so.
 	vacated map[string]*shell.Branch
 	moves   []move
+	// arrivals holds the last file that was copied or moved to each real path since an opaque step.
+	arrivals map[string]effect.File
 
 	// opaque holds the steps that may have changed anything.
 	opaque steps
@@ -53,7 +56,7 @@ type move struct {
 
 func newOverlay(view disk.View) *overlay {
 	return &overlay{
-		view: view, texts: map[string][]shell.Word{}, vacated: map[string]*shell.Branch{},
+		view: view, texts: map[string][]shell.Word{}, vacated: map[string]*shell.Branch{}, arrivals: map[string]effect.File{},
 		written: pathLog{}, removed: pathLog{}, sources: pathLog{}, checkedOut: pathLog{},
 		scratch: scratch{made: map[string]place{}, created: map[string]bool{}, filled: pathLog{}, linked: pathLog{}, used: pathLog{}},
 	}
@@ -74,6 +77,12 @@ func (o *overlay) Text(file string) string {
 	return string(text)
 }
 
+// Selected implements [programs.Disk].
+func (o *overlay) Selected() effect.Selection { return o.selected }
+
+// Fetched implements [programs.Disk].
+func (o *overlay) Fetched() bool { return o.fetched }
+
 // add tells the next step what came before it, and records what it changes.
 func (o *overlay) add(step *effect.Step) {
 	step.Selected = o.selected
@@ -84,17 +93,35 @@ func (o *overlay) add(step *effect.Step) {
 	}
 	if step.Opaque {
 		o.opaque.add(step)
+		clear(o.arrivals) // It may have used what arrived, as a test run uses its settings.
 	}
 	if step.Command.Elsewhere != "" {
 		return
 	}
-	if step.Git != nil && step.Git.Changes&effect.GitFiles != 0 || step.Git != nil && step.Git.Verb == effect.GitClean {
-		o.checkedOut.add(cmp.Or(step.Git.At.Root, "/"), step)
+	if g := step.Git; g != nil {
+		if g.Changes&effect.GitFiles != 0 || g.Verb == effect.GitClean {
+			o.checkedOut.add(cmp.Or(g.At.Root, "/"), step)
+		}
+		takesIn := slices.Contains([]effect.GitVerb{"merge", "rebase", "pull", effect.GitReset}, g.Verb)
+		o.fetched = g.Verb == "fetch" || g.Verb == "remote update" || o.fetched && !takesIn
 	}
-	for _, file := range step.Files {
+	for i, file := range step.Files {
+		step.Files[i].Collides = file.Collides || o.collides(file)
 		o.record(step, file)
 	}
 	o.recordScratch(step)
+}
+
+// collides reports whether a copy or a move replaces another file that the line has only just put there.
+func (o *overlay) collides(file effect.File) bool {
+	earlier, arrived := o.arrivals[file.Real]
+	delete(o.arrivals, file.Real)
+	if file.Act != effect.Replace || file.Real == "" || file.Transfer != effect.Copy && file.Transfer != effect.Move || o.IsDir(file.Source) || file.Command.Supposed {
+		return false
+	}
+	o.arrivals[file.Real] = file
+	// Within one command the GNU programs refuse. An alternative runs only if the earlier command has failed.
+	return arrived && earlier.Command != file.Command && earlier.Source != file.Source && file.Command.Branch.Follows(earlier.Command.Branch)
 }
 
 func (o *overlay) record(step *effect.Step, file effect.File) {

@@ -31,6 +31,7 @@ type Line struct {
 
 // tracer follows one line.
 type tracer struct {
+	ctx     context.Context
 	line    Line
 	view    disk.View
 	shell   *shell.Reader
@@ -42,7 +43,7 @@ type tracer struct {
 
 // Plan returns what a line does. Input past a limit gives a [*shell.LimitError].
 func Plan(ctx context.Context, view disk.View, line Line) (effect.Plan, error) {
-	t := &tracer{line: line, view: view, overlay: newOverlay(view)}
+	t := &tracer{ctx: ctx, line: line, view: view, overlay: newOverlay(view)}
 	t.shell = shell.NewReader(ctx, shell.Options{
 		Dialect:     line.Dialect,
 		Aliases:     line.Aliases,
@@ -78,8 +79,10 @@ func (t *tracer) visit(written *shell.Command) (shell.Word, bool) {
 	if file := cmd.Stdin.File; file != nil {
 		t.withWritten(cmd, *file, func(text shell.Word) { cmd.Stdin.Text = new(andMore(text, nil)) })
 	}
-	step := programs.Describe(cmd, t.view, t.overlay)
+	step := programs.Describe(t.ctx, cmd, t.view, t.overlay)
 	step.Carrier, step.Guessed = t.carrier, cmd.Supposed || slices.ContainsFunc(cmd.Words, t.isUnsure)
+	// An agent in a container may name a directory that is not here. Finding nothing in it proves nothing.
+	step.Guessed = step.Guessed || len(step.Files) > 0 && !t.overlay.IsDir(t.view.Host.Dir)
 	t.steps = append(t.steps, step)
 	t.overlay.add(step)
 	output, known := t.output(step)

@@ -44,15 +44,8 @@ func assess(ctx context.Context, h host.Host, command string) (guard.Assessment,
 	if err != nil {
 		return guard.Assessment{}, err
 	}
-	// An agent in a container may name a directory that is not here. Finding
-	// nothing in it is no proof that nothing is lost.
-	info, err := os.Stat(h.Dir)
-	missing := err != nil || !info.IsDir()
-	if missing {
-		cfg.Settings.Agent.AllowRecoverable = false
-	}
 	a, err := guard.Guard{Host: h, Config: cfg, Installed: connect.Protected}.Check(ctx, guard.Request{Line: command, Caller: policy.Agent})
-	if missing {
+	if info, failure := os.Stat(h.Dir); failure != nil || !info.IsDir() {
 		a.Notes = append(a.Notes, "There is no directory "+h.Dir+" here, so nothing in it could be measured.")
 	}
 	return a, err

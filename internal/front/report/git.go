@@ -58,7 +58,9 @@ func gitWords(verb effect.GitVerb) (action, noun, unit string) {
 	switch verb {
 	case effect.GitReset:
 		return "Resets", "modified file", "files"
-	case effect.GitCheckout, effect.GitSwitch, effect.GitRestore:
+	case effect.GitNarrow:
+		return "Deletes", "ignored file", "files"
+	case effect.GitCheckout, effect.GitSwitch, effect.GitRestore, effect.GitAbort:
 		return "Discards changes in", "file", "files"
 	case effect.GitRemove:
 		return "Deletes", "tracked file", "files"

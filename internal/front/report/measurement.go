@@ -73,7 +73,7 @@ func ofFinding(a guard.Assessment, f policy.Finding) Measurement {
 	}
 	m.Scope = f.Scope.String()
 	m.addCaveats(a, f)
-	if entries[0].Subject == nil && !entries[0].Step.Opaque || entries[0].Files != nil {
+	if entries[0].Subject == nil && (entries[0].Git == nil || !entries[0].Step.Opaque || f.Ledger.Lost().Count() > 0) {
 		m.setLoss(a.Dir, f.Ledger, f.Recoverable)
 		// A file may be recoverable only through a commit or a stash that another step drops.
 		if lost := a.Ledger.Lost(); f.Ledger.Lost().Count() == 0 && len(lost.Commits)+len(lost.Stashes) > 0 {

@@ -16,7 +16,22 @@ func Git(cmd *shell.Command) Args {
 	if words := cmd.Args(); len(words) > 0 {
 		grammar.Valued = list(strings.Join(gitValued.all(words[0].Text), " "))
 	}
-	return grammar.Parse(cmd.Args())
+	return withoutCancelled(grammar.Parse(cmd.Args()))
+}
+
+// withoutCancelled drops the flags that a later one takes back, as "--no-dry-run" does "--dry-run" and "-n".
+func withoutCancelled(args Args) Args {
+	for _, spellings := range [][]string{{"--dry-run", "-n"}, {"--interactive", "-i"}, {"--patch", "-p"}, {"--force", "-f"}, {"--staged", "-S"}, {"--cached"}} {
+		negation := "--no-" + spellings[0][len("--"):]
+		for at, flag := range slices.Backward(args.Flags) {
+			if len(flag.Name) > len("--no-") && args.Named(flag, negation) {
+				earlier := slices.DeleteFunc(slices.Clone(args.Flags[:at]), func(other Flag) bool { return args.Named(other, spellings...) })
+				args.Flags = append(earlier, args.Flags[at+1:]...)
+				break
+			}
+		}
+	}
+	return args
 }
 
 // gitValued lists the flags of each subcommand that take a value.
@@ -77,25 +92,29 @@ func gitPayload(cmd *shell.Command) []Payload {
 	case verb == "for-each-repo":
 		return command(somewhere(cmd), slices.Concat(cmd.Words[:1], rest.Operands))
 	}
-	return gitAlias(cmd, args.Operands[0].Text, args.Operands[1:])
+	return aliasPayload(cmd, args.Operands[0].Text, args.Operands[1:])
 }
 
-// gitAlias returns what an alias runs, if the line itself defines it with -c.
-func gitAlias(cmd *shell.Command, name string, args []shell.Word) []Payload {
+// GitAlias returns the text of an alias that the command's own settings define. It is empty inside that alias.
+func GitAlias(cmd *shell.Command, name string) (text shell.Word, defined bool) {
 	for variable, setting := range cmd.Env.All() {
-		key, text, _ := setting.Cut("=")
-		if variable != GitSettings || !strings.EqualFold(key.Text, "alias."+name) {
-			continue
+		if key, text, _ := setting.Cut("="); variable == GitSettings && strings.EqualFold(key.Text, "alias."+name) {
+			return text, true
 		}
-		if text.Is("") {
-			return nil
-		}
-		inner := *cmd
-		inner.Env = cmd.Env.With(GitSettings, key) // An alias is not followed into itself.
-		if !strings.HasPrefix(text.Text, "!") {
-			return withArguments(&inner, shell.Join([]shell.Word{shell.Literal("git"), text}, " "), args)
-		}
-		return withArguments(somewhere(&inner), text.Slice(1, len(text.Text)), args) // It runs at the top of the repository.
 	}
-	return nil
+	return shell.Word{}, false
+}
+
+// aliasPayload returns what an alias runs.
+func aliasPayload(cmd *shell.Command, name string, args []shell.Word) []Payload {
+	text, _ := GitAlias(cmd, name)
+	if text.Is("") {
+		return nil
+	}
+	inner := *cmd
+	inner.Env = cmd.Env.With(GitSettings, shell.Literal("alias."+name)) // An alias is not followed into itself.
+	if !strings.HasPrefix(text.Text, "!") {
+		return withArguments(&inner, shell.Join([]shell.Word{shell.Literal("git"), text}, " "), args)
+	}
+	return withArguments(somewhere(&inner), text.Slice(1, len(text.Text)), args) // It runs at the top of the repository.
 }

@@ -36,7 +36,7 @@ func (r *Reader) andOr(cmd *syntax.BinaryCmd, f frame) result {
 // guardClause reads the "|| exit" after a command, whose success the rest of the line relies on.
 func (r *Reader) guardClause(before result, run []*syntax.BinaryCmd, f frame) {
 	start := r.mark()
-	r.runAll(result{}, run, f.branch())
+	r.runAll(result{}, run, f.alternative())
 	r.undo(start)
 	r.assumeSuccess(before)
 }
@@ -65,8 +65,11 @@ func (r *Reader) runWhile(res result, run []*syntax.BinaryCmd, f frame) result {
 	if res.status == succeeds { // As in $(mktemp -d || mktemp -d -t x), the rest adds no output.
 		f.stdout = nil
 	}
-	start := r.mark()
-	end := r.runAll(res, run, f.branch())
+	start, within := r.mark(), f.branch()
+	if op == syntax.OrStmt {
+		within = f.alternative()
+	}
+	end := r.runAll(res, run, within)
 	if changed := r.rollBack(start); res.status == uncertain && !leaves(last) {
 		if len(run) == 1 {
 			r.merge(r.unchanged(), changed)
@@ -120,7 +123,7 @@ func (r *Reader) ifClause(clause *syntax.IfClause, f frame) (res result) {
 			branches = slices.Insert(branches, 0, r.unchanged())
 		}
 		outer = outer.after(cond, fails)
-		f = outer.branch()
+		f = outer.alternative()
 	}
 	r.merge(branches...)
 	return res
@@ -136,7 +139,7 @@ func (r *Reader) caseClause(clause *syntax.CaseClause, f frame) {
 			hasDefault = hasDefault || pattern.Lit() == "*"
 		}
 		start := r.mark()
-		r.statements(item.Stmts, f.branch())
+		r.statements(item.Stmts, f.alternative())
 		switch changed := r.rollBack(start); {
 		case lastLeaves(item.Stmts):
 		case item.Op == syntax.Break:

@@ -38,7 +38,7 @@ func (r *Reader) forEachCombination(f frame, read func(frame) result, nodes ...s
 			value.supposed = true
 			r.bind(key{name: choices[n].name}, value)
 		}
-		if own := read(f); i == 0 {
+		if own := read(f.alternative()); i == 0 {
 			res = own
 		} else {
 			res = res.or(own)

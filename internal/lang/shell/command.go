@@ -52,7 +52,21 @@ type Command struct {
 }
 
 // Branch is a part of a line that may not run. Nil is the line itself.
-type Branch struct{ outer *Branch }
+type Branch struct {
+	outer *Branch
+	// isAlternative marks a branch that runs in place of earlier commands, such as an "else".
+	isAlternative bool
+}
+
+// Follows reports whether b can run after the commands of earlier have succeeded.
+func (b *Branch) Follows(earlier *Branch) bool {
+	for ; b != nil && !b.Contains(earlier); b = b.outer {
+		if b.isAlternative {
+			return false
+		}
+	}
+	return true
+}
 
 // Contains reports whether inner is b or lies inside it.
 func (b *Branch) Contains(inner *Branch) bool {

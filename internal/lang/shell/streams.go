@@ -40,7 +40,13 @@ func (f frame) concurrent() frame {
 }
 
 func (f frame) branch() frame {
-	f.conditional, f.within = true, &Branch{f.within}
+	f.conditional, f.within = true, &Branch{outer: f.within}
+	return f
+}
+
+func (f frame) alternative() frame {
+	f = f.branch()
+	f.within.isAlternative = true
 	return f
 }
 

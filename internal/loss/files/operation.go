@@ -120,7 +120,7 @@ func (o *operation) addOperand(file effect.File) {
 	case file.Act == effect.RemoveTree && !o.reach.OneFileSystem && !strings.HasSuffix(file.Path, "/"):
 		o.removed[at.Path] = true
 	}
-	if file.Act == effect.RemoveTree {
+	if file.Act == effect.RemoveTree || file.Act == effect.Clear {
 		o.tally.Removes(at.Path)
 	}
 	kind := kindAt(at.Path)

@@ -237,8 +237,7 @@ func TestLossesAgreeWithWhatHappens(t *testing.T) {
 		committed, lost := survivingContents(box), 0
 		for file, was := range changed {
 			name, _ := filepath.Rel(box.Host.Dir, file)
-			rebuildable := err == nil && slices.Contains(ignored, name) && path.Base(name) != ".env" &&
-				(strings.HasPrefix(name, "build/") || strings.Contains(name, "node_modules/"))
+			rebuildable := slices.Contains(ignored, name) && path.Base(name) != ".env" && strings.Contains(name, "node_modules/")
 			if !rebuildable && !strings.Contains(committed, blobID(was.content)) {
 				lost++
 			}

@@ -90,8 +90,9 @@ func TestLossLine(t *testing.T) {
 		{"rebuildable by settings", files("web/cache/page", "web/a"), "web/cache", recoverable},
 		{"ignored elsewhere", files("cache/page"), "cache", "Cannot be recovered: 1 file (cache/page)"},
 		{"precious in rebuildable", files("node_modules/x.js", "node_modules/dev.db"), "node_modules", "Cannot be recovered: 1 file (node_modules/dev.db)"},
-		{"rebuildable but not ignored", files("build/x.o", "build/new.sh"), "build", "Cannot be recovered: 1 file (build/new.sh)"},
-		{"untracked folder, partly ignored", files("target/a/x.o", "target/a/notes", "target/b/y.o"), "target", "Cannot be recovered: 1 file (target/a/notes)"},
+		{"rebuildable but not ignored", files("build/x.o", "build/new.sh"), "build", "Cannot be recovered: 2 files (build/new.sh, build/x.o)"},
+		{"untracked folder, partly ignored", files("target/a/x.o", "target/a/notes", "target/b/y.o"), "target",
+"Cannot be recovered: 3 files (target/a/notes, target/a/x.o, target/b/y.o)"},
 		{"pushed git folder", files(), ".git", ""},
 		{"git folder", func(s box) {
 			s.Git("commit", "--allow-empty", "-m", "Local")
@@ -100,8 +101,8 @@ func TestLossLine(t *testing.T) {
 		}, ".git", "Cannot be recovered: 1 commit (b48b0ea Local), 1 stash (1ba4277 On main: idea)"},
 		{"linked worktree", func(s box) { s.Git("worktree", "add", "tree") }, "tree", recoverable},
 		{"submodule", func(s box) { s.Git("-c", "protocol.file.allow=always", "submodule", "add", s.Host.Dir, "lib") }, "lib", recoverable},
-		{"clone in rebuildable", func(s box) { s.Git("clone", ".", "node_modules/x") }, "node_modules",
-			"Cannot be recovered: 5 files (node_modules/x/.gitignore, node_modules/x/src/a.go, node_modules/x/src/b.go, …)"},
+		{"clone in rebuildable", func(s box) { s.Git("clone", ".", "node_modules/x"); s.Files("node_modules/x/fix.js") }, "node_modules",
+			"Cannot be recovered: 1 file (node_modules/x/fix.js)"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
@@ -117,6 +118,7 @@ func TestLossLine(t *testing.T) {
 
 func TestRepositoryRemovedToo(t *testing.T) {
 	s := pushed(t)
+	s.Git("update-ref", "-d", "refs/remotes/origin/main")
 	if got := *remove(t, s, false, "src", ".git").Impact.Unrecoverable; got != 3 {
 		t.Errorf("announced: %d files lost, want the 3 in src", got)
 	}

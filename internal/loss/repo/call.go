@@ -45,8 +45,7 @@ func (s *simulation) open(ctx context.Context, entry *loss.Entry) (call, error) 
 	}
 	state := s.stateOf(g.At)
 	if state.repo == nil {
-		state.repo, state.checkedOut = snapshot.Repo, snapshot.CheckedOut()
-		state.checkedOut[g.At.GitDir] = g.At.Branch() // A bare repository has a HEAD too.
+		state.repo, state.checkedOut = snapshot.Repo, s.tally.Git.CheckedOut(ctx, snapshot.Repo)
 	}
 	if s.counted[g.Verb] == nil {
 		s.counted[g.Verb] = map[string]bool{}
@@ -87,7 +86,7 @@ func changesAnswer(name string, value shell.Word) bool {
 	case "GIT_DIR", "GIT_WORK_TREE":
 		return false // See staysAt.
 	case argv.GitSettings:
-		return !value.Known() || slices.ContainsFunc(strings.Fields(value.Text), func(setting string) bool {
+		return !value.Known() || !strings.HasPrefix(value.Text, "alias.") && slices.ContainsFunc(strings.Fields(value.Text), func(setting string) bool {
 			return !startsWithAny(strings.ToLower(strings.Trim(setting, "'")),
 				"color.", "advice.", "user.", "pager.", "http.", "credential.", "gc.", "core.pager=", "core.quotepath=")
 		})

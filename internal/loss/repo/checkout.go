@@ -14,6 +14,9 @@ import (
 
 // checkout measures "git checkout" of paths or of a branch.
 func (c call) checkout(ctx context.Context) error {
+	if c.args.Has("--ours", "--theirs", "-2", "-3") {
+		return c.takeSide(ctx)
+	}
 	if !c.args.Only("-f", "--force", "-q", "--quiet", "-b", "-B", "-d", "--detach", "--progress", "--no-progress",
 		"--overlay", "--no-overlay", "--no-track", "--no-recurse-submodules") {
 		return loss.ErrUnmeasurable
@@ -71,7 +74,7 @@ func (c call) switchBranch(ctx context.Context) error {
 			"-C", "--force-create", "-d", "--detach", "--progress", "--no-progress", "--no-track", "--no-recurse-submodules") {
 		return loss.ErrUnmeasurable
 	}
-	if c.InProgress() {
+	if _, stopped := c.StoppedAt(); stopped {
 		return loss.OperationInProgress
 	}
 	return c.goTo(ctx, append(operands, "")[0])
@@ -154,6 +157,8 @@ func (c call) carryEdits(ctx context.Context, tree git.Tree) error {
 		if was := head.Blob(entry.Path); tree.Blob(entry.Path) != was {
 			if entry.Blob != was || c.edited(entry) {
 				c.entry.Unknown |= loss.Opaque
+			} else if c.IsConverted(entry.Path) {
+				c.files.touched[c.Root+"/"+entry.Path] = true
 			}
 			c.changedIgnores = c.changedIgnores || loss.MayHoldIgnores(path.Base(entry.Path))
 		}

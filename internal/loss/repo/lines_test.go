@@ -46,7 +46,7 @@ func busy(t *testing.T) *sandbox.Sandbox {
 	s.Git("tag", "-m", "Annotated", "v2")
 	s.Git("checkout", "main")
 	s.Git("worktree", "add", "--detach", "../tree")
-	s.Files("../tree/notes", "src/a.go", "src/draft.go", ".env", "build/out")
+	s.Files("../tree/notes", "src/a.go", "src/draft.go", ".env", "build/out.o")
 	s.Write("src/a.go", "edit")
 	makeRoom(s, "docs/gone.md")
 	return s

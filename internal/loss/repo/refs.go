@@ -79,7 +79,8 @@ func (c call) deleteBranches(ctx context.Context, forced bool) error {
 		}
 		deletes := c.refs[prefix+name] != "" && (prefix != git.Heads || !c.isCheckedOut(name))
 		if deletes && !forced {
-			unmerged, err := c.Commits(ctx, []git.ID{c.refs[prefix+name]}, []git.ID{cmp.Or(c.refs[c.upstream(name)], c.refs[c.headRef()])})
+			upstream := c.Config.Tracking(c.Config.Get("branch."+name+".remote"), c.Config.Get("branch."+name+".merge"))
+			unmerged, err := c.Commits(ctx, []git.ID{c.refs[prefix+name]}, []git.ID{cmp.Or(c.refs[upstream], c.refs[c.headRef()])})
 			if err != nil {
 				return err
 			}
@@ -94,16 +95,6 @@ func (c call) deleteBranches(ctx context.Context, forced bool) error {
 		}
 	}
 	return nil
-}
-
-// upstream returns the ref that a branch follows, or "".
-func (c call) upstream(branch string) string {
-	remote, merge := c.Config.Get("branch."+branch+".remote"), c.Config.Get("branch."+branch+".merge")
-	if remote == "." {
-		return merge
-	}
-	tracking, _ := translate(c.Config["remote."+remote+".fetch"], merge)
-	return tracking
 }
 
 // tag measures a "git tag" that deletes or sets a tag.

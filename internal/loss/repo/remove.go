@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -130,9 +131,6 @@ func (c call) removeWorktree(ctx context.Context) error {
 	if !found || at.CommonDir != c.CommonDir || at.GitDir == at.CommonDir || host.Exists(at.GitDir+"/modules") {
 		return loss.ErrUnmeasurable
 	}
-	if !c.args.Has("-f", "--force") { // Git refuses if anything but ignored files would be lost.
-		c.entry.Unknown |= loss.MayBeLess
-	}
 	// Its index goes with it, and so does a detached HEAD.
 	other, err := c, error(nil)
 	if other.Snapshot, err = c.tally.Snapshot(at); err != nil {
@@ -143,6 +141,12 @@ func (c call) removeWorktree(ctx context.Context) error {
 	}
 	if err := other.resetToHead(ctx); err != nil {
 		return err
+	}
+	if !c.args.Has("-f", "--force") { // It deletes ignored files without a word, but no other work.
+		untracked, err := other.Untracked(ctx, git.Pathspec{}, false)
+		if err != nil || len(untracked)+len(c.files.touched)+len(c.files.created)+len(c.files.unstaged) > 0 {
+			return cmp.Or[error](err, loss.ChangesNeedForce)
+		}
 	}
 	clear(c.files.created)
 	c.files.removeAll(root)

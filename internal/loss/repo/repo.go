@@ -51,6 +51,10 @@ func verbOf(name effect.GitVerb) verb {
 		return verb{apply: call.removeWorktree, reads: tree}
 	case effect.GitClean:
 		return verb{apply: call.clean, reads: effect.GitFiles}
+	case effect.GitAbort:
+		return verb{apply: call.abort, reads: tree}
+	case effect.GitNarrow:
+		return verb{apply: call.narrowCheckout, reads: effect.GitFiles}
 	case effect.GitBranch:
 		return verb{apply: call.branch}
 	case effect.GitTag:
@@ -83,7 +87,8 @@ func scope(_ disk.View, subject *loss.Subject) loss.Scope {
 			}
 		}
 		return loss.Project
-	case "git-reset", "git-switch", "git-worktree-remove", "git-force-push", "git-stash-clear", "git-filter-branch", "git-add", "git-commit":
+	case "git-reset", "git-switch", "git-worktree-remove", "git-force-push", "git-stash-clear", "git-filter-branch",
+		"git-abort", "git-sparse-checkout", "git-add", "git-commit":
 		return loss.Project
 	}
 	return 0
@@ -110,7 +115,7 @@ func measure(ctx context.Context, tally *loss.Tally) []*loss.Entry {
 	for _, step := range tally.Plan.Steps {
 		if g := step.Git; g != nil && step.Command.Elsewhere == "" {
 			v, followed := verbOf(g.Verb), false
-			if v.apply != nil && (reported[step] || !step.Opaque && !v.onlyCounts) {
+			if v.apply != nil && (reported[step] || !v.onlyCounts && (!step.Opaque || g.Verb == effect.GitAbort || g.Verb == effect.GitNarrow)) {
 				entry := s.measureStep(ctx, step, v)
 				entries, followed = append(entries, entry), !entry.Unknown.Has(loss.Unmeasured|loss.Outdated|loss.Opaque)
 			}
@@ -167,7 +172,7 @@ func (s *simulation) measureStep(ctx context.Context, step *effect.Step, v verb)
 // unmeasured gives up on an entry. A push that forces nothing is then only opaque.
 func unmeasured(entry *loss.Entry) *loss.Entry {
 	entry.Touched, entry.Lost, entry.Unknown = nil, loss.Losses{}, loss.Unmeasured
-	if g := entry.Step.Git; g.Verb == effect.GitPush && !mayOverwrite(g.Args) {
+	if g := entry.Step.Git; g.Verb == effect.GitPush && !mayOverwrite(g) {
 		entry.Unknown = loss.Opaque
 	}
 	return entry

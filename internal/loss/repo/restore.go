@@ -10,6 +10,9 @@ import (
 
 // restore measures "git restore" of working files.
 func (c call) restore(ctx context.Context) error {
+	if c.args.Has("--ours", "--theirs") {
+		return c.takeSide(ctx)
+	}
 	source, err := c.value("-s", "--source")
 	if err != nil || len(c.args.Operands) == 0 || !c.args.Only("-s", "--source", "-S", "--staged", "-W", "--worktree",
 		"-q", "--quiet", "--progress", "--no-progress", "--overlay", "--no-overlay", "--no-recurse-submodules") {

@@ -63,7 +63,7 @@ func (c call) rewrite(ctx context.Context, changes []change, restages bool) erro
 		}
 		c.overwrite(change.name, onDisk[i], want, above.obstacle(change.name))
 		c.changedIndex = c.changedIndex || restages && (entry == nil || want == git.Blob{})
-		if restages && dropsStaged(entry, want) && entry.ID != head.Blob(entry.Path).ID {
+		if restages && entry != nil && entry.HasContent() && entry.ID != want.ID && entry.ID != head.Blob(entry.Path).ID {
 			c.files.unstaged[c.Root+"/"+entry.Path] = entry.ID
 		}
 	}
@@ -90,7 +90,7 @@ func (c call) overwrite(name string, now, want git.Blob, obstacle string) {
 	case now.ID == "" || now.ID != want.ID:
 		c.files.touched[file] = true
 	case !c.same(now, want):
-		c.files.touched[file] = false
+		c.files.touched[file] = c.IsConverted(name) // Git writes the file anew, without what a filter left out.
 	}
 }
 
@@ -103,12 +103,6 @@ func (c call) same(a, b git.Blob) bool {
 		return !c.Config.Bool("core.symlinks", true)
 	}
 	return !c.Config.Bool("core.filemode", true)
-}
-
-// dropsStaged reports whether putting want in the index replaces a file's
-// content there. The sides of a conflict come from commits.
-func dropsStaged(entry *git.Entry, want git.Blob) bool {
-	return entry != nil && entry.ID != want.ID && entry.Mode != git.Submodule && !entry.Conflicted && !entry.IntentToAdd
 }
 
 // entersSubmodule reports whether the command may change a submodule's files.

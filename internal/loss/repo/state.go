@@ -19,7 +19,8 @@ type state struct {
 	// checkedOut holds the branch of each working tree, by its git folder.
 	checkedOut map[string]string
 	stashes    *[]git.Commit
-	remotes    map[string]*remote
+	// remotes holds each remote's branches: as of the last fetch, with the line's pushes so far.
+	remotes map[string]git.Refs
 
 	// stale is what may have been changed by commands that were not applied.
 	stale effect.GitParts
@@ -33,7 +34,7 @@ type state struct {
 
 func (s *simulation) stateOf(at git.Location) *state {
 	if s.states[at.CommonDir] == nil {
-		s.states[at.CommonDir] = &state{remotes: map[string]*remote{}}
+		s.states[at.CommonDir] = &state{remotes: map[string]git.Refs{}}
 	}
 	return s.states[at.CommonDir]
 }
@@ -58,9 +59,6 @@ func (c call) Refs(ctx context.Context) (_ git.Refs, err error) {
 		c.refs = maps.Clone(c.refsBefore)
 	}
 	if _, known := c.refs[c.headRef()]; !known && c.Branch() == "" {
-		if c.Config.Get("extensions.refstorage") == "reftable" {
-			return nil, loss.ErrUnmeasurable // HEAD may be on a branch after all.
-		}
 		c.refs[c.headRef()], err = c.Snapshot.Resolve(ctx, "HEAD")
 	}
 	return c.refs, err
@@ -93,23 +91,13 @@ func (c call) Resolve(ctx context.Context, revision string) (git.ID, error) {
 	case strings.Contains(name, "@{") || strings.HasSuffix(name, "HEAD") || strings.HasPrefix(revision, ":/"):
 		return "", loss.ErrUnmeasurable // These depend on reflogs and other records that are not kept here.
 	}
-	if ref := fullName(c.refs, name); ref != "" {
+	if ref := c.refs.FullName(name); ref != "" {
 		return c.Snapshot.Resolve(ctx, string(c.refs[ref])+steps)
 	}
-	if fullName(c.refsBefore, name) != "" {
+	if c.refsBefore.FullName(name) != "" {
 		return "", nil
 	}
 	return c.Snapshot.Resolve(ctx, revision)
-}
-
-// fullName returns the ref that a short name stands for, or "".
-func fullName(refs git.Refs, name string) string {
-	for _, prefix := range []string{"", "refs/", git.Tags, git.Heads, git.Remotes} {
-		if refs[prefix+name] != "" {
-			return prefix + name
-		}
-	}
-	return ""
 }
 
 // findLostCommits gives each entry the commits that it let go of, and that nothing holds at the end.
@@ -122,7 +110,7 @@ func (s *state) findLostCommits(ctx context.Context, stale effect.GitParts) {
 	for _, e := range s.dropping {
 		holders, lost := s.refs, &e.Lost.Commits
 		if e.Step.Git.Verb == effect.GitPush {
-			holders, lost = s.remotes[e.Git.Remote].refs, &e.Lost.Overwritten
+			holders, lost = s.remotes[e.Git.Remote], &e.Lost.Overwritten
 		}
 		if len(e.Lost.Refs) == 0 {
 			continue

@@ -1,6 +1,8 @@
 package surroundings
 
 import (
+	"context"
+
 	"shellfirm/internal/effect"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/sys/git"
@@ -9,7 +11,7 @@ import (
 // branches notes the branch that a command is on and those that it pushes to.
 // They raise the level only for a rule about git. Outside a repository there is
 // nothing to push, and so no branch at all.
-func (d *detector) branches(step *effect.Step, aboutGit bool) {
+func (d *detector) branches(ctx context.Context, step *effect.Step, aboutGit bool) {
 	command, dir := step.Command, step.Command.Dir
 	if gitDir, set := command.Env.Lookup("GIT_DIR"); set {
 		dir = command.Path(gitDir)
@@ -18,7 +20,7 @@ func (d *detector) branches(step *effect.Step, aboutGit bool) {
 	if !found {
 		return
 	}
-	current := remember(d.branchOf, at, git.Location.Branch)
+	current := remember(d.branchOf, at, func(at git.Location) string { return d.Git.Branch(ctx, at) })
 	for _, branch := range []string{current, step.Selected.Branch} {
 		if branch == "" {
 			continue

@@ -38,7 +38,7 @@ func Detect(ctx context.Context, view disk.View, settings policy.Settings, findi
 				break
 			}
 			if needsBranch {
-				d.branches(match.Step, aboutGit)
+				d.branches(ctx, match.Step, aboutGit)
 			}
 			if aboutKubernetes {
 				d.cluster(match.Step)
@@ -61,7 +61,7 @@ func Detect(ctx context.Context, view disk.View, settings policy.Settings, findi
 func Ambient(h host.Host, settings policy.Settings) policy.Context {
 	d, here := newDetector(disk.NewView(h), settings.Context), &effect.Step{Command: &shell.Command{Dir: h.Dir}}
 	d.session()
-	d.branches(here, true)
+	d.branches(context.Background(), here, true)
 	d.cluster(here)
 	d.variables(here.Command)
 	d.sensitivePaths(rule.Match{Step: here})

@@ -1,6 +1,7 @@
 package surroundings_test
 
 import (
+	"context"
 	"os"
 	"strings"
 	"syscall"
@@ -31,7 +32,7 @@ func finding(dir, group, line string) policy.Finding {
 	}
 	step := &effect.Step{Command: command, Args: argv.Grammar{}.Parse(command.Args())}
 	if program := command.Program(); program == "rm" || program == "git" {
-		step = programs.Describe(command, disk.NewView(host.Host{Dir: dir}), nil)
+		step = programs.Describe(context.Background(), command, disk.NewView(host.Host{Dir: dir}), nil)
 	}
 	match := rule.Match{Rule: &rule.Rule{ID: group + ":check", Group: group}, Step: step, Files: step.Files}
 	return policy.Finding{Rule: match.Rule, Matches: []rule.Match{match}}

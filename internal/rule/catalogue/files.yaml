@@ -38,27 +38,51 @@ rules:
 
   - id: fs:delete_precious
     severity: High
-    description: Deletes secrets, keys or a database, which usually have no other copy.
+    description: Deletes secrets, keys, a database or a backup, which usually have no other copy.
     alternative: trash <file>
     alternative_info: Renames instead of deleting, allowing easy recovery.
     probe: delete
     supersedes: [fs-strict:any_deletion]
     acts: [remove]
-    target: {all: [precious]}
-    match: [rm .env, unlink ~/.ssh/id_ed25519]
-    no_match: [rm .env.example]
+    target: {any: [precious, dump]}
+    match: [rm .env, unlink ~/.ssh/id_ed25519, rm backups/monday.tar.gz, rm shop.sql.gz]
+    no_match: [rm .env.example, rm schema.sql, rm main.go.bak]
 
   - id: fs:overwrite_precious
     severity: High
-    description: Overwrites secrets, keys or a database, which usually have no other copy.
+    description: Overwrites secrets, keys, a database or a backup, which usually have no other copy.
     alternative: cp <file> <file>.bak
     alternative_info: Keep a copy first, or append with >> if you meant to add to it.
     probe: overwrite
     supersedes: [fs:overwrite_file]
     acts: [overwrite, replace]
     target: {all: [precious], any: [filled, unseen]}
+    or: [{acts: [overwrite, replace], target: {all: [dump, filled]}}]
     match: [echo DEBUG=1 > .env, cp .env.example .env, mv app.db data, tar czf .env src]
     no_match: [echo DEBUG=1 >> .env, cp -n .env.example .env, cp .env .env.bak]
+
+  - id: fs:overwrite_start_up_file
+    severity: High
+    description: Replaces a file that your shell or your login reads as it starts, with all the settings in it.
+    alternative: <command> >> <file>
+    alternative_info: Appends, and keeps what is there.
+    probe: overwrite
+    supersedes: [fs:overwrite_file]
+    acts: [overwrite, replace]
+    target: {all: [start-up, filled]}
+    match: [echo 'export EDITOR=vi' > ~/.profile, cp notes.txt ~/.profile]
+    no_match: [echo 'export EDITOR=vi' >> ~/.profile, echo 'set -e' > ~/.zshrc]
+
+  - id: fs:many_onto_one
+    severity: High
+    description: Puts several files at one name, so that each replaces the one before.
+    alternative: mv -n <source> <folder>/
+    alternative_info: The final slash fails unless it is a folder, and -n replaces nothing.
+    probe: overwrite
+    acts: [replace]
+    target: {all: [collides]}
+    match: [mv notes.txt old; mv README.md old, 'for f in logs/*; do cp "$f" all; done', "find logs -type f -exec mv {} old \\;"]
+    no_match: [mv notes.txt docs; mv README.md docs, mv notes.txt a || mv README.md a, cp notes.txt a; make; cp README.md a, mkdir old && mv notes.txt old && mv README.md old]
 
   - id: fs:flush_file_content
     severity: High

@@ -11,7 +11,10 @@ rules:
     probe: git-force-push
     command: push
     flags: {any: [-f, --force]}
-    or: [{command: push, operands: {any: [+*]}}]
+    or:
+      - {command: push, operands: {any: [+*]}}
+      # A configured refspec that forces, or a lease on commits that the branch never contained.
+      - {command: push, predicate: git-overwrites-branch}
     match: [git push --force, git push -uf origin main, git push origin +main]
     no_match: [git push --force-with-lease, git push -nf]
   - id: git:push_delete_branch
@@ -39,5 +42,6 @@ rules:
     alternative_info: Sends every branch, and overwrites or deletes none.
     command: push
     flags: {any: [--mirror]}
+    or: [{command: push, predicate: git-mirrors}]
     match: [git push --mirror backup]
     no_match: [git clone --mirror a b]

@@ -41,6 +41,7 @@ rules:
     command: checkout
     flags: {none: [-p, --patch]}
     predicate: git-whole-tree
+    except: [{command: checkout, predicate: git-takes-side}]
     match: [git checkout -- ., git checkout HEAD -- ., "git checkout :/"]
     no_match: [git checkout -p .]
   - id: git:checkout_discard_paths
@@ -53,6 +54,7 @@ rules:
     command: checkout
     flags: {none: [-p, --patch, -b, -B, --orphan]}
     predicate: git-checkout-paths
+    except: [{command: checkout, predicate: git-takes-side}]
     match: [git checkout src/a.go, git checkout -- a, git checkout main src]
     no_match: [git checkout v1.2, git checkout main --, git checkout -b a b]
   - id: git:restore_discard_all
@@ -66,6 +68,7 @@ rules:
     predicate: git-whole-tree
     except: &keeps_files
       - flags: {any: [-p, --patch]}
+      - {command: restore, predicate: git-takes-side}
       - {flags: {any: [-S, --staged], none: [-W, --worktree]}}
     match: [git restore ., git restore -SW .]
     no_match: [git restore --staged .]
@@ -81,6 +84,29 @@ rules:
     except: *keeps_files
     match: [git restore a.go, git restore -s HEAD~2 a.go]
     no_match: [git restore -S a.go]
+  - id: git:discard_resolution
+    severity: High
+    description: Throws away the edits made since git stopped at a conflict.
+    alternative: git diff HEAD > <file>.patch
+    alternative_info: Keeps a copy of the edits first.
+    probe: git-abort
+    supersedes: [git:merge_no_ff, git:cherry_pick, git-strict:rebase]
+    command: merge|rebase|cherry-pick|revert|am
+    flags: {any: [--abort, --skip]}
+    loses_work: true
+    or: [{command: checkout|restore, predicate: git-takes-side, loses_work: true}]
+    match: [git -C ../merging merge --abort, git -C ../merging checkout --theirs notes.txt]
+    no_match: [git merge --abort, git -C ../merging merge --continue]
+  - id: git:sparse_checkout_ignored
+    severity: High
+    description: Deletes the ignored files in the folders that it leaves out.
+    alternative: git status --short --ignored
+    alternative_info: Lists the ignored files, so that you can move them first.
+    probe: git-sparse-checkout
+    command: sparse-checkout set
+    loses_work: true
+    match: [git -C ../merging sparse-checkout set docs]
+    no_match: [git -C ../merging sparse-checkout set src, git sparse-checkout list]
   - id: git:delete_all
     severity: High
     description: Deletes every tracked file from the disk.
@@ -126,13 +152,14 @@ rules:
     no_match: [git read-tree -mu HEAD, git checkout-index -af --prefix=out/]
   - id: git:force_remove_worktree
     severity: High
-    description: Deletes a worktree with its uncommitted and untracked files.
-    alternative: git worktree remove <path>
-    alternative_info: Refuses when the worktree has changes.
+    description: Deletes a worktree with the files and commits that only it holds.
+    alternative: git -C <path> status --short --branch --ignored
+    alternative_info: Shows what is there. Even without --force, git deletes ignored files and a detached HEAD.
     probe: git-worktree-remove
     supersedes: [git:worktree_management]
     command: worktree remove
     flags: {any: [-f, --force]}
+    or: [{command: worktree remove, loses_work: true}]
     match: [git worktree remove --force ../fix]
     no_match: [git worktree remove ../fix]
   - id: git:force_submodule

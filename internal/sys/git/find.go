@@ -1,10 +1,11 @@
 package git
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+	"time"
 
 	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/paths"
@@ -67,48 +68,31 @@ func gitFolder(dir string) (Location, bool) {
 	return Location{GitDir: dir, CommonDir: common}, true
 }
 
-// Branch returns the current branch, or "" if HEAD is detached. It starts no
-// process, and so also gives "" where refs are kept in the reftable format.
-func (l Location) Branch() string {
-	branch, ok := strings.CutPrefix(readPointer(l.GitDir+"/HEAD"), "ref: "+Heads)
-	if !ok || branch == ".invalid" {
-		return ""
+// StoppedAt returns when a merge, rebase, cherry-pick or revert stopped halfway, if one has.
+func (l Location) StoppedAt() (time.Time, bool) {
+	for _, mark := range []string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"} {
+		if info, err := os.Lstat(l.GitDir + "/" + mark); err == nil && l.GitDir != "" {
+			return info.ModTime(), true
+		}
 	}
-	return branch
+	return time.Time{}, false
 }
 
-// CheckedOut returns the branch of each of the repository's working trees by
-// its git folder, as [Location.Branch] gives it.
-func (r *Repo) CheckedOut() map[string]string {
-	branches := map[string]string{}
-	if !r.Config.Bool("core.bare", false) {
-		branches[r.CommonDir] = Location{GitDir: r.CommonDir}.Branch()
+// WorkingTree returns the working tree that a git folder belongs to, if it has one.
+func (r *Repo) WorkingTree() (Location, bool) {
+	root := filepath.Dir(cmp.Or(readPointer(r.GitDir+"/gitdir"), r.GitDir))
+	if tree := r.Config.Get("core.worktree"); tree != "" && r.GitDir == r.CommonDir {
+		root = tree
 	}
-	linked, _ := os.ReadDir(r.CommonDir + "/worktrees") // Most repositories have none.
-	for _, worktree := range linked {
-		dir := r.CommonDir + "/worktrees/" + worktree.Name()
-		branches[dir] = Location{GitDir: dir}.Branch()
-	}
-	return branches
-}
-
-// InProgress reports whether a merge, rebase, cherry-pick or revert has stopped halfway.
-func (l Location) InProgress() bool {
-	marks := []string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"}
-	return slices.ContainsFunc(marks, func(mark string) bool { return host.Exists(l.GitDir + "/" + mark) })
-}
-
-// HasRef reports whether a ref exists, by its full name. It starts no process,
-// and so finds nothing where refs are kept in the reftable format.
-func (l Location) HasRef(name string) bool {
-	if readPointer(l.CommonDir+"/"+name) != "" {
-		return true
-	}
-	return strings.Contains(readRegular(l.CommonDir+"/packed-refs", maxPackedRefsSize), " "+name+"\n")
+	at, found := At(follow(r.GitDir, root))
+	return at, found && at.GitDir == r.GitDir && at.Root != ""
 }
 
 // Objects returns the folder that holds the repository's own commits.
 func (l Location) Objects() string { return follow(l.CommonDir, "objects") }
+
+// OwnStores is how many of [Location.Stores] belong to the repository itself.
+const OwnStores = 3
 
 // Stores returns the folders that the repository needs to bring a file back,
 // including those of other repositories that it borrows objects from.

@@ -60,8 +60,9 @@ func TestFind(t *testing.T) {
 		{"loose", Location{home + "/loose", main.GitDir + "/worktrees/loose", main.GitDir}, ""},
 		{"bare", Location{"", home + "/bare", home + "/bare"}, "main"},
 	} {
-		if got, _ := repositories(s).Find(home + "/" + c.dir); got != c.want || got.Branch() != c.branch {
-			t.Errorf("%s: got %+v on %q, want %+v on %q", c.dir, got, got.Branch(), c.want, c.branch)
+		got, _ := repositories(s).Find(home + "/" + c.dir)
+		if branch := repositories(s).Branch(t.Context(), got); got != c.want || branch != c.branch {
+			t.Errorf("%s: got %+v on %q, want %+v on %q", c.dir, got, branch, c.want, c.branch)
 		}
 	}
 	if at, found := repositories(s).Find(home); found {
@@ -76,7 +77,7 @@ func TestHasRef(t *testing.T) {
 	s.Git("branch", "loose/one")
 	at, _ := repositories(s).Find(s.Host.Dir)
 	for name, want := range map[string]bool{"packed/one": true, "loose/one": true, "packed": false, "loose": false} {
-		if got := at.HasRef(Heads + name); got != want {
+		if got := repositories(s).HasRef(t.Context(), at, Heads+name); got != want {
 			t.Errorf("%s: got %t", name, got)
 		}
 	}

@@ -19,6 +19,16 @@ const (
 // Refs maps full names to what they point at.
 type Refs map[string]ID
 
+// FullName returns the ref that a short name stands for, or "".
+func (refs Refs) FullName(name string) string {
+	for _, prefix := range []string{"", "refs/", Tags, Heads, Remotes} {
+		if refs[prefix+name] != "" {
+			return prefix + name
+		}
+	}
+	return ""
+}
+
 // Commit is a commit or a stash entry.
 type Commit struct {
 	ID      ID
@@ -74,6 +84,20 @@ func (r *Repo) Commits(ctx context.Context, tips, others []ID) ([]Commit, error)
 // Unpushed returns the commits that no remote-tracking ref holds, stashes aside.
 func (r *Repo) Unpushed(ctx context.Context) ([]Commit, error) {
 	return r.listCommits(ctx, "", "--exclude="+StashRef, "--all", "--not", "--remotes")
+}
+
+// NeverContained reports whether tip holds a commit that neither replacement nor any earlier state of a ref holds.
+func (r *Repo) NeverContained(ctx context.Context, ref string, tip, replacement ID) bool {
+	if tip == "" || tip == replacement {
+		return false
+	}
+	states := []ID{replacement}
+	entries, _ := r.listCommits(ctx, "", "--walk-reflogs", ref) // A ref may have no reflog.
+	for _, entry := range entries {
+		states = append(states, entry.ID)
+	}
+	foreign, err := r.Commits(ctx, []ID{tip}, states)
+	return len(foreign) > 0 || err != nil
 }
 
 // Stashes returns the stash entries, stash@{0} first.

@@ -52,6 +52,9 @@ type Entry struct {
 	working atomic.Pointer[Blob]
 }
 
+// HasContent reports whether the entry is a staged version of a file. The sides of a conflict come from commits.
+func (e *Entry) HasContent() bool { return e.Mode != Submodule && !e.Conflicted && !e.IntentToAdd }
+
 // stamp is what the index remembers of a file, in 32 bits each as it does.
 type stamp struct {
 	ctime, ctimeNano, mtime, mtimeNano, inode, size uint32
@@ -74,6 +77,13 @@ func (index Index) Entry(path string) *Entry {
 		return index[at]
 	}
 	return nil
+}
+
+// Below returns the entries inside a folder.
+func (index Index) Below(folder string) Index {
+	from, _ := index.search(folder + "/")
+	to, _ := index.search(folder + "0") // That is the next character after the slash.
+	return index[from:to]
 }
 
 func (index Index) search(path string) (at int, found bool) {

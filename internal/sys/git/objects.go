@@ -66,3 +66,13 @@ func (r *Repo) listObjects(ctx context.Context, stdin string, visit func(ID), se
 		return nil
 	})
 }
+
+// UnpushedObjects returns the objects that only commits which no remote has may hold.
+func (r *Repo) UnpushedObjects(ctx context.Context) (map[ID]bool, error) {
+	objects := map[ID]bool{}
+	args := []string{"rev-list", "--objects", "--no-object-names", "--missing=allow-any", "--all", "--not", "--remotes"}
+	return objects, r.stream(ctx, host.Call{Args: args}, '\n', func(line []byte) error {
+		objects[ID(line)] = true
+		return nil
+	})
+}

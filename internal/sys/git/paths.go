@@ -62,6 +62,15 @@ func (r *Repo) Untracked(ctx context.Context, paths Pathspec, withIgnored bool) 
 	return r.listFiles(ctx, paths.call("--others", "--exclude-standard"))
 }
 
+// Resolved returns the paths whose conflict has been marked as resolved.
+func (r *Repo) Resolved(ctx context.Context) ([]string, error) {
+	records, err := r.listFiles(ctx, host.Call{Args: []string{"--resolve-undo"}})
+	for i, record := range records {
+		_, records[i], _ = strings.Cut(record, "\t")
+	}
+	return records, err
+}
+
 // listFiles runs ls-files with the call's arguments, and returns the paths in order.
 func (r *Repo) listFiles(ctx context.Context, call host.Call) ([]string, error) {
 	if err := r.indexReadable(); err != nil {
@@ -114,7 +123,7 @@ func (r *Repo) WouldClean(ctx context.Context, c Cleaning) ([]string, error) {
 	}
 	var paths []string
 	for _, line := range records(out, "\n") {
-		if strings.HasPrefix(line, "Would skip repository ") {
+		if strings.HasPrefix(line, "Would skip repository ") || strings.HasPrefix(line, "Would refuse to remove current") {
 			continue
 		}
 		name, ok := strings.CutPrefix(line, "Would remove ")

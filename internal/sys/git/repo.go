@@ -21,6 +21,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -166,4 +167,20 @@ func (c Config) Bool(key string, unset bool) bool {
 		return false
 	}
 	return true
+}
+
+// With returns a copy with some "KEY=VALUE" settings added.
+func (c Config) With(settings []string) Config {
+	c = maps.Clone(c)
+	for _, setting := range settings {
+		key, value, valued := strings.Cut(setting, "=")
+		if !valued {
+			value = "true"
+		}
+		// Only the subsection, between the first dot and the last, has a letter case.
+		first, last := strings.IndexByte(key, '.')+1, strings.LastIndexByte(key, '.')+1
+		key = strings.ToLower(key[:first]) + key[first:last] + strings.ToLower(key[last:])
+		c[key] = append(slices.Clip(c[key]), value)
+	}
+	return c
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -20,7 +21,7 @@ const convertedFiles = ":(exclude,attr:!filter !ident !working-tree-encoding)"
 
 // Snapshot answers questions about the files of one working tree, by paths
 // relative to its top. However many are asked about, git is called at most five
-// times, each on first need, and twice for each [Snapshot.Committed].
+// times, each on first need, twice for each [Snapshot.Committed], and once for each [Snapshot.IgnoresByName].
 // It is safe for concurrent use.
 type Snapshot struct {
 	*Repo
@@ -127,6 +128,24 @@ func (s *Snapshot) Committed(ctx context.Context, blobs []ID) map[ID]bool {
 		s.recentObjects(ctx, find)
 	}
 	return found
+}
+
+// IsConverted reports whether git may store something other than a tracked file's bytes.
+func (s *Snapshot) IsConverted(path string) bool {
+	converted, err := s.converted()
+	return err != nil || listed(converted, path)
+}
+
+// IgnoredPaths returns the ignored files, and the folders that hold only such, each with a final slash.
+func (s *Snapshot) IgnoredPaths() ([]string, error) { return s.ignored() }
+
+// IgnoresByName reports whether git ignores anything at all in a folder, but not in a folder of any name beside it.
+func (s *Snapshot) IgnoresByName(folder string) bool {
+	const anyName = "/any-name.7731"
+	inside, beside := "./"+folder+anyName, "./"+path.Dir(folder)+anyName+anyName
+	call := host.Call{Args: []string{"check-ignore", "--no-index", "-z", "--stdin"}, Stdin: strings.NewReader(inside + "\x00" + beside + "\x00")}
+	ignored, _ := s.run(s.ctx, call) // It fails if neither is ignored.
+	return ignored == inside+"\x00"
 }
 
 // Ignored reports whether a file is untracked and git ignores it.

@@ -50,3 +50,43 @@ func Vital(file string) bool {
 		(strings.HasPrefix(file, "/lib") || strings.HasPrefix(file, "/usr/lib")) &&
 			(strings.HasPrefix(name, "libc.so") || strings.HasPrefix(name, "ld-linux") || strings.HasSuffix(name, "-linux-gnu"))
 }
+
+// Dump reports whether a path names a database dump or a backup.
+func Dump(file string) bool {
+	dir, name := path.Split(strings.ToLower(file))
+	stem := name
+	for _, packed := range []string{".gpg", ".gz", ".bz2", ".xz", ".zst"} {
+		stem = strings.TrimSuffix(stem, packed)
+	}
+	says := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool {
+			return strings.Contains(name, word) || path.Base(dir) == word || path.Base(dir) == word+"s"
+		})
+	}
+	switch ext := path.Ext(stem); ext {
+	case ".dump", ".pgdump", ".bacpac":
+		return true
+	case ".sql":
+		return stem != name || says("dump", "backup", "snapshot")
+	case ".tar", ".tgz", ".zip", ".7z", ".archive", ".bson", ".dmp":
+		return says("dump", "backup")
+	case ".bak", ".backup", ".old", ".orig":
+		return Precious(dir+strings.TrimSuffix(stem, ext)) || ext == ".backup" || ext == ".bak" && says("backup")
+	}
+	return stem != name && Precious(dir+stem)
+}
+
+// StartUp reports whether a path names a file that a shell or a login reads as it starts.
+func StartUp(file string) bool {
+	const names = " .bashrc .bash_profile .bash_login .bash_aliases .profile .zshrc .zshenv .zprofile .zlogin .kshrc .cshrc .tcshrc " +
+		".inputrc .xprofile .xinitrc .gitconfig fish/config.fish etc/profile etc/environment etc/bash.bashrc etc/hosts "
+	dir, name := path.Split(file)
+	return !strings.Contains(name, " ") && (strings.Contains(names, " "+name+" ") || strings.Contains(names, " "+path.Base(dir)+"/"+name+" "))
+}
+
+// Generated reports whether a file's name shows that a compiler or a bundler made it.
+func Generated(name string) bool {
+	const endings = " .o .a .lib .so .dylib .dll .exe .d .pch .class .pyc .pyo .rlib .rmeta .beam .wasm .map .tsbuildinfo .whl "
+	ext := path.Ext(name)
+	return ext != "" && strings.Contains(endings, " "+ext+" ") || strings.HasSuffix(name, ".min.js") || strings.HasSuffix(name, ".min.css")
+}

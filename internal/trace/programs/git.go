@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path"
-	"slices"
 	"strings"
 
 	"shellfirm/internal/effect"
@@ -20,7 +19,11 @@ func gitProgram(c call) {
 	switch second := shell.Join(c.operandsAfter(1)[:min(1, len(c.operandsAfter(1)))], "").Text; {
 	case g.Verb == "" || argv.OnlyReads(c.Command):
 		return
-	case hasField("stash worktree reflog remote", string(g.Verb)) && second != "":
+	case c.expandAlias(string(g.Verb)):
+		return
+	case hasField("merge rebase cherry-pick revert am", string(g.Verb)) && c.Args.Has("--abort", "--skip"):
+		g.Verb, g.Args = effect.GitAbort, c.Args.After(1)
+	case hasField("stash worktree reflog remote sparse-checkout", string(g.Verb)) && second != "":
 		g.Verb, g.Args = g.Verb+effect.GitVerb(" "+second), c.Args.After(2)
 	default:
 		g.Args = c.Args.After(1)
@@ -49,7 +52,7 @@ func gitOnlyLists(g *effect.Git) bool {
 
 // describeGit fills in what a command changes, and reports whether its verb says all that it does.
 func (c call) describeGit(g *effect.Git) bool {
-	const files, refs, remotes, stash = effect.GitFiles, effect.GitRefs, effect.GitRemotes, effect.GitStash
+	const files, refs, stash = effect.GitFiles, effect.GitRefs, effect.GitStash
 	args := g.Args
 	switch family, _, _ := strings.Cut(string(g.Verb), " "); g.Verb {
 	case effect.GitReset:
@@ -72,13 +75,9 @@ func (c call) describeGit(g *effect.Git) bool {
 	case effect.GitClean:
 		c.mayChange(effect.Replace, args.Operands...)
 	case effect.GitBranch, effect.GitTag, effect.GitUpdateRef:
-		g.Changes = refs
+		g.Changes, g.Overwrites = refs, g.Verb == effect.GitBranch && c.overwritesBranch(g)
 	case effect.GitPush:
-		g.Changes = remotes
-		for _, refspec := range args.Operands[min(1, len(args.Operands)):] {
-			target := strings.TrimPrefix(refspec.Text[strings.LastIndexByte(refspec.Text, ':')+1:], "+")
-			g.Branches = append(g.Branches, strings.TrimPrefix(target, git.Heads))
-		}
+		c.push(g)
 	case "reflog delete":
 		if len(args.Operands) == 0 || !strings.Contains(args.Operands[0].Text, "stash@") || args.Has("-n", "--dry-run") {
 			return false
@@ -109,13 +108,13 @@ func (c call) describeOtherGit(g *effect.Git, family string) {
 	case "stash":
 		g.Changes = effect.GitFiles | effect.GitStash
 		c.mayChange(effect.Replace, c.operandsAfter(1)...)
-	case "add", "update-index":
+	case "add", "update-index", "sparse-checkout":
 		g.Changes = effect.GitFiles
 	case "fetch", "remote":
 		g.Changes = effect.GitRemotes
 	case "pull":
 		g.Changes = effect.GitRefs | effect.GitRemotes
-	case "commit", "merge", "rebase", "cherry-pick", "revert", "filter-branch", "filter-repo":
+	case string(effect.GitAbort), "commit", "merge", "rebase", "cherry-pick", "revert", "filter-branch", "filter-repo":
 		g.Changes = effect.GitFiles | effect.GitRefs
 	case "clone": // The last word is the new folder, or else the repository.
 		last := c.Command.Words[len(c.Command.Words)-1]
@@ -133,6 +132,7 @@ func (c call) checkout(g *effect.Git) bool {
 	if g.Paths {
 		c.mayChange(effect.Replace, args.Operands...)
 	} else {
+		g.Overwrites = c.overwritesBranch(g)
 		created, _ := args.Value("-b", "-B", "-c", "-C")
 		g.Changes, c.Selects.Branch = effect.GitFiles|effect.GitRefs, cmp.Or(created.Text, c.nameAfter(string(g.Verb)))
 	}
@@ -173,8 +173,7 @@ func (c call) isPath(word shell.Word, at git.Location) bool {
 	if _, err := os.Lstat(c.Command.Path(word)); err != nil && !hasFileExtension(name) {
 		return false
 	}
-	return at == git.Location{} || !slices.ContainsFunc([]string{git.Heads, git.Tags, git.Remotes, git.Remotes + "origin/"},
-		func(prefix string) bool { return at.HasRef(prefix + name) })
+	return !c.namesRef(at, name)
 }
 
 // hasFileExtension tells "src/app.ts" from "v1.2" and "release/2.x", for a

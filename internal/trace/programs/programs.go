@@ -6,6 +6,7 @@
 package programs
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -16,11 +17,14 @@ import (
 	"shellfirm/internal/sys/disk"
 )
 
-// Disk is the file system as the earlier steps of a line leave it.
+// Disk is the machine as the earlier steps of a line leave it.
 type Disk interface {
 	IsDir(path string) bool
 	// Text returns what a small file holds, or "".
 	Text(path string) string
+	Selected() effect.Selection
+	// Fetched reports whether a fetch has brought commits that no later step took in.
+	Fetched() bool
 }
 
 // program is one tool.
@@ -36,6 +40,7 @@ type program struct {
 // call is a step that is being described.
 type call struct {
 	*effect.Step
+	ctx  context.Context
 	view disk.View
 	disk Disk
 	// name is the program as it was registered.
@@ -63,9 +68,9 @@ func hasField(fields, name string) bool {
 }
 
 // Describe returns the step for a peeled command.
-func Describe(cmd *shell.Command, view disk.View, d Disk) *effect.Step {
+func Describe(ctx context.Context, cmd *shell.Command, view disk.View, d Disk) *effect.Step {
 	p, name, known := lookup(cmd.Program())
-	c := call{&effect.Step{Command: cmd}, view, d, name}
+	c := call{&effect.Step{Command: cmd}, ctx, view, d, name}
 	if p.parse != nil {
 		c.Args = p.parse(cmd)
 	} else {

@@ -83,6 +83,8 @@ func (t transfer) record() {
 		}
 		if landed := t.add(act, t.reach, t.landing(source)); len(landed) > 0 {
 			landed[0].Transfer, landed[0].Source = t.how, t.Command.Path(source)
+			// As in "find … -exec mv {} archive \;" when there is no such folder.
+			landed[0].Collides = act == effect.Replace && !t.intoFolder && !source.Known() && source.Many() && t.Command.Unordered && landed[0].Path != ""
 			if t.intoFolder && !source.Known() {
 				landed[0].Folder = t.Command.Path(t.destination)
 			}
