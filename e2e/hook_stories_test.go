@@ -201,7 +201,9 @@ func hookFailures() []hookCase {
 			s.box.Write("../.config/shellfirm/settings.yaml", "challenge: [\n")
 			s.send(risky + "\r")
 			s.match(`shellfirm: warning: \S+settings.yaml:\d`)
-			s.refuse(escape)
+			s.expect("Type yes to continue") // The file may have held a ban.
+			s.send(escape)
+			s.expect("ready ")
 			s.ran()
 		}},
 	}

@@ -21,7 +21,8 @@ import (
 func (c *Config) loadChecks(dir string) {
 	entries, err := os.ReadDir(dir)
 	if err != nil {
-		c.Errors = append(c.Errors, &Problem{Path: dir, Message: withoutPath(err).Error(), Fix: ChecksFile.fix()})
+		r := &reader{Config: c, File: File{ChecksFile, dir}}
+		r.fail(&Problem{Message: withoutPath(err).Error()})
 	}
 	for _, entry := range entries {
 		extension := strings.ToLower(filepath.Ext(entry.Name()))
@@ -111,11 +112,26 @@ func (r *reader) expression(into **rule.Expression) read {
 		spent = &r.teamUsage.regexCost
 	}
 	return func(node *yaml.Node) {
-		if r.is(node, yaml.ScalarNode) && node.Value != "" {
-			expression, err := rule.ParseExpression(node.Value, spent)
-			*into = expression
-			r.ok(node, err)
+		source := textOf(node)
+		if !r.is(node, yaml.ScalarNode) || source == "" {
+			return
 		}
+		if node.Style&yaml.DoubleQuotedStyle != 0 {
+			// YAML has taken these escapes for characters that nobody types into a command.
+			source = strings.NewReplacer("\b", `\b`, "\u2029", `\P`).Replace(source)
+		}
+		switch {
+		case node.Style&yaml.DoubleQuotedStyle != 0: // An odd character here is likely an escape, written on purpose.
+		case strings.Contains(source, "\u00a0"):
+			r.deadCheck(node, "the test has a no-break space, which a command must have too", `use a plain space, or \x{a0} if it is meant`)
+		case strings.Contains(source, "\n") && !rule.IsVerbose(source):
+			r.deadCheck(node, "the test has a line break, which a command must have too", "write it on one line, or start it with (?x)")
+		case node.Style == 0 && inCurlyQuotes(source):
+			r.deadCheck(node, "the test is in curly quotes, which a command must have too", "use straight single quotes")
+		}
+		expression, err := rule.ParseExpression(source, spent)
+		*into = expression
+		r.ok(node, err)
 	}
 }
 
@@ -219,7 +235,7 @@ func (r *reader) value(into reflect.Value) read {
 		case into.Kind() == reflect.Bool:
 			r.boolean(into.Addr().Interface().(*bool))(node)
 		case r.is(node, yaml.ScalarNode):
-			into.SetString(node.Value)
+			into.SetString(textOf(node))
 		}
 	}
 }

@@ -1,8 +1,9 @@
 // Package config finds, reads and edits settings, custom checks and team policies.
 //
 // A mistake in a file is reported with its line, and the valid values around it
-// still apply. A team policy is untrusted input: it can only tighten settings,
-// runs nothing, and is read within fixed limits.
+// still apply. What it may have cost becomes a [policy.Fault]. A team policy is
+// untrusted input: it can only tighten settings, runs nothing, and is read within
+// fixed limits.
 package config
 
 import (
@@ -11,6 +12,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"shellfirm/internal/effect"
 	"shellfirm/internal/policy"
@@ -19,8 +21,11 @@ import (
 	"shellfirm/internal/sys/paths"
 )
 
-// SettingsName is the name of the settings file in [Dir].
-const SettingsName = "settings.yaml"
+// SettingsName is the name of the settings file in [Dir]. It is read under its other spelling too.
+const (
+	SettingsName      = "settings.yaml"
+	otherSettingsName = "settings.yml"
+)
 
 // Config is what the files in force add up to.
 type Config struct {
@@ -42,6 +47,7 @@ type Config struct {
 
 	sources              []source
 	nameUses             []nameUse
+	deadChecks           []*Problem
 	userUsage, teamUsage usage
 }
 
@@ -96,10 +102,21 @@ func dirOn(system string, h host.Host) string {
 
 // SettingsPath returns where the settings are or would be, or "" if the host has no home.
 func SettingsPath(h host.Host) string {
-	if dir := Dir(h); dir != "" {
-		return filepath.Join(dir, SettingsName)
+	dir := Dir(h)
+	if dir == "" {
+		return ""
 	}
-	return ""
+	return append(existing(dir, SettingsName, otherSettingsName), filepath.Join(dir, SettingsName))[0]
+}
+
+// existing returns the paths of those names that are in a folder.
+func existing(dir string, names ...string) (found []string) {
+	for _, name := range names {
+		if path := filepath.Join(dir, name); host.Exists(path) {
+			found = append(found, path)
+		}
+	}
+	return found
 }
 
 // Load reads the files that apply on a host. The Config is usable even when
@@ -119,7 +136,8 @@ func LoadPersonal(h host.Host) Config {
 	if dir == "" {
 		return c
 	}
-	if path := filepath.Join(dir, SettingsName); host.Exists(path) {
+	// The file that commands edit is read last, so that its values win.
+	for _, path := range existing(dir, otherSettingsName, SettingsName) {
 		c.load(File{SettingsFile, path})
 	}
 	if path := filepath.Join(dir, "checks"); host.Exists(path) {
@@ -142,7 +160,11 @@ func LoadPolicy(h host.Host, path string) (Config, string, error) {
 	path = filepath.Join(dir, filepath.Base(path))
 	// A teammate has none of this user's files, so they are not loaded.
 	c := Config{Settings: policy.Defaults()}
-	for _, outer := range policyPaths(new(paths.Resolver), filepath.Dir(dir)) {
+	others := policyPaths(new(paths.Resolver), filepath.Dir(dir))
+	if beside := PoliciesIn(dir); slices.Contains(beside, path) {
+		others = append(others, beside...)
+	}
+	for _, outer := range others {
 		if outer != path {
 			c.load(File{PolicyFile, outer})
 		}
@@ -153,7 +175,7 @@ func LoadPolicy(h host.Host, path string) (Config, string, error) {
 
 func (c *Config) load(file File) {
 	c.Files = append(c.Files, file)
-	r := &reader{Config: c, File: file}
+	r := &reader{Config: c, File: file, mayHaveChecks: true}
 	text, err := host.ReadSmall(file.Path, maxFileBytes)
 	if err == nil && file.Kind == PolicyFile {
 		if total := c.teamUsage.bytes + len(text); total <= maxFileBytes {
@@ -166,6 +188,7 @@ func (c *Config) load(file File) {
 		r.fail(&Problem{Message: withoutPath(err).Error()})
 		return
 	}
+	r.mayHaveChecks = mentionsChecks(text)
 	root, problem := parse(text)
 	switch {
 	case problem != nil:
@@ -181,7 +204,7 @@ func (c *Config) load(file File) {
 
 // Protected lists the files in force, and those that would be if they existed.
 func (c Config) Protected(h host.Host) []policy.Protected {
-	protected := []policy.Protected{{Asset: effect.Policy, Path: PolicyName}}
+	protected := []policy.Protected{{Asset: effect.Policy, Path: PolicyName}, {Asset: effect.Policy, Path: otherPolicyName}}
 	for _, file := range c.Files {
 		asset := effect.Settings
 		if file.Kind == PolicyFile {
@@ -206,13 +229,17 @@ type Problem struct {
 }
 
 func (p *Problem) Error() string {
-	switch {
-	case p.Path == "":
+	if p.Path == "" {
 		return p.Message
-	case p.Line == 0:
-		return fmt.Sprintf("%s: %s", p.Path, p.Message)
 	}
-	return fmt.Sprintf("%s:%d: %s", p.Path, p.Line, p.Message)
+	return p.place() + ": " + p.Message
+}
+
+func (p *Problem) place() string {
+	if p.Line == 0 {
+		return p.Path
+	}
+	return fmt.Sprintf("%s:%d", p.Path, p.Line)
 }
 
 // Hint says what to do next.

@@ -194,7 +194,9 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 		{settingsFile, "a: b: c", ":1: not valid YAML: mapping values are not allowed in this context"},
 		{settingsFile, "a: 1\nb: 2\nc: [x\nd: 3\n", ":3: not valid YAML: did not find expected ',' or ']'"},
 		{settingsFile, "a: 1\nb:\n    c: 1\n  d: 2\ne: 3\n", ":4: not valid YAML: did not find expected key"},
-		{settingsFile, "a: 1\n# caf\xe9 noir\nb: 2\n", ":2: not valid YAML: invalid trailing UTF-8 octet"},
+		{settingsFile, "a: 1\n# caf\xe9 noir\nb: 2\n", ":2: not valid YAML: invalid trailing UTF-8 octet (save the file as UTF-8)"},
+		{settingsFile, "<<: 3", `:1: "<<" takes a mapping or a list of them, such as *defaults`},
+		{checksFolder + "a.yaml", `- {id: a:b, test: "a\s"}`, ":1: not valid YAML: found unknown escape character (put text that has a backslash in single quotes)"},
 		{filepath.Clean(checksFolder), check, ": not a directory"},
 		{checksFolder + "a.yaml", "- test: a", ":1: the check has no id"},
 		{checksFolder + "a.yaml", "- id: a:b", ":1: check a:b has no test"},
@@ -240,12 +242,12 @@ func TestAMistakeCostsOnlyItself(t *testing.T) {
 	}
 }
 
-func TestAMergeKeyIsNamed(t *testing.T) {
+func TestAMergeKeyIsApplied(t *testing.T) {
 	box := sandbox.New(t)
 	box.Write(PolicyName, "version: 1\noverrides:\n- &hard {id: git:reset, challenge: Yes}\n- {<<: *hard, id: git:force_push}")
 	c := mustLoad(t, box)
-	expectEqual(t, c.Warnings(), []*Problem{{box.Path(PolicyName), 4, `unknown key "<<"`, "YAML's merge key is not applied: write the keys out"}})
-	expectEqual(t, floors(c.Settings.Team.Overrides), []string{"git:reset=Yes", "git:force_push=(none)"})
+	expectEqual(t, c.Warnings(), nil)
+	expectEqual(t, floors(c.Settings.Team.Overrides), []string{"git:reset=Yes", "git:force_push=Yes"})
 }
 
 func TestAPolicyLoosensNothing(t *testing.T) {

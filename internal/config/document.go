@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -95,6 +96,12 @@ func likelyCause(text []byte, number int) string {
 		return " (indent with spaces, not tabs)"
 	case strings.HasPrefix(line, "```"):
 		return " (remove the Markdown fence)"
+	case !utf8.ValidString(line):
+		return " (save the file as UTF-8)"
+	case strings.Contains("\n"+string(text), "\n<<<<<<< "):
+		return " (the file has the markers of a merge conflict)"
+	case strings.Contains(line, `"`) && strings.Contains(line, `\`):
+		return " (put text that has a backslash in single quotes)"
 	case bytes.Contains(text, []byte("\u00a0")):
 		return " (the file has a no-break space)"
 	}
@@ -135,10 +142,56 @@ func valueOf(node *yaml.Node, key string) *yaml.Node {
 	if node.Kind != yaml.MappingNode {
 		return nil
 	}
-	for pair := range slices.Chunk(node.Content, 2) {
-		if strings.EqualFold(pair[0].Value, key) {
-			return resolve(pair[1])
+	for _, p := range pairsOf(node) {
+		if strings.EqualFold(p.key.Value, key) {
+			return p.value
 		}
 	}
 	return nil
+}
+
+// pair is one entry of a mapping, with its aliases followed.
+type pair struct{ key, value *yaml.Node }
+
+func isMerge(key *yaml.Node) bool { return key.ShortTag() == "!!merge" }
+
+// pairsOf returns the entries of a mapping, with those that "<<" merges in. Its own keys
+// win, and then the earlier source. A source that is no mapping stays, under its "<<".
+func pairsOf(node *yaml.Node) []pair {
+	var pairs, merged []pair
+	for entry := range slices.Chunk(node.Content, 2) {
+		key, value := resolve(entry[0]), resolve(entry[1])
+		sources := []*yaml.Node{value}
+		if isMerge(key) && value.Kind == yaml.SequenceNode {
+			sources = value.Content
+		}
+		for _, source := range sources {
+			if source = resolve(source); isMerge(key) && source.Kind == yaml.MappingNode {
+				merged = append(merged, pairsOf(source)...)
+			} else {
+				pairs = append(pairs, pair{key, source})
+			}
+		}
+	}
+	if merged == nil {
+		return pairs
+	}
+	taken := map[string]bool{}
+	for _, p := range pairs {
+		taken[strings.ToLower(p.key.Value)] = true
+	}
+	for _, p := range merged {
+		if name := strings.ToLower(p.key.Value); !taken[name] {
+			taken[name], pairs = true, append(pairs, p)
+		}
+	}
+	return pairs
+}
+
+// textOf returns a single value without the line break that ends a "|" or ">" block.
+func textOf(node *yaml.Node) string {
+	if node.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
+		return strings.TrimSpace(node.Value)
+	}
+	return node.Value
 }

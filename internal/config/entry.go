@@ -48,6 +48,9 @@ func findEntry(text, key string) (*entry, error) {
 			e.end = min(e.end, line)
 		}
 	}
+	if e.key.Line == 0 && valueOf(root, key) != nil {
+		return nil, errors.New(key + ` comes from a "<<" merge, which a new entry would hide`)
+	}
 	e.end = e.trimEnd(e.start, e.end)
 	return e, nil
 }

@@ -16,6 +16,8 @@ type reader struct {
 	File
 	// prefix is the path of the mapping that is being read, such as "agent.".
 	prefix string
+	// mayHaveChecks is false once the text is known to hold no custom check.
+	mayHaveChecks bool
 }
 
 // read reads one node.
@@ -34,6 +36,7 @@ func (r *reader) failf(node *yaml.Node, format string, args ...any) {
 func (r *reader) fail(problem *Problem) {
 	problem.Path, problem.Fix = r.Path, r.Kind.fix()
 	r.Errors = append(r.Errors, problem)
+	r.addFault(problem)
 }
 
 // ok reports whether err is nil, and otherwise records it as a mistake in node.
@@ -79,13 +82,17 @@ func (r *reader) entries(each func(key, value *yaml.Node)) read {
 			return
 		}
 		lines := map[string]int{}
-		for pair := range slices.Chunk(node.Content, 2) {
-			key := resolve(pair[0])
+		for _, p := range pairsOf(node) {
+			key := p.key
+			if isMerge(key) {
+				r.failf(key, `"<<" takes a mapping or a list of them, such as *defaults`)
+				continue
+			}
 			if first, repeated := lines[key.Value]; repeated {
 				r.fail(setTwice(key.Value, key.Line, first))
 			}
 			lines[key.Value] = key.Line
-			each(key, resolve(pair[1]))
+			each(key, p.value)
 		}
 	}
 }
@@ -102,7 +109,7 @@ func (r *reader) fields(fields ...field) read {
 		for i, f := range fields {
 			known[i] = f.key
 		}
-		r.nameUses = append(r.nameUses, nameUse{keyName, key.Value, r.Path, key.Line, known})
+		r.nameUses = append(r.nameUses, nameUse{keyName, key.Value, r.File, r.prefix, key.Line, known, value})
 	})
 }
 
@@ -139,7 +146,7 @@ func (r *reader) scalar(use read) read {
 }
 
 func (r *reader) text(into *string) read {
-	return r.scalar(func(node *yaml.Node) { *into = node.Value })
+	return r.scalar(func(node *yaml.Node) { *into = textOf(node) })
 }
 
 // texts reads a list that replaces the default one.
@@ -150,7 +157,7 @@ func (r *reader) texts(into *[]string) read {
 		}
 		r.list(func(item *yaml.Node) {
 			if r.is(item, yaml.ScalarNode) && item.Value != "" {
-				*into = append(*into, item.Value)
+				*into = append(*into, textOf(item))
 			}
 		})(node)
 	}
@@ -164,7 +171,7 @@ func (r *reader) names(kind nameKind, into *[]string) read {
 // name returns a check id or a group name, and notes it for [Config.Warnings].
 func (r *reader) name(kind nameKind, node *yaml.Node) string {
 	name := strings.TrimSpace(node.Value)
-	r.nameUses = append(r.nameUses, nameUse{kind: kind, name: name, path: r.Path, line: node.Line})
+	r.nameUses = append(r.nameUses, nameUse{kind: kind, name: name, File: r.File, prefix: r.prefix, line: node.Line})
 	return name
 }
 
@@ -195,13 +202,16 @@ const (
 	groupName nameKind = "group"
 )
 
-// nameUse is a name in a file that may be a typo. Checking it loads the whole
-// catalogue, so that is left to [Config.Warnings].
+// nameUse is a name in a file that may be a typo. Checking it is too slow for every
+// line, so that is left to [Config.Warnings] and [Config.DeadBans].
 type nameUse struct {
 	kind nameKind
 	name string
-	path string
-	line int
-	// known lists the valid keys at the place of an unknown one.
+	File
+	// prefix is the path of the keys above it.
+	prefix string
+	line   int
+	// known lists the valid keys at the place of an unknown one, and value is what it holds.
 	known []string
+	value *yaml.Node
 }

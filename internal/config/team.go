@@ -10,12 +10,17 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"shellfirm/internal/policy"
-	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/paths"
 )
 
-// PolicyName is the name of a team policy file.
-const PolicyName = ".shellfirm.yaml"
+// PolicyName is the name of a team policy file. It is read under its other spelling too.
+const (
+	PolicyName      = ".shellfirm.yaml"
+	otherPolicyName = ".shellfirm.yml"
+)
+
+// PoliciesIn returns the paths of the policies in one folder. If it has both spellings, both apply.
+func PoliciesIn(dir string) []string { return existing(dir, PolicyName, otherPolicyName) }
 
 const (
 	policyVersion = "1"
@@ -46,6 +51,7 @@ func (c Config) clone() Config {
 	c.Custom, c.Regexes, c.Checks = slices.Clip(c.Custom), slices.Clip(c.Regexes), slices.Clip(c.Checks)
 	c.Files, c.Errors, c.StrictWarnings = slices.Clip(c.Files), slices.Clip(c.Errors), slices.Clip(c.StrictWarnings)
 	c.sources, c.nameUses = slices.Clip(c.sources), slices.Clip(c.nameUses)
+	c.deadChecks, c.Settings.Faults = slices.Clip(c.deadChecks), slices.Clip(c.Settings.Faults)
 	team := &c.Settings.Team
 	team.Denied, team.Overrides = slices.Clip(team.Denied), slices.Clip(team.Overrides)
 	c.Settings.Origins = maps.Clone(c.Settings.Origins)
@@ -88,6 +94,9 @@ func (r *reader) override(node *yaml.Node) {
 		field{"on_branches", r.texts((*[]string)(&floor.OnBranches))},
 	)(node)
 	if floor.Name != "" {
+		if challenge := valueOf(node, "challenge"); challenge == nil || isNull(challenge) {
+			r.deadCheck(node, "the override of "+floor.Name+" has no challenge", `add "challenge: Yes"`)
+		}
 		r.Settings.Team.Overrides = append(r.Settings.Team.Overrides, floor)
 	} else if node.Kind == yaml.MappingNode {
 		r.failf(node, "the override has no id")
@@ -133,9 +142,7 @@ func policyPaths(resolver *paths.Resolver, dirs ...string) []string {
 		}
 		visited[dir] = true
 		visit(filepath.Dir(dir))
-		if path := filepath.Join(dir, PolicyName); host.Exists(path) {
-			found = append(found, path)
-		}
+		found = append(found, PoliciesIn(dir)...)
 	}
 	for _, dir := range dirs {
 		if filepath.IsAbs(dir) {

@@ -52,20 +52,23 @@ type Names struct {
 }
 
 // IDs returns the ids of all rules.
-func (c Config) IDs() Names { return c.known(checkName, func(r *rule.Rule) string { return r.ID }) }
+func (c Config) IDs() Names {
+	all := rule.BuiltinIDs()
+	for _, check := range c.Checks {
+		all = append(all, check.Rule.ID)
+	}
+	slices.Sort(all)
+	return Names{checkName, slices.Compact(all)}
+}
 
 // GroupNames returns the names of all groups.
 func (c Config) GroupNames() Names {
-	return c.known(groupName, func(r *rule.Rule) string { return r.Group })
-}
-
-func (c Config) known(kind nameKind, name func(*rule.Rule) string) Names {
 	var all []string
 	for _, r := range c.Rules() {
-		all = append(all, name(r))
+		all = append(all, r.Group)
 	}
 	slices.Sort(all)
-	return Names{kind, slices.Compact(all)}
+	return Names{groupName, slices.Compact(all)}
 }
 
 // Find returns a name in its proper letter case, or a problem that offers the nearest one.
@@ -75,8 +78,12 @@ func (n Names) Find(name string) (string, *Problem) {
 	}
 	problem := &Problem{Message: fmt.Sprintf("unknown %s %q", n.kind, name)}
 	switch near := nearest(name, n.All); {
-	case name == "<<":
-		problem.Fix = "YAML's merge key is not applied: write the keys out"
+	case strings.ContainsAny(name, curlyQuotes):
+		problem.Fix = "remove the curly quotes"
+	case n.kind == keyName && isInclude(name) && slices.Contains(n.All, KeyEnabledGroups):
+		problem.Fix = fmt.Sprintf("list groups under %q, and put custom checks in the checks folder", KeyEnabledGroups)
+	case n.kind == keyName && isInclude(name):
+		problem.Fix = "no file can include another: copy its content here, or put a policy in a folder above"
 	case near != "":
 		problem.Fix = fmt.Sprintf("did you mean %q?", near)
 	case n.kind == checkName:
@@ -87,10 +94,10 @@ func (n Names) Find(name string) (string, *Problem) {
 	return "", problem
 }
 
-// Warnings returns what is probably a mistake but stops nothing: the [Config.StrictWarnings],
-// unknown keys, ids and groups, and settings that a deny list overrules.
+// Warnings returns what is probably a mistake but leaves the files readable: the [Config.StrictWarnings],
+// the [Config.DeadBans], other unknown keys, ids and groups, and settings that something else overrules.
 func (c Config) Warnings() []*Problem {
-	warnings := slices.Clone(c.StrictWarnings)
+	warnings := slices.Concat(c.StrictWarnings, c.deadChecks)
 	names := map[nameKind]Names{checkName: c.IDs(), groupName: c.GroupNames()}
 	for _, m := range c.nameUses {
 		if len(warnings) >= maxWarnings {
@@ -98,15 +105,19 @@ func (c Config) Warnings() []*Problem {
 		}
 		names[keyName] = Names{keyName, m.known}
 		if _, problem := names[m.kind].Find(m.name); problem != nil {
-			problem.Path, problem.Line = m.path, m.line
+			problem.Path, problem.Line = m.Path, m.line
 			warnings = append(warnings, problem)
 		}
 	}
 	return append(warnings, c.conflicts()...)
 }
 
-// conflicts finds the ignored checks that are also denied, and the custom checks that have a built-in id.
+// conflicts finds the ignored checks that are also denied, the custom checks that have a built-in id,
+// and a second file of settings.
 func (c Config) conflicts() (warnings []*Problem) {
+	if len(c.Files) > 1 && c.Files[1].Kind == SettingsFile {
+		warnings = append(warnings, &Problem{c.Files[0].Path, 0, SettingsName + " is there too: both apply, and its values win", "keep one of them"})
+	}
 	at := slices.IndexFunc(c.sources, func(s source) bool { return s.key == KeyIgnored })
 	for _, id := range c.Settings.Ignored {
 		if at >= 0 && c.Settings.Denies(id) {
@@ -132,7 +143,7 @@ const (
 
 // nearest returns the known name that name is most likely a typo of, or "".
 func nearest(name string, known []string) string {
-	name = strings.ToLower(name)
+	name = strings.ToLower(strings.Trim(name, curlyQuotes))
 	if name == "" || len(name) > maxNameBytes {
 		return ""
 	}

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"shellfirm/internal/config"
 	"shellfirm/internal/effect"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/loss"
@@ -37,6 +38,9 @@ type Assessment struct {
 	Verdict policy.Verdict
 	// Notes are whole sentences on how the line was read, such as that it did not parse.
 	Notes []string
+	// Mistakes are those that checking found in the files, past the errors that loading gave.
+	// Notes has them too. A hook prints them when there is no banner.
+	Mistakes []*config.Problem
 }
 
 // Severity returns the highest severity found, or zero.

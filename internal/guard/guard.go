@@ -48,13 +48,22 @@ func (g Guard) Check(ctx context.Context, request Request) (Assessment, error) {
 	known := len(g.Config.Errors)
 	g.Config = g.Config.Reaching(view.Paths, dirsBeside(g.Host.Dir, plan, outcome.Matches)...)
 	if mistakes := g.Config.Errors[known:]; len(mistakes) > 0 {
-		a.Notes = append(a.Notes, fmt.Sprintf("Only the sound parts of a team policy were applied (%v).", mistakes[0]))
+		a.Mistakes = append(a.Mistakes, mistakes[0])
+		a.Notes = append(a.Notes, fmt.Sprintf("A team policy could not be read in full (%v).", mistakes[0]))
 	}
 	outcome = outcome.Join(rule.MatchCustom(plan, g.Config.Custom))
 	regexes, unfinished := rule.MatchRegexes(ctx, g.Config.Regexes, g.Host, request.Line, plan)
 
 	settings := g.Config.Settings
-	matches := append(outcome.Matches, regexes...)
+	matches := slices.Concat(outcome.Matches, regexes)
+	// Looking up ids takes time, and no ban could apply to a line that matches nothing.
+	if len(matches) > 0 || g.Config.MayHaveDeadBans() {
+		dead, faults := g.Config.DeadBans()
+		settings.Faults, a.Mistakes = slices.Concat(settings.Faults, faults), append(a.Mistakes, dead...)
+		for _, problem := range dead {
+			a.Notes = append(a.Notes, fmt.Sprintf("This does not apply as it is written: %v (%s).", problem, problem.Fix))
+		}
+	}
 	a.Excuses, a.Selection = outcome.Excuses, settings.Select(matches, request.Caller)
 	// A slow check in a nested policy must not turn a deny into a mere error.
 	if unfinished != nil && !a.DenyListed() {
@@ -70,8 +79,13 @@ func (g Guard) Check(ctx context.Context, request Request) (Assessment, error) {
 		measured.attach(&a, settings.BlastRadius)
 	}
 	if request.Caller == policy.Agent {
+		if len(g.Config.Errors) > 0 && !a.DenyListed() {
+			return Assessment{}, g.Config.Errors[0]
+		}
 		a.Protect(plan, view.Paths, func() []policy.Protected { return append(g.Config.Protected(g.Host), g.Installed(g.Host)...) })
 	}
+	settings.StandInForLostChecks(&a.Selection, plan)
+
 	switch {
 	case request.VerdictOnly:
 	case len(a.Findings) > 0:

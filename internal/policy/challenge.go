@@ -38,6 +38,9 @@ func (s Settings) challenge(mode Mode, findings []Finding, context Context) (Cha
 			s.applyNamedFloors(l, r, context.Branches)
 		}
 	}
+	if fault, found := s.governing(findings); found {
+		l.raise(Yes, "the mistake at "+fault.Place)
+	}
 	return l.top, l.reasons
 }
 

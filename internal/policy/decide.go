@@ -34,8 +34,9 @@ func (s Settings) Decide(selection Selection, context Context, caller Caller) Ve
 	}
 	verdict.DenialReason = s.agentRefusal(findings)
 	verdict.AgentAllowed = verdict.DenialReason == ""
+	_, governed := s.governing(findings)
 	// A person cannot pass a deny list at a prompt, so neither can their approval.
-	verdict.NeedsHuman = !verdict.AgentAllowed && s.Agent.RequireHumanApproval && !anyDenied(findings)
+	verdict.NeedsHuman = !verdict.AgentAllowed && s.Agent.RequireHumanApproval && !anyDenied(findings) && !governed
 	return verdict
 }
 
@@ -45,9 +46,15 @@ func (s Settings) agentRefusal(findings []Finding) string {
 	for _, finding := range findings {
 		highest = max(highest, finding.Rule.Severity)
 	}
+	fault, governed := s.governing(findings)
+	unread := slices.IndexFunc(s.Faults, func(f Fault) bool { return f.AnyRule || f.AnyCommand })
 	switch {
 	case anyDenied(findings):
 		return "Command matches a deny-listed pattern"
+	case governed:
+		return "The mistake at " + fault.Place + " may hide a ban on this command"
+	case unread >= 0:
+		return "Agents are refused until the mistake at " + s.Faults[unread].Place + " is corrected"
 	case len(findings) == 0, highest < s.Agent.AutoDenySeverity, s.Agent.AllowRecoverable && s.recoverable(findings):
 		return ""
 	}
@@ -77,9 +84,10 @@ func (s Settings) agentFindings(selection Selection) []Finding {
 }
 
 // recoverable reports whether allow_recoverable may pass the line. Being a
-// personal setting, it never passes a team's check.
+// personal setting, it never passes a team's check, or what may be banned.
 func (s Settings) recoverable(findings []Finding) bool {
-	return !slices.ContainsFunc(findings, func(f Finding) bool {
+	_, governed := s.governing(findings)
+	return !governed && !slices.ContainsFunc(findings, func(f Finding) bool {
 		return !f.Recoverable || s.Origins[f.Rule] == FromTeam
 	})
 }

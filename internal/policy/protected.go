@@ -202,7 +202,8 @@ func (p *places) named(file string) effect.Asset {
 	switch {
 	case has("/shellfirm/" + auditPrefix):
 		return effect.AuditLog
-	case has("/.config/shellfirm/"), has("/shellfirm/settings.yaml/"), has("xdg_config_home") && has("/shellfirm/"):
+	case has("/.config/shellfirm/"), has("/shellfirm/settings.yaml/"), has("/shellfirm/settings.yml/"),
+		has("xdg_config_home") && has("/shellfirm/"):
 		return effect.Settings
 	case has("/hooks/shellfirm.json/"), has("/plugins/shellfirm.js/"):
 		return effect.Hook

@@ -22,6 +22,9 @@ func (s Settings) status(r *rule.Rule, threshold rule.Severity) status {
 		return status{origin: s.Origins[r], denied: true}
 	}
 	origin := s.Origins[r]
+	if s.mayBan(r) {
+		return status{origin: origin}
+	}
 	return status{origin: origin, dismissal: s.dismissal(r), minor: r.Severity < threshold && origin != FromTeam}
 }
 

@@ -29,6 +29,8 @@ type Settings struct {
 	Context ContextSettings
 	Agent   AgentSettings
 	Team    Team
+	// Faults stand in for what the files failed to say.
+	Faults []Fault
 	// Origins tells custom rules from built-in ones, which it leaves out.
 	Origins map[*rule.Rule]Origin
 }

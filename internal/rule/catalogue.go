@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"bytes"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -107,6 +108,20 @@ func Builtin() []*Rule {
 	}
 	slices.SortStableFunc(rules, func(a, b *Rule) int { return strings.Compare(a.ID, b.ID) })
 	return rules
+}
+
+// BuiltinIDs returns the ids of [Builtin], unsorted. It parses no YAML, so a hook can afford it.
+func BuiltinIDs() []string {
+	var ids []string
+	for _, name := range builtinNames() {
+		text, _ := builtinFiles.ReadFile("catalogue/" + name) // The name comes from the same folder.
+		for line := range bytes.Lines(text) {
+			if id, found := bytes.CutPrefix(line, []byte("  - id: ")); found {
+				ids = append(ids, string(bytes.Fields(id)[0]))
+			}
+		}
+	}
+	return ids
 }
 
 func builtinNames() []string {

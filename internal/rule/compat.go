@@ -2,15 +2,21 @@ package rule
 
 import "strings"
 
+// IsVerbose reports whether an expression starts with the x flag.
+func IsVerbose(source string) bool {
+	rest, opened := strings.CutPrefix(strings.TrimSpace(source), "(?")
+	flags, _, closed := strings.Cut(rest, ")")
+	return opened && closed && strings.Contains(flags, "x") && strings.Trim(flags, "imsUx") == ""
+}
+
 // fromRust rewrites what Rust's syntax has and Go's lacks: a leading x flag,
 // which allows blanks and comments, and the word boundaries \< and \>.
 func fromRust(source string) string {
 	var out strings.Builder
-	flags, rest, closed := strings.Cut(strings.TrimPrefix(strings.TrimSpace(source), "(?"), ")")
-	verbose := closed && strings.HasPrefix(strings.TrimSpace(source), "(?") &&
-		strings.Contains(flags, "x") && strings.Trim(flags, "imsUx") == ""
+	verbose := IsVerbose(source)
 	if verbose {
-		source = "(?" + strings.ReplaceAll(flags, "x", "") + ")" + rest
+		flags, rest, _ := strings.Cut(strings.TrimSpace(source), ")")
+		source = strings.ReplaceAll(flags, "x", "") + ")" + rest
 	}
 	for source != "" {
 		size := 1

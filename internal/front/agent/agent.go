@@ -48,13 +48,18 @@ func Hooks() []Hook {
 
 // Serve answers the one payload on stdin. Its error is an [Objection], or a
 // failure to write; the process must exit with 2 for either.
-func (hook Hook) Serve(ctx context.Context, h host.Host, stdin io.Reader, stdout io.Writer) error {
+func (hook Hook) Serve(ctx context.Context, h host.Host, stdin io.Reader, stdout io.Writer, warn func(error)) error {
 	checked := hook.check(ctx, h, stdin)
 	if errors.Is(checked.Err, errOtherTool) {
 		return hook.write(stdout, checked.Call, answer{decision: noOpinion})
 	}
-	// A failure to write the log does not change the verdict. It is not reported
-	// either, because Gemini would read the warning as the answer.
+	// A refusal has the mistakes in its reason. Gemini would read a warning as the answer.
+	if checked.Assessment.Verdict.AgentAllowed && hook.Name != "gemini" {
+		for _, mistake := range checked.Assessment.Mistakes {
+			warn(mistake)
+		}
+	}
+	// A failure to write the log does not change the verdict, and is not reported.
 	_ = checked.Record(ctx, h)
 	return hook.write(stdout, checked.Call, checked.answer())
 }

@@ -17,7 +17,7 @@ import (
 func serve(t *testing.T, hook Hook, h host.Host, stdin io.Reader) string {
 	t.Helper()
 	var stdout strings.Builder
-	if err := hook.Serve(t.Context(), h, stdin, &stdout); err != nil {
+	if err := hook.Serve(t.Context(), h, stdin, &stdout, func(err error) { t.Log(err) }); err != nil {
 		t.Fatal(err)
 	}
 	return stdout.String()

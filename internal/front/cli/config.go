@@ -53,7 +53,7 @@ func (a *app) showSettings(context.Context) error {
 	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "\nKEY\tFROM\tVALUE")
 	for _, setting := range cfg.Summary() {
-		from := strings.ReplaceAll(strings.Join(setting.From, ", "), config.SettingsPath(a.host)+":", config.SettingsName+":")
+		from := strings.ReplaceAll(strings.Join(setting.From, ", "), config.Dir(a.host)+"/settings.", "settings.")
 		fmt.Fprintf(table, "%s\t%s\t%s\n", setting.Key, printable.Line(cmp.Or(from, "default")), printable.Line(setting.Value))
 	}
 	return table.Flush()
@@ -120,13 +120,15 @@ func (a *app) validateConfig(ctx context.Context) error {
 		return nil
 	}
 	failures := slices.Concat(cfg.Errors, a.tryExamples(ctx, cfg, cfg.Checks))
-	valid := a.reportProblems(failures, cfg.Warnings())
+	a.reportProblems(failures, cfg.Warnings())
+	dead, _ := cfg.DeadBans()
+	failures = append(failures, dead...)
 	for _, file := range cfg.Files {
 		if len(problemsIn(file.Path, failures)) == 0 {
 			a.reportValid(file.Path)
 		}
 	}
-	if !valid {
+	if len(failures) > 0 {
 		return exit(exitUsage)
 	}
 	return nil

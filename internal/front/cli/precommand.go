@@ -86,6 +86,9 @@ func (a *app) confront(ctx context.Context, cfg config.Config, request guard.Req
 		assessment = guard.Assessment{Line: request.Line, Verdict: policy.Verdict{Action: policy.Ask, Challenge: policy.Yes}}
 		assessment.Notes, err = []string{"This line was not checked: " + err.Error() + "."}, nil
 	}
+	if !assessment.Verdict.Action.Stops() {
+		a.reportProblems(nil, assessment.Mistakes)
+	}
 	switch {
 	case err != nil:
 		return false, err
