@@ -97,7 +97,7 @@ func (s *session) ran(want ...string) {
 	s.must(err)
 	var got []string
 	for line := range strings.Lines(string(log)) {
-		if !strings.Contains(line, "--no-optional-locks") { // A probe, not the shell.
+		if !strings.Contains(line, "core.hooksPath=/dev/null") { // A probe, not the shell.
 			got = append(got, strings.TrimSpace(line))
 		}
 	}
