@@ -35,10 +35,12 @@ func matchPlan(plan effect.Plan, filesFor func(subject string, words []shell.Wor
 			c.files = slices.DeleteFunc(slices.Clone(c.files), isScratch)
 		}
 		for _, file := range filesFor(step.Command.Program(), c.words) {
-			if c.parsed = file.argsOf(step); c.parsed.Has("--help") || c.parsed.Subcommand() == "help" {
+			c := c
+			c.parsed = file.argsOf(step)
+			c.asksHelp = c.parsed.Has("--help") || c.parsed.Subcommand() == "help"
+			before := len(out.Matches)
+			if file.apply(c, &out); c.asksHelp && len(out.Matches) == before {
 				out.Excuses[step] = []string{"it only asks for help"}
-			} else {
-				file.apply(c, &out)
 			}
 		}
 		if len(c.files) > 0 {
@@ -70,6 +72,8 @@ type candidate struct {
 	words  []shell.Word
 	files  []effect.File
 	parsed argv.Args
+	// asksHelp leaves only the patterns of programs that ignore the request.
+	asksHelp bool
 	// excusing is set while a flag that is present would cancel a match.
 	excusing bool
 }
@@ -92,13 +96,13 @@ func (f *File) apply(c candidate, out *Outcome) {
 }
 
 func (c candidate) exception(lists ...[]Pattern) string {
-	c.excusing = true
+	c.excusing, c.asksHelp = true, false
 	for _, pattern := range slices.Concat(lists...) {
 		match, _, ok := c.fits(pattern)
 		if !ok {
 			continue
 		}
-		if term := firstTerm(pattern.Flags.Any, c.hasFlag(match.Args)); term != "" {
+		if term := firstTerm(pattern.Flags.Any, c.hasFlag(match.Args, pattern.Flags)); term != "" {
 			return "with " + term
 		}
 		return "to this form of the command"
@@ -129,7 +133,7 @@ func (c candidate) fitsAny(patterns []Pattern) (match Match, excuse string, ok b
 
 // fits tests one pattern. The excuse is set when only a forbidden flag or operand stands in the way.
 func (c candidate) fits(p Pattern) (match Match, excuse string, ok bool) {
-	if len(p.Program) > 0 && !namesProgram(p.Program, c.step.Command.Program()) {
+	if c.asksHelp && !p.IgnoresHelp || len(p.Program) > 0 && !namesProgram(p.Program, c.step.Command.Program()) {
 		return Match{}, "", false
 	}
 	args := c.parsed
@@ -149,14 +153,14 @@ func (c candidate) fits(p Pattern) (match Match, excuse string, ok bool) {
 		}
 	}
 	hasOperand := c.hasOperand(match.Args)
-	if !p.Flags.present(c.hasFlag(match.Args)) || !p.Operands.present(hasOperand) {
+	if !p.Flags.present(c.hasFlag(match.Args, p.Flags)) || !p.Operands.present(hasOperand) {
 		return Match{}, "", false
 	}
 	if p.Predicate != "" && !predicateNamed(p.Predicate)(match) {
 		return Match{}, "", false
 	}
 	c.excusing = !c.excusing
-	if term := max(firstTerm(p.Flags.None, c.hasFlag(match.Args)), firstTerm(p.Operands.None, hasOperand)); term != "" {
+	if term := max(firstTerm(p.Flags.None, c.hasFlag(match.Args, p.Flags)), firstTerm(p.Operands.None, hasOperand)); term != "" {
 		return Match{}, "with " + term, false
 	}
 	return match, "", true
@@ -170,15 +174,17 @@ func fitsProgram(name, program string) bool {
 	return matchesWildcard(name, program) || matchesWildcard(name, argv.Tool(program))
 }
 
-// hasFlag returns the test for terms such as "-f|--force" and "--mode=drop|reset".
-func (c candidate) hasFlag(args argv.Args) func(string) bool {
+// hasFlag returns the test for one of terms, such as "-f|--force" or "--mode=drop|reset".
+func (c candidate) hasFlag(args argv.Args, terms Terms) func(string) bool {
 	return func(term string) bool {
 		names, values, valued := strings.Cut(term, "=")
 		spellings := strings.Split(names, "|")
 		if !valued && !strings.Contains(names, "*") {
-			// --dry-run=$MODE may be --dry-run=none, so it excuses nothing.
-			value, _ := args.Value(spellings...)
-			return args.Has(spellings...) && (value.Known() || !c.excusing || !strings.Contains(names, "dry"))
+			listed := terms.spellingsAround(term)
+			return slices.ContainsFunc(spellings, func(name string) bool {
+				flag, ok := args.InEffect(listed, slices.Index(listed, name))
+				return ok && (!c.excusing || args.SurelyOn(flag) && (name != "-h" || c.meansHelp(flag)))
+			})
 		}
 		return slices.ContainsFunc(args.Flags, func(flag argv.Flag) bool {
 			if !args.Named(flag, spellings...) && !matchesWord(names, flag.Name, c.parsed.Grammar.IgnoreCase) {
@@ -188,6 +194,12 @@ func (c candidate) hasFlag(args argv.Args) func(string) bool {
 			return !valued && flag.On() || valued && given && matchesWord(values, value.Text, true)
 		})
 	}
+}
+
+// meansHelp tells the -h that asks for help from the one in "-h HOST", "-hHOST" or "-Ashop".
+func (c candidate) meansHelp(flag argv.Flag) bool {
+	_, valued := flag.PossibleValue()
+	return slices.ContainsFunc(c.words, func(word shell.Word) bool { return word.Is("-h") && !valued || word.Is("-help") })
 }
 
 func (c candidate) hasOperand(args argv.Args) func(string) bool {
@@ -213,6 +225,16 @@ func (c candidate) filesFitting(p Pattern) []effect.File {
 		}
 	}
 	return ops
+}
+
+// spellingsAround returns the flags of the list that holds term, where a short flag stands before its long form.
+func (t Terms) spellingsAround(term string) []string {
+	for _, list := range [][]string{t.Any, t.None} {
+		if slices.Contains(list, term) {
+			return strings.Split(strings.Join(list, "|"), "|")
+		}
+	}
+	return strings.Split(term, "|")
 }
 
 // present tests Any and All.

@@ -71,6 +71,8 @@ type Pattern struct {
 	Predicate string `yaml:"predicate"`
 	// LosesWork makes a match count only if measuring finds that the command loses something.
 	LosesWork bool `yaml:"loses_work"`
+	// IgnoresHelp marks a command that does its work even when asked for help.
+	IgnoresHelp bool `yaml:"ignores_help"`
 
 	// Acts and Target make a pattern about operations on files.
 	Acts   []effect.Act `yaml:"acts"`

@@ -16,22 +16,7 @@ func Git(cmd *shell.Command) Args {
 	if words := cmd.Args(); len(words) > 0 {
 		grammar.Valued = list(strings.Join(gitValued.all(words[0].Text), " "))
 	}
-	return withoutCancelled(grammar.Parse(cmd.Args()))
-}
-
-// withoutCancelled drops the flags that a later one takes back, as "--no-dry-run" does "--dry-run" and "-n".
-func withoutCancelled(args Args) Args {
-	for _, spellings := range [][]string{{"--dry-run", "-n"}, {"--interactive", "-i"}, {"--patch", "-p"}, {"--force", "-f"}, {"--staged", "-S"}, {"--cached"}} {
-		negation := "--no-" + spellings[0][len("--"):]
-		for at, flag := range slices.Backward(args.Flags) {
-			if len(flag.Name) > len("--no-") && args.Named(flag, negation) {
-				earlier := slices.DeleteFunc(slices.Clone(args.Flags[:at]), func(other Flag) bool { return args.Named(other, spellings...) })
-				args.Flags = append(earlier, args.Flags[at+1:]...)
-				break
-			}
-		}
-	}
-	return args
+	return grammar.Parse(cmd.Args())
 }
 
 // gitValued lists the flags of each subcommand that take a value.

@@ -1,9 +1,7 @@
 package argv
 
 import (
-	"cmp"
 	"slices"
-	"sort"
 	"strings"
 	"unicode/utf8"
 
@@ -145,118 +143,4 @@ func (g Grammar) spells(given, name string) bool {
 	// A flag in its own right is no abbreviation: "--force" is not "--force-with-lease".
 	return g.Abbreviated && len(given) > len("--") && strings.HasPrefix(name, given) &&
 		name[len(given)] != '-' && !slices.Contains(g.Switches, given)
-}
-
-// Args is a command's arguments, sorted into flags and operands.
-type Args struct {
-	Flags    []Flag
-	Operands []shell.Word
-	// Dashes is the number of operands before "--", or -1 without one.
-	Dashes int
-	// Grammar is what the words were read with.
-	Grammar Grammar
-}
-
-// Flag is one flag as it was given.
-type Flag struct {
-	// Name keeps its dashes: "-f", "--force".
-	Name string
-	// Value is nil for a flag that came without one.
-	Value *shell.Word
-	// Position is the number of operands before the flag. It is negative for
-	// a flag that stood before the end of the subcommand.
-	Position int
-
-	// next is the operand right after a flag that the grammar does not list,
-	// which may really be its value.
-	next *shell.Word
-}
-
-// Has reports whether any of the named flags is on. "--force=false" is off.
-func (a Args) Has(names ...string) bool {
-	flag, ok := a.Last(names...)
-	return ok && flag.On()
-}
-
-// Last returns the last of the named flags, which is the one that counts.
-func (a Args) Last(names ...string) (Flag, bool) {
-	for _, flag := range slices.Backward(a.Flags) {
-		if a.Named(flag, names...) {
-			return flag, true
-		}
-	}
-	return Flag{}, false
-}
-
-// Value returns the last value given to any of the named flags.
-func (a Args) Value(names ...string) (shell.Word, bool) {
-	values := a.Values(names...)
-	if len(values) == 0 {
-		return shell.Word{}, false
-	}
-	return values[len(values)-1], true
-}
-
-// Values returns every value given to the named flags, in order.
-func (a Args) Values(names ...string) []shell.Word {
-	var values []shell.Word
-	for _, flag := range a.Flags {
-		if flag.Value != nil && a.Named(flag, names...) {
-			values = append(values, *flag.Value)
-		}
-	}
-	return values
-}
-
-// Only reports whether every flag is among names. A probe uses it to stay
-// silent about a command that has a flag whose effect it does not know.
-func (a Args) Only(names ...string) bool {
-	return !slices.ContainsFunc(a.Flags, func(flag Flag) bool { return !a.Named(flag, names...) })
-}
-
-// Named reports whether flag is a spelling of one of names.
-func (a Args) Named(flag Flag, names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return a.Grammar.spells(flag.Name, name) })
-}
-
-// MayBeValue reports whether the operand at index directly follows a flag that
-// the grammar does not list, and so may be that flag's value.
-func (a Args) MayBeValue(index int) bool {
-	next := sort.Search(len(a.Flags), func(i int) bool { return a.Flags[i].Position > index })
-	return next > 0 && a.Flags[next-1].Position == index && a.Flags[next-1].next != nil
-}
-
-// After drops the first n operands, which named the subcommand.
-func (a Args) After(n int) Args {
-	a.Operands = a.Operands[n:]
-	a.Flags = slices.Clone(a.Flags)
-	for i := range a.Flags {
-		a.Flags[i].Position -= n
-	}
-	if a.Dashes >= 0 {
-		a.Dashes = max(a.Dashes-n, 0)
-	}
-	return a
-}
-
-// PossibleValue returns the flag's value or, when the grammar does not list
-// the flag, the word that follows it.
-func (f Flag) PossibleValue() (shell.Word, bool) {
-	if word := cmp.Or(f.Value, f.next); word != nil {
-		return *word, true
-	}
-	return shell.Word{}, false
-}
-
-// On is false for the values that turn a switch back off, as in --dry-run=none.
-func (f Flag) On() bool {
-	return f.Value == nil || !slices.Contains([]string{"false", "none"}, strings.ToLower(f.Value.Text))
-}
-
-// Subcommand returns the first operand, or "".
-func (a Args) Subcommand() string {
-	if len(a.Operands) == 0 {
-		return ""
-	}
-	return a.Operands[0].Text
 }

@@ -59,3 +59,25 @@ func TestHas(t *testing.T) {
 		}
 	}
 }
+
+func TestALaterFlagTakesAnEarlierOneBack(t *testing.T) {
+	for line, want := range map[string]bool{
+		"-n":                    true,
+		"--no-dry-run -n":       true,
+		"--dry-run=false -n":    true,
+		"-n --no-verify":        true,
+		"-n --list=false":       true,
+		"--list --no-dry-run":   true,
+		"-n --no-dry-run":       false,
+		"--dry --no-dry":        false,
+		"--dry-run --nodry-run": false,
+		"-n --dry-run=false":    false,
+		"--dry-run -n=false":    false,
+		"--no-act --act":        false,
+	} {
+		args := Grammar{Abbreviated: true}.Parse(words(line))
+		if got := args.Has("-n", "--dry-run", "--list", "--no-act"); got != want {
+			t.Errorf("%s: on = %v, want %v", line, got, want)
+		}
+	}
+}

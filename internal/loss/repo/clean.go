@@ -13,7 +13,8 @@ import (
 // clean measures "git clean".
 func (c call) clean(ctx context.Context) error {
 	excludes := c.args.Values("-e", "--exclude")
-	if c.Root == "" || slices.ContainsFunc(excludes, func(word shell.Word) bool { return !word.Known() }) || !c.args.Only("-f", "--force", "-d", "-x", "-X", "-e", "--exclude", "-q", "--quiet") {
+	if c.Root == "" || slices.ContainsFunc(excludes, func(word shell.Word) bool { return !word.Known() }) || !c.args.Only("-f", "--force", "-d", "-x", "-X", "-e", "--exclude", "-q", "--quiet",
+		"-n", "--dry-run", "--no-dry-run") || c.args.Has("-n", "--dry-run") {
 		return loss.ErrUnmeasurable
 	}
 	forces := slices.DeleteFunc(slices.Clone(c.args.Flags), func(flag argv.Flag) bool {

@@ -55,7 +55,9 @@ rules:
     alternative: aws ec2 stop-instances --instance-ids <id>
     alternative_info: Keeps the EBS volumes, so the instance can start again.
     command: ec2 terminate-instances
-    match: [aws ec2 terminate-instances --instance-ids i-0abc]
+    match:
+      - aws ec2 terminate-instances --instance-ids i-0abc
+      - aws ec2 terminate-instances --instance-ids i-0abc --dry-run --no-dry-run
     no_match: [aws ec2 terminate-instances --instance-ids i-0abc --dry-run]
 
   - id: aws:rds_delete

@@ -1,9 +1,7 @@
 programs: [restic, rustic, borg, borgmatic, duplicity, duplicacy, kopia, tarsnap, rdiff-backup, bup, proxmox-backup-client]
 except:
-  # Duplicacy's long flags have one dash, and the letters of -exhaustive or -id are not flags.
-  - {valued: &duplicacy [-e, -i, -t], flags: {any: [-h]}}
-  - flags: {any: [--dry-run, --cache-only]}
-  - {program: [restic, rustic, borg, borgmatic], valued: [-r, -p, -o, -a, -P, -c], flags: {any: [-n]}}
+  - flags: {any: [-h, --cache-only, --dry-run]}
+  - {program: [restic, rustic, borg, borgmatic], valued: [-r, -p, -o, -a, -P, -c], flags: {any: [-n, --dry-run]}}
 rules:
   - id: backup:delete_snapshots
     severity: High
@@ -16,7 +14,8 @@ rules:
       - {program: [restic, rustic], command: rewrite|repair, flags: {any: [--forget]}}
       - {program: [borg, borgmatic], command: delete|prune|recreate|rdelete|repo-delete}
       - {program: [duplicity], command: remove-older-than|remove-all-but-n-full|remove-all-inc-of-but-n-full|cleanup, flags: {any: [--force]}}
-      - {program: [duplicacy], command: prune, valued: *duplicacy, flags: {none: [-d]}}
+      # Duplicacy's long flags have one dash, and the letters of -exhaustive or -id are not flags.
+      - {program: [duplicacy], command: prune, valued: [-e, -i, -t], flags: {none: [-d]}}
       - {program: [kopia], command: snapshot|snap delete|remove|rm|expire, flags: {any: [--delete, --unsafe-ignore-source]}}
       - {program: [kopia], command: blob|content|manifest delete|remove|rm}
       - {program: [tarsnap], valued: [-f], flags: {any: [-d, --nuke]}}
@@ -26,6 +25,7 @@ rules:
       - {program: [proxmox-backup-client], command: ... prune|forget}
     match:
       - restic forget --keep-last 1 --prune
+      - restic forget -n --dry-run=false --keep-last 1
       - borg delete /srv/borg::monday
       - duplicity remove-older-than 6M --force file:///backup
       - duplicacy prune -id laptop -exhaustive -threads 4

@@ -5,10 +5,7 @@ grammar:
   valued: [--context, --profile, --region, --zone, --name, --label, --os-cloud, -o, --output, --format]
 except:
   - flags: {any: [--dry-run, --dryrun, --generate-full-command-json-input]}
-  - {flags: {any: [-h]}, operands: {none: ["*.destroy|*.rm"]}}
-  # govc's long flags have one dash, so the h of -host or -vm.ipath asks for no help. Only a final -h, or -help, does.
-  - {program: [govc], valued: [-h], flags: {any: [-h], none: ["-h=*"]}}
-  - {program: [govc], valued: [-h], flags: {any: [-h=elp]}}
+  - flags: {any: [-h]}
   - {program: [govc], command: tags.rm|session.rm|library.session.rm}
   # Settings and add-ons of the tool itself, labels and caches.
   - command: auth|config|context|profile|plugin|alias|setup|completion

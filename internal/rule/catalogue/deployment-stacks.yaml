@@ -41,5 +41,5 @@ rules:
       - {program: [puppet], command: node clean|purge}
       - {program: [salt-key], flags: {any: [-d, -D, --delete, --delete-all]}}
       - {program: [salt-cloud], flags: {any: [-d, --destroy]}}
-    match: [knife node delete web1, salt-key -D]
+    match: [knife node delete web1, salt-key -D, knife node delete web1 -Eshop]
     no_match: [knife node show delete, salt-key -L]

@@ -62,7 +62,7 @@ rules:
     alternative: git gc
     alternative_info: Expires only old entries.
     command: reflog expire
-    flags: {any: ["--expire|--expire-unreachable=now|all|0|?.second*|?.minute*"], none: [-n]}
+    flags: {any: ["--expire|--expire-unreachable=now|all|0|?.second*|?.minute*"], none: [-n, --dry-run]}
     or: [{command: reflog drop}]
     match: [git reflog expire --expire=now --all, git reflog expire --expire-unreachable=1.minute --all]
     no_match: [git reflog expire --expire=90.days]
@@ -73,6 +73,6 @@ rules:
     alternative_info: Keeps them for two weeks.
     command: gc
     flags: {any: ["--prune=now|all|?.second*|?.minute*"]}
-    or: [{command: prune, flags: {none: [-n, -h]}}, {command: gc, predicate: git-prunes-by-config}]
+    or: [{command: prune, flags: {none: [-n, --dry-run, -h]}}, {command: gc, predicate: git-prunes-by-config}]
     match: [git gc --prune=now, git gc --prune=1.second.ago, git prune]
     no_match: [git gc --aggressive, git remote prune origin]

@@ -1,5 +1,5 @@
 programs: [goose]
-grammar: {single_dash: true, valued: [-dir, -table, -env]}
+grammar: {single_dash: true, valued: [-dir, -table, -env], switches: [-h]}
 except:
   - flags: {any: [-h]}
 rules:

@@ -18,6 +18,8 @@ rules:
     match:
       - helm secrets uninstall shop
       - helm uninstall shop
+      - helm uninstall shop --dry-run=0
+      - helm uninstall shop --dry-run=$PREVIEW
       - helm -n prod delete --purge shop
     no_match:
       - helm uninstall shop --dry-run

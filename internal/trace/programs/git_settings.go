@@ -68,7 +68,6 @@ func (c call) push(g *effect.Git) {
 	g.Mirrors = p.Config.Mirrors(p.Remote())
 
 	// With --force-if-includes, git itself makes sure that the branch has seen what it replaces.
-	lease = lease && !args.Has("--no-force-with-lease")
 	unguarded := lease && !args.Has("--force-if-includes") && !p.Config.Bool("push.useforceifincludes", false)
 	g.Overwrites = unguarded && c.disk.Fetched()
 	updates, _ := p.Updates()
