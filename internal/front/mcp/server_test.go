@@ -215,3 +215,35 @@ func TestAPipeGetsEveryAnswer(t *testing.T) {
 		}
 	}
 }
+
+func TestABatchGetsOneAnswer(t *testing.T) {
+	const ping, initialized = `{"jsonrpc":"2.0","id":"a","method":"ping"}`, `{"jsonrpc":"2.0","method":"notifications/initialized"}`
+	const hello = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-03-26","capabilities":{},"clientInfo":{"name":"pipe","version":"1"}}}`
+	const check = `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"check_command","arguments":{"command":"rm -rf src"}}}`
+	for _, test := range []struct {
+		batch     string
+		responses int
+		want      string
+	}{
+		{"[" + initialized + "," + ping + "," + check + "]", 2, `"allowed":false`},
+		{" [null," + ping + ",[]]", 3, `"id":"a"`},
+		{"[" + ping + "," + ping + "]", 2, "not answered yet"},
+		{"[" + initialized + "]", 0, "2025-03-26"},
+		{"[]", 0, "must hold 1 to 1000"},
+		{"[" + strings.Repeat("1,", maxBatch) + "1]", 0, "must hold 1 to 1000"},
+	} {
+		var out strings.Builder
+		if err := testServer(t, sandbox.New(t).Host).Serve(t.Context(), strings.NewReader(hello+"\n"+test.batch), &out); err != nil {
+			t.Fatal(err)
+		}
+		var responses []json.RawMessage
+		for line := range strings.Lines(out.String()) {
+			if line[0] == '[' && (responses != nil || json.Unmarshal([]byte(line), &responses) != nil || len(responses) == 0) {
+				t.Errorf("%.80s: an unexpected line %s", test.batch, line)
+			}
+		}
+		if len(responses) != test.responses || !strings.Contains(out.String(), test.want) {
+			t.Errorf("%.80s: got %s", test.batch, &out)
+		}
+	}
+}
