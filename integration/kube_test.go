@@ -141,6 +141,31 @@ func TestMeasuringACluster(t *testing.T) {
 		})
 	}
 
+	t.Run("a credential plugin runs once", func(t *testing.T) {
+		s.StandIn("sign-in", `echo >>"$HOME/runs"
+echo '{"apiVersion": "client.authentication.k8s.io/v1", "kind": "ExecCredential", "status": {"token": "admin-token"}}'`)
+		s.run(t, `kubectl config set-credentials plugin --exec-command=sign-in --exec-api-version=client.authentication.k8s.io/v1 --exec-interactive-mode=Never
+kubectl config set-context plugin --cluster=test --user=plugin`)
+		got := s.predict(t, "kubectl --context plugin delete ns shop").Detail
+		if runs, _ := os.ReadFile(s.Host.Home() + "/runs"); len(runs) != 1 || got != "Deletes namespace 'shop' with 11 resources" {
+			t.Errorf("got %q after %d runs", got, len(runs))
+		}
+	})
+
+	t.Run("a kuberc changes what goes", func(t *testing.T) {
+		s.Write(s.Host.Home()+"/.kube/kuberc", `{"apiVersion": "kubectl.config.k8s.io/v1beta1", "kind": "Preference",
+			"defaults": [{"command": "delete", "options": [{"name": "namespace", "default": "shop"}]}],
+			"aliases": [{"name": "wipe", "command": "delete", "prependArgs": ["cm"], "options": [{"name": "all", "default": "true"}]}]}`)
+		for line, want := range map[string]int{"kubectl delete cm --all": 2, "kubectl wipe -n shop": 2, "kubectl wipe": 0} {
+			before, predicted := s.stored(t), s.predict(t, line)
+			s.run(t, line)
+			if gone := missing(before, s.stored(t)); predicted.Impact.Count != want || len(gone) != want {
+				t.Errorf("%s: predicted %+v\nreally gone: %q", line, predicted, gone)
+			}
+			s.stock(t, "shop")
+		}
+	})
+
 	t.Run("it only reads, and no secret's data", func(t *testing.T) {
 		kubectl, err := exec.LookPath("kubectl")
 		if err != nil {

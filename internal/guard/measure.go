@@ -18,7 +18,7 @@ import (
 )
 
 func measurers() []loss.Measurer {
-	return []loss.Measurer{files.Measurer, repo.Measurer, docker.Measurer, kube.Measurer}
+	return []loss.Measurer{files.Measurer, repo.Measurer, docker.Measurer, kube.NewMeasurer()}
 }
 
 // measurement is the ledger of a line, and what each reported rule is about.

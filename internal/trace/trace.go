@@ -72,7 +72,7 @@ func Plan(ctx context.Context, view disk.View, line Line) (effect.Plan, error) {
 
 // visit takes in one command and all that it carries, and returns what it prints.
 func (t *tracer) visit(written *shell.Command) (shell.Word, bool) {
-	cmd := argv.Peel(written)
+	cmd := programs.WithKuberc(argv.Peel(written), t.view.Host)
 	if !t.shell.Admit(cmd) {
 		return shell.Word{}, false
 	}

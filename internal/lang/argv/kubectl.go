@@ -5,7 +5,10 @@ import "shellfirm/internal/lang/shell"
 // KubectlNames lists the names and usual aliases of the programs that take kubectl's arguments.
 const KubectlNames = "kubectl oc k kubecolor microk8s.kubectl"
 
-const kubectlValued = "-n --namespace --context --kubeconfig --cluster --user -s --server --token --as -l --selector --field-selector " +
+// Kuberc stands in the Via of a command that kubectl's file of preferences has rewritten.
+const Kuberc = "kuberc"
+
+const kubectlValued = "-n --namespace --context --kuberc --kubeconfig --cluster --user -s --server --token --as -l --selector --field-selector " +
 	"-f --filename -k --kustomize -o --output -p --patch -c --container --replicas --grace-period --timeout --request-timeout -v --v"
 
 // IsKubectl reports whether a program is one of [KubectlNames].

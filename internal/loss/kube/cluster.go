@@ -20,6 +20,8 @@ type client struct{ program, context string }
 type cluster struct {
 	client client
 	host   host.Host
+	// replayFile is the kubeconfig that holds [replayUser], if the credential comes from a plugin.
+	replayFile string
 }
 
 // kind is a type of object that can be listed and deleted.
@@ -132,6 +134,12 @@ func (c cluster) defaultNamespace(ctx context.Context) (string, error) {
 	return cmp.Or(strings.TrimSpace(name), "default"), err
 }
 
+// readsKuberc reports whether the client is new enough to apply a kuberc. It contacts no server.
+func (c cluster) readsKuberc(ctx context.Context) bool {
+	flags, _, err := c.ask(ctx, "options")
+	return err == nil && strings.Contains(flags, "--kuberc")
+}
+
 // ask runs the client. When it is refused a part of its work it still prints the
 // rest, which is a partial answer.
 func (c cluster) ask(ctx context.Context, args ...string) (out string, partial bool, err error) {
@@ -139,6 +147,9 @@ func (c cluster) ask(ctx context.Context, args ...string) (out string, partial b
 	global := []string{"--cache-dir=/dev/null"}
 	if c.client.context != "" {
 		global = append(global, "--context="+c.client.context)
+	}
+	if c.replayFile != "" {
+		global = append(global, "--user="+replayUser)
 	}
 	stdout, err := c.host.Run(ctx, host.Call{
 		Program: c.client.program,

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/argv"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/loss"
 	"shellfirm/internal/loss/server"
@@ -18,8 +19,10 @@ import (
 	"shellfirm/internal/sys/host"
 )
 
-// Measurer measures what the rules about deleting from a cluster report.
-var Measurer = loss.Measurer{Scope: scope, Server: measure}
+// NewMeasurer returns what measures, for one check, what the rules about deleting from a cluster report.
+func NewMeasurer() loss.Measurer {
+	return loss.Measurer{Scope: scope, Server: (&credentials{answers: map[string]answer{}}).measure}
+}
 
 // scope takes a selector for an application's worth of objects.
 func scope(_ disk.View, subject *loss.Subject) loss.Scope {
@@ -39,8 +42,17 @@ func scope(_ disk.View, subject *loss.Subject) loss.Scope {
 	return loss.Resource
 }
 
-func measure(ctx context.Context, line loss.Line, subject *loss.Subject) (*loss.Entry, error) {
+func (s *credentials) measure(ctx context.Context, line loss.Line, subject *loss.Subject) (*loss.Entry, error) {
 	c, queries, err := survey(line, subject)
+	if err != nil {
+		return nil, err
+	}
+	rewritten := func(target loss.Target) bool { return slices.Contains(target.Step.Command.Via, argv.Kuberc) }
+	if slices.ContainsFunc(subject.Targets, rewritten) && !c.readsKuberc(ctx) {
+		return nil, loss.ErrUnmeasurable
+	}
+	c, err = s.signIn(ctx, c)
+	defer c.signOut()
 	switch {
 	case err != nil:
 		return nil, err
@@ -104,7 +116,7 @@ type selector struct {
 
 // understood lists the flags whose effect on the target is known. The rest, such
 // as --kubeconfig, --server, --as and -f, rule a measurement out.
-const understood = "--context -n --namespace -l --selector --field-selector --grace-period --timeout --request-timeout -o --output -v --v " +
+const understood = "--context --kuberc -n --namespace -l --selector --field-selector --grace-period --timeout --request-timeout -o --output -v --v " +
 	"--all -A --all-namespaces --force --now --wait --cascade --dry-run --ignore-not-found -i --interactive"
 
 // parse reads one "kubectl delete" on the line.
@@ -117,6 +129,9 @@ func parse(h host.Host, step *effect.Step) (client, query, error) {
 	value := func(names ...string) shell.Word {
 		word, _ := args.Value(names...)
 		return word
+	}
+	if _, err := server.Known(args.Values("--kuberc")); err != nil {
+		return client{}, query{}, err
 	}
 	words, err := server.Known(append([]shell.Word{
 		value("--context"), value("-n", "--namespace"), value("-l", "--selector"), value("--field-selector"),

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/argv"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/loss"
 	"shellfirm/internal/sys/host"
@@ -48,7 +49,7 @@ func onPath(h host.Host, command *shell.Command) bool {
 // changesIdentity is true of every wrapper that is not known to keep the user
 // and the environment. Under sudo, a client reads root's configuration.
 func changesIdentity(wrapper string) bool {
-	const keepers = "xargs parallel command builtin exec eval env time timeout nice nohup stdbuf watch noglob sh bash dash zsh"
+	const keepers = "xargs parallel command builtin exec eval env time timeout nice nohup stdbuf watch noglob sh bash dash zsh " + argv.Kuberc
 	return !slices.Contains(strings.Fields(keepers), wrapper)
 }
 

@@ -2,31 +2,42 @@ package surroundings
 
 import (
 	"cmp"
-	"path/filepath"
+	"net/url"
 	"slices"
 	"strings"
 	"unicode"
 
-	"go.yaml.in/yaml/v3"
-
 	"shellfirm/internal/effect"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/policy"
-	"shellfirm/internal/sys/host"
+	"shellfirm/internal/sys/kubeconfig"
 )
 
-// maxKubeconfigBytes bounds all the kubeconfig files of a line. It leaves room
-// for several hundred clusters with their certificates.
-const maxKubeconfigBytes = 4 << 20
-
 func (d *detector) cluster(step *effect.Step) {
+	config := d.kubeconfig(step)
 	d.noteCluster(flagValue(step, "--cluster").Text) // It replaces only the context's server.
-	if name := flagValue(step, "--context", "--kube-context"); name.Text != "" {
-		d.noteCluster(name.Text)
-		return
+	for _, name := range d.contexts(step, config) {
+		context := config.Context(name)
+		cluster := cmp.Or(flagValue(step, "--cluster").Text, context.Text("cluster"))
+		server := cmp.Or(flagValue(step, "--server", "-s", "--kube-apiserver").Text, config.Cluster(cluster).Text("server"))
+		d.noteCluster(name, part{"cluster", context.Text("cluster")}, part{"server", hostName(server)},
+			part{"namespace", context.Text("namespace")}, part{"user", cmp.Or(flagValue(step, "--user").Text, context.Text("user"))})
 	}
-	d.noteCluster(d.defaultContext(step.Command, flagValue(step, "--kubeconfig")))
-	d.noteCluster(step.Selected.Cluster)
+}
+
+// contexts returns those that a step may use. The name is "" where none is set.
+func (d *detector) contexts(step *effect.Step, config kubeconfig.Config) []string {
+	if name := flagValue(step, "--context", "--kube-context").Text; name != "" {
+		return []string{name}
+	}
+	names := []string{config.CurrentContext()}
+	if step.Command.Program() == "helm" {
+		names[0] = cmp.Or(d.getenv(step.Command, "HELM_KUBECONTEXT"), names[0])
+	}
+	if step.Selected.Cluster != "" {
+		names = append(names, step.Selected.Cluster)
+	}
+	return names
 }
 
 // flagValue also serves helm and the other tools whose grammar does not list the flag.
@@ -36,49 +47,48 @@ func flagValue(step *effect.Step, names ...string) shell.Word {
 	return value
 }
 
-func (d *detector) noteCluster(name string) {
-	if name == "" {
-		return
+// part is a name behind a context, which may say "production" when the context's own does not.
+type part struct{ kind, name string }
+
+func (d *detector) noteCluster(name string, parts ...part) {
+	isProduction := func(p part) bool {
+		return slices.ContainsFunc(d.settings.ProductionClusters, func(pattern string) bool { return hasPart(p.name, pattern) })
 	}
-	d.label("k8s=" + name)
-	if slices.ContainsFunc(d.settings.ProductionClusters, func(pattern string) bool { return hasPart(name, pattern) }) {
+	if name != "" {
+		d.label("k8s=" + name)
+	}
+	switch at := slices.IndexFunc(parts, isProduction); {
+	case isProduction(part{name: name}):
 		d.raise(policy.Critical, "production cluster "+name)
+	case at >= 0:
+		d.raise(policy.Critical, strings.TrimSpace("production cluster "+name)+" ("+parts[at].kind+" "+parts[at].name+")")
 	}
 }
 
-// defaultContext returns the context that kubectl or helm uses when no flag names one, or "".
-func (d *detector) defaultContext(command *shell.Command, kubeconfig shell.Word) string {
-	if name := d.getenv(command, "HELM_KUBECONTEXT"); name != "" && command.Program() == "helm" {
-		return name
+// hostName leaves out the rest of a server's address, which may hold a password.
+func hostName(server string) string {
+	if !strings.Contains(server, "://") {
+		server = "https://" + server
 	}
-	files := shell.Literals(filepath.SplitList(cmp.Or(d.getenv(command, "KUBECONFIG"), d.Host.Home()+"/.kube/config"))...)
-	if kubeconfig.Text != "" {
-		files = []shell.Word{kubeconfig}
-	}
-	for _, file := range files { // The first file that names a context decides.
-		if name := remember(d.contextIn, command.Path(file), d.currentContext); name != "" {
-			return name
-		}
-	}
-	return ""
-}
-
-// currentContext reads the file itself. Asking kubectl would take 50 ms or more.
-func (d *detector) currentContext(path string) (name string) {
-	text, err := host.ReadSmall(path, int64(maxKubeconfigBytes-d.kubeconfigBytes))
-	d.kubeconfigBytes += len(text)
-	// Decoding into a struct would refuse a key that is set twice, which kubectl
-	// accepts, and would compare every key with every other to find one.
-	var document yaml.Node
-	if err != nil || yaml.Unmarshal(text, &document) != nil || len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
+	address, err := url.Parse(server)
+	if err != nil {
 		return ""
 	}
-	for pair := range slices.Chunk(document.Content[0].Content, 2) {
-		if pair[0].Value == "current-context" {
-			name = cmp.Or(pair[1].Alias, pair[1]).Value
-		}
+	return address.Hostname()
+}
+
+// kubeconfig returns the configuration that a step's kubectl or helm reads.
+func (d *detector) kubeconfig(step *effect.Step) kubeconfig.Config {
+	files := shell.Literals(kubeconfig.Files(d.getenv(step.Command, "KUBECONFIG"), d.Host.Home())...)
+	if named := flagValue(step, "--kubeconfig"); named.Text != "" {
+		files = []shell.Word{named}
 	}
-	return name
+	var paths []string
+	for _, file := range files {
+		paths = append(paths, step.Command.Path(file))
+	}
+	config, _ := d.kubeconfigs.Read(paths) // What cannot be read raises nothing.
+	return config
 }
 
 // hasPart reports whether a name holds the words of a pattern, whole and not

@@ -18,6 +18,7 @@ import (
 	"shellfirm/internal/sys/disk"
 	"shellfirm/internal/sys/git"
 	"shellfirm/internal/sys/host"
+	"shellfirm/internal/sys/kubeconfig"
 )
 
 // maxFacts bounds each list of a context, however many commands a line has.
@@ -78,15 +79,13 @@ type detector struct {
 	settings policy.ContextSettings
 	found    policy.Context
 
-	// branchOf and contextIn hold what was read of each repository and kubeconfig file.
-	branchOf  map[git.Location]string
-	contextIn map[string]string
-	// kubeconfigBytes is how much has been read of kubeconfig files.
-	kubeconfigBytes int
+	// branchOf holds what was read of each repository.
+	branchOf    map[git.Location]string
+	kubeconfigs kubeconfig.Reader
 }
 
 func newDetector(view disk.View, settings policy.ContextSettings) *detector {
-	return &detector{View: view, settings: settings, branchOf: map[git.Location]string{}, contextIn: map[string]string{}}
+	return &detector{View: view, settings: settings, branchOf: map[git.Location]string{}}
 }
 
 func (d *detector) label(label string) {

@@ -150,6 +150,39 @@ func TestCluster(t *testing.T) {
 	}
 }
 
+func TestProductionBehindANeutralContext(t *testing.T) {
+	box := sandbox.New(t)
+	box.Write("contexts", `current-context: a
+contexts:
+  - {name: a, context: {cluster: eu-prod}}
+  - {name: b, context: {cluster: blue}}
+  - {name: c, context: {cluster: green, namespace: production}}
+  - {name: d, context: {cluster: green, user: prd-admin}}
+  - {name: e, context: {cluster: green, namespace: pre-prod, user: producer}}`)
+	box.Write("clusters", `contexts: [{name: e, context: {cluster: blue}}]
+clusters:
+  - {name: blue, cluster: {server: "https://me:secret@api.prod.example.com:6443"}}
+  - {name: green, cluster: {server: "https://dev.example.com/live"}}`)
+	box.Setenv("KUBECONFIG", "contexts:clusters")
+	for flags, want := range map[string]string{
+		"":                                      "production cluster a (cluster eu-prod)",
+		"--context b":                           "production cluster b (server api.prod.example.com)",
+		"--context c":                           "production cluster c (namespace production)",
+		"--context d":                           "production cluster d (user prd-admin)",
+		"--context e":                           "",
+		"--context e --cluster blue":            "production cluster e (server api.prod.example.com)",
+		"--context e -s k8s.live.example.com:1": "production cluster e (server k8s.live.example.com)",
+	} {
+		findings, got := []policy.Finding{finding(box.Host.Dir, "kubernetes", "kubectl delete ns x "+flags)}, ""
+		for _, signal := range surroundings.Detect(t.Context(), disk.NewView(box.Host), policy.Defaults(), findings).Signals {
+			got += signal.Reason
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", flags, got, want)
+		}
+	}
+}
+
 func TestVariables(t *testing.T) {
 	box, settings := sandbox.New(t), policy.Defaults()
 	expect(t, box, settings, "fs", "NODE_ENV=development rm x", "Normal")

@@ -20,7 +20,7 @@ const pipeGrace = time.Second
 
 // Call is one run of a tool that the user has installed.
 type Call struct {
-	// Program is a bare name that shellfirm chose, never a word of the checked command.
+	// Program is a name that shellfirm or the user's own configuration chose, never a word of the checked command.
 	Program string
 	Args    []string
 	// Dir defaults to the host's.
@@ -46,6 +46,9 @@ func (e *ToolError) Error() string {
 // LookPath finds a program on the host's PATH. Relative entries are skipped,
 // because they would let the working directory choose what runs.
 func (h Host) LookPath(program string) (string, error) {
+	if filepath.IsAbs(program) {
+		return exec.LookPath(program)
+	}
 	for _, dir := range filepath.SplitList(h.Getenv("PATH")) {
 		if !filepath.IsAbs(dir) {
 			continue

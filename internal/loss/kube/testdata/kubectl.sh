@@ -15,6 +15,7 @@ row() {
 }
 
 case $1 in
+options) [ "$OLD_CLIENT" ] || echo "    --kuberc='':" ;;
 config) printf %s "${CURRENT-shop}" ;;
 api-resources)
 	cat <<-TABLE
