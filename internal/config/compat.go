@@ -10,9 +10,9 @@ import (
 )
 
 // orUpstreamDir returns dir, unless only the Rust shellfirm's folder on macOS exists.
-func orUpstreamDir(system string, h host.Host, dir string) string {
+func orUpstreamDir(h host.Host, dir string) string {
 	upstream := filepath.Join(h.Home(), "Library", "Application Support", "shellfirm")
-	if system == "darwin" && !host.Exists(dir) && host.Exists(upstream) {
+	if h.System == host.MacOS && !host.Exists(dir) && host.Exists(upstream) {
 		return upstream
 	}
 	return dir

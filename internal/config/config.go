@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"runtime"
 	"slices"
 
 	"shellfirm/internal/effect"
@@ -87,9 +86,7 @@ func (k Kind) fix() string {
 }
 
 // Dir returns the folder of the user's files, or "" if the host has no home.
-func Dir(h host.Host) string { return dirOn(runtime.GOOS, h) }
-
-func dirOn(system string, h host.Host) string {
+func Dir(h host.Host) string {
 	base := h.Getenv("XDG_CONFIG_HOME")
 	if !filepath.IsAbs(base) {
 		if h.Home() == "" {
@@ -97,7 +94,7 @@ func dirOn(system string, h host.Host) string {
 		}
 		base = filepath.Join(h.Home(), ".config")
 	}
-	return orUpstreamDir(system, h, filepath.Join(base, "shellfirm"))
+	return orUpstreamDir(h, filepath.Join(base, "shellfirm"))
 }
 
 // SettingsPath returns where the settings are or would be, or "" if the host has no home.

@@ -341,17 +341,17 @@ func TestPersonalFilesHaveLimitsToo(t *testing.T) {
 func TestDir(t *testing.T) {
 	box := sandbox.New(t)
 	ours, upstreams := box.Path("../.config/shellfirm"), box.Path("../Library/Application Support/shellfirm")
-	expectEqual(t, dirOn("darwin", box.Host), ours)
+	expectEqual(t, dirOn(host.MacOS, box.Host), ours)
 	box.Files(upstreams + "/settings.yaml")
-	expectEqual(t, dirOn("darwin", box.Host), upstreams)
-	expectEqual(t, dirOn("linux", box.Host), ours)
+	expectEqual(t, dirOn(host.MacOS, box.Host), upstreams)
+	expectEqual(t, dirOn(host.Linux, box.Host), ours)
 	box.Files(ours + "/audit.log")
-	expectEqual(t, dirOn("darwin", box.Host), ours)
+	expectEqual(t, dirOn(host.MacOS, box.Host), ours)
 
 	box.Setenv("XDG_CONFIG_HOME", "relative")
-	expectEqual(t, dirOn("linux", box.Host), ours)
+	expectEqual(t, dirOn(host.Linux, box.Host), ours)
 	box.Setenv("XDG_CONFIG_HOME", "/base")
-	expectEqual(t, dirOn("linux", box.Host), "/base/shellfirm")
+	expectEqual(t, dirOn(host.Linux, box.Host), "/base/shellfirm")
 	expectEqual(t, SettingsPath(host.Host{}), "")
 }
 
@@ -397,4 +397,9 @@ func BenchmarkLoadWithoutFiles(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+}
+
+func dirOn(system host.System, h host.Host) string {
+	h.System = system
+	return Dir(h)
 }

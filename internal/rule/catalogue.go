@@ -86,7 +86,7 @@ func (c catalogue) entriesFor(subject string) []indexEntry {
 		return entries
 	}
 	for line := range strings.Lines(index) {
-		if line[0] != subject[0] {
+		if !strings.EqualFold(line[:1], subject[:1]) {
 			continue
 		}
 		if name, rest, _ := strings.Cut(line, "\t"); fitsProgram(name, subject) {

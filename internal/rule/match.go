@@ -63,7 +63,7 @@ func (f *File) argsOf(step *effect.Step) argv.Args {
 	if f.sharesArgs {
 		return step.Args
 	}
-	return f.Grammar.Parse(step.Command.Args())
+	return f.Grammar.For(step.Command).Parse(step.Command.Args())
 }
 
 // candidate is a command, a statement or a set of file operations, under one file's rules.
@@ -170,8 +170,9 @@ func namesProgram(names []string, program string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return fitsProgram(name, program) })
 }
 
+// fitsProgram also takes "vboxmanage" for "VBoxManage", since a Mac's commands name their programs in lower case.
 func fitsProgram(name, program string) bool {
-	return matchesWildcard(name, program) || matchesWildcard(name, argv.Tool(program))
+	return matchesWildcard(strings.ToLower(name), program) || matchesWildcard(name, program) || matchesWildcard(name, argv.Tool(program))
 }
 
 // hasFlag returns the test for one of terms, such as "-f|--force" or "--mode=drop|reset".

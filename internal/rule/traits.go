@@ -42,13 +42,13 @@ func traitNamed(name string) func(effect.File) bool {
 	return nil
 }
 
-// nameIs tests the target's path as it is written and, for a write, where its links lead.
+// nameIs tests the target's path as it is written and, for a write or on a Mac, as the disk has it.
 func nameIs(f effect.File, test func(string) bool) bool {
 	if f.Path == "" {
 		text := f.Target.Text
 		return test(path.Clean(text[max(0, len(text)-shell.MaxPath):])) || isGlobMatch(f) && test(f.Target.Glob)
 	}
-	return test(path.Clean(f.Path)) || f.Reach.InPlace && test(f.Real)
+	return test(path.Clean(f.Path)) || (f.Reach.InPlace || f.Command.OnMac()) && test(f.Real)
 }
 
 // isNewName reports whether only a time or an id is unknown in a written name, as in .env.$(date +%s).
@@ -78,7 +78,8 @@ func isFilled(f effect.File) bool {
 // isWide reports whether the target is the working folder, one above it, or all that is in one.
 func isWide(f effect.File) bool {
 	return slices.Contains([]string{"*", ".*"}, path.Base(f.Target.Glob)) ||
-		f.Path != "" && f.Command.Dir != "" && paths.Within(f.Command.Dir, path.Clean(f.Path))
+		f.Path != "" && f.Command.Dir != "" && (paths.Within(f.Command.Dir, path.Clean(f.Path)) ||
+			f.Command.OnMac() && paths.Within(strings.ToLower(f.Command.Dir), strings.ToLower(path.Clean(f.Path))))
 }
 
 // isDisk goes by the name, since the command may be meant for another machine.

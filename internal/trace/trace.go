@@ -49,6 +49,7 @@ func Plan(ctx context.Context, view disk.View, line Line) (effect.Plan, error) {
 		Aliases:     line.Aliases,
 		Dir:         view.Host.Dir,
 		LookupEnv:   view.Host.LookupEnv,
+		Host:        &t.view.Host,
 		Paths:       view.Paths,
 		AssumeEmpty: line.AssumeEmpty,
 		Visit:       t.visit,

@@ -37,6 +37,8 @@ func Carried(cmd *shell.Command) []Payload {
 		return sedPayload(cmd)
 	case "awk", "gawk", "mawk":
 		return awkPayload(cmd)
+	case "osascript":
+		return osascriptPayloads(cmd)
 	case "nix":
 		return command(cmd, after(cmd.Words, "-c", "--command"))
 	case "xterm", "konsole", "alacritty":

@@ -40,6 +40,20 @@ func inOrder(valued string) Grammar { return Grammar{Valued: list(valued), InOrd
 
 func list(words string) []string { return strings.Fields(words) }
 
+// bsdTools are the utilities of macOS whose flags end at the first operand, so that "rm x -i" asks nothing.
+const bsdTools = "rm rmdir unlink mv cp ln link install mkdir chmod chown chgrp chflags touch tee truncate sed ls killall pkill shutdown"
+
+// For returns the grammar as the command's own system applies it.
+func (g Grammar) For(cmd *shell.Command) Grammar {
+	if !cmd.OnMac() || !hasField(bsdTools, cmd.Program()) {
+		return g
+	}
+	// The PATH is searched only when the order matters.
+	operand := slices.IndexFunc(cmd.Args(), func(word shell.Word) bool { return !isFlag(word) })
+	g.InOrder = g.InOrder || operand >= 0 && slices.ContainsFunc(cmd.Args()[operand:], isFlag) && cmd.IsBSD()
+	return g
+}
+
 // Parse sorts the words after the program into flags and operands.
 func (g Grammar) Parse(words []shell.Word) Args {
 	args := Args{Dashes: -1, Grammar: g}

@@ -1,7 +1,6 @@
 package find
 
 import (
-	"runtime"
 	"slices"
 	"strings"
 
@@ -15,8 +14,11 @@ type Command struct {
 
 	cmd *shell.Command
 	// options stand before the roots, and expression after them.
-	options, expression []shell.Word
-	actions             []span
+	options    []string
+	expression []shell.Word
+	actions    []span
+	// bsd is set for the find of macOS.
+	bsd bool
 }
 
 // span is an action with its arguments, as a range of the expression.
@@ -30,25 +32,31 @@ func Read(cmd *shell.Command) (Command, bool) {
 	if program := cmd.Program(); program != "find" && program != "gfind" {
 		return Command{}, false
 	}
-	args, first := cmd.Args(), 0
-	for first < len(args) && isLeadingOption(args[first].Text) {
-		if first++; args[first-1].Is("-D") && first < len(args) { // It takes a list of debug options.
-			first++
-		}
+	c, args := Command{cmd: cmd, bsd: cmd.Program() == "find" && cmd.IsBSD()}, cmd.Args()
+	for length := 1; length > 0 && len(args) > 0; args = args[min(length, len(args)):] {
+		length = c.readOption(args)
 	}
-	end := first
-	for end < len(args) && !startsExpression(args[end]) {
-		end++
+	for ; len(args) > 0 && !startsExpression(args[0]); args = args[1:] {
+		c.Roots = append(c.Roots, args[0])
 	}
-	c := Command{Roots: args[first:end:end], cmd: cmd, options: args[:first], expression: args[end:], actions: actions(args[end:])}
 	if len(c.Roots) == 0 {
 		c.Roots = shell.Literals(".")
 	}
+	c.expression, c.actions = args, actions(args)
 	return c, true
 }
 
-func isLeadingOption(word string) bool {
-	return strings.HasPrefix(word, "-O") || slices.Contains([]string{"-H", "-L", "-P", "-D", "-E", "-X", "-x", "-s", "--"}, word)
+// readOption reads a leading option, and returns how many words it takes up, or 0 if there is none.
+func (c *Command) readOption(args []shell.Word) int {
+	switch name := args[0].Text; {
+	case name == "-D": // It takes a list of debug options.
+		c.options = append(c.options, name)
+		return 2
+	case name == "--", strings.HasPrefix(name, "-O"):
+		c.options = append(c.options, name)
+		return 1
+	}
+	return c.readSwitches(args)
 }
 
 func startsExpression(word shell.Word) bool {
@@ -189,5 +197,5 @@ func (c Command) RefusesToDelete() bool {
 	has := func(name string) bool {
 		return slices.ContainsFunc(c.expression, func(word shell.Word) bool { return word.Is(name) })
 	}
-	return runtime.GOOS != "darwin" && has("-prune") && !has("-depth") && !has("-d")
+	return !c.bsd && has("-prune") && !has("-depth") && !has("-d") && !slices.Contains(c.options, "-d")
 }

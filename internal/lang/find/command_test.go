@@ -1,7 +1,6 @@
 package find
 
 import (
-	"runtime"
 	"strings"
 	"testing"
 
@@ -51,7 +50,7 @@ func TestNamePatterns(t *testing.T) {
 
 func TestRefusesToDelete(t *testing.T) {
 	for line, want := range map[string]bool{
-		"find . -name a -prune -o -delete":        runtime.GOOS != "darwin",
+		"find . -name a -prune -o -delete":        true,
 		"find . -depth -name a -prune -o -delete": false,
 		"rm -prune": false,
 	} {

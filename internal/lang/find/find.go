@@ -1,7 +1,7 @@
 // Package find reads a find command, and works out what it would print without running it.
 //
-// It follows GNU find. A command that holds anything whose effect is not known
-// for sure is refused as a whole, since a wrong answer is worse than none.
+// It follows GNU find or, on macOS, BSD find. A command that holds anything whose
+// effect is not known for sure is refused as a whole, since a wrong answer is worse than none.
 package find
 
 import (
@@ -53,7 +53,7 @@ type Step struct {
 // Step evaluates the expression for one entry.
 func (c *Cursor) Step(entry *walk.Entry) Step {
 	q := c.query
-	f := &file{entry: entry, path: c.prefix + entry.Name, name: entry.Name, kind: entry.Type}
+	f := &file{entry: entry, path: c.prefix + entry.Name, name: entry.Name, kind: entry.Type, depth: c.depth}
 	if c.depth == 0 {
 		f.path, f.name = c.prefix, path.Base(c.prefix)
 	}
@@ -100,6 +100,7 @@ type file struct {
 	entry      *walk.Entry
 	path, name string
 	kind       fs.FileMode
+	depth      int
 	// target is set for a link that was followed.
 	target *walk.Stat
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 	"strconv"
 	"time"
@@ -24,12 +23,12 @@ type test func(*file) bool
 // Query compiles the expression. The reader of the output expects names that end
 // in NUL, or else in a newline; what find prints in the other form is not for it.
 func (c Command) Query(nul bool, now time.Time) (*Query, error) {
-	p := &parser{command: c.cmd, nul: nul, now: now, agesFrom: now, query: &Query{maxDepth: math.MaxInt}}
-	if runtime.GOOS == "darwin" {
+	p := &parser{command: c.cmd, bsd: c.bsd, nul: nul, now: now, agesFrom: now, query: &Query{maxDepth: math.MaxInt}}
+	if c.bsd {
 		p.syntax = basic
 	}
 	for _, option := range c.options {
-		p.option(option.Text)
+		p.option(option)
 	}
 	if slices.ContainsFunc(c.Roots, func(root shell.Word) bool { return !root.Known() }) {
 		return nil, fmt.Errorf("%w: an unknown word may be a test", ErrUnsupported)
@@ -56,14 +55,16 @@ func (c Command) Query(nul bool, now time.Time) (*Query, error) {
 
 // parser keeps its first error and then reads no more.
 type parser struct {
-	command *shell.Command
-	nul     bool
+	command  *shell.Command
+	bsd, nul bool
 	// agesFrom is now, or the end of today after -daystart.
 	now, agesFrom time.Time
 
 	words   []string
 	nesting int
 	syntax  syntax
+	// sizesInBytes is set once a -size of BSD find has had a unit.
+	sizesInBytes bool
 	// acts is set by any action, which takes the place of the implied -print.
 	acts, prints bool
 	query        *Query
@@ -128,6 +129,8 @@ func (p *parser) option(name string) {
 		p.query.followDepth = math.MaxInt
 	case "-E":
 		p.syntax = extended
+	case "-d":
+		p.query.depthFirst = true
 	case "-x":
 		p.query.sameDevice = true
 	case "-s", "-O0", "-O1", "-O2", "-O3", "--":
@@ -185,7 +188,7 @@ func (p *parser) term() test {
 		return inner
 	}
 	name := p.next()
-	for _, read := range []func(string) test{p.setting, p.action, p.nameTest, p.statTest, p.timeTest} {
+	for _, read := range []func(string) test{p.bsdTest, p.setting, p.action, p.nameTest, p.statTest, p.timeTest} {
 		if t := read(name); t != nil {
 			return t
 		}

@@ -55,6 +55,9 @@ func relevantNodes(call *syntax.CallExpr, redirects []*syntax.Redirect, f frame)
 
 func (r *Reader) expandAndRun(call *syntax.CallExpr, redirects []*syntax.Redirect, f frame) result {
 	words := r.fields(f, call.Args...)
+	if r.err != nil {
+		return result{}
+	}
 	if len(words) == 0 {
 		return r.bareCall(call.Assigns, redirects, f)
 	}
@@ -99,7 +102,7 @@ func (r *Reader) bareCall(assigns []*syntax.Assign, redirects []*syntax.Redirect
 
 func (r *Reader) newCommand(words []Word, writes []Redirect, f frame) *Command {
 	return &Command{
-		Words: words, Env: r.env, Dir: r.dir, Elsewhere: r.elsewhere, Via: r.via,
+		Words: words, Env: r.env, Dir: r.dir, Host: r.options.Host, Elsewhere: r.elsewhere, Via: r.via,
 		Stdin: f.stdin, Writes: writes, Stdout: f.stdoutFile,
 		Unordered: f.unordered, Vacant: f.vacant, Supposed: f.supposed, Branch: f.within,
 	}

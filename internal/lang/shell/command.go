@@ -4,6 +4,8 @@ import (
 	"iter"
 	"path"
 	"strings"
+
+	"shellfirm/internal/sys/host"
 )
 
 // Constructs that are not programs are reported under names that no program has.
@@ -26,6 +28,8 @@ type Command struct {
 	// Dir is the absolute directory that the command runs in, or empty if it
 	// cannot be known.
 	Dir string
+	// Host is the machine that the line is typed on. Nil is taken for Linux.
+	Host *host.Host
 	// Elsewhere names the program that carries the command off this machine's
 	// file system, such as "ssh" or "docker". Dir is then empty.
 	Elsewhere string
@@ -94,12 +98,15 @@ type Redirect struct {
 }
 
 // Program returns the name of the program without its folder, or "" if the
-// command has none.
+// command has none. A Mac finds "RM" as "rm", so there it is in lower case.
 func (c *Command) Program() string {
 	if len(c.Words) == 0 {
 		return ""
 	}
 	name := c.Words[0].Text
+	if c.OnMac() {
+		name = strings.ToLower(name)
+	}
 	return name[strings.LastIndexByte(name, '/')+1:]
 }
 

@@ -17,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/paths"
 )
 
@@ -28,6 +29,8 @@ type Options struct {
 	Dir       string
 	LookupEnv func(name string) (string, bool)
 	Paths     *paths.Resolver
+	// Host is passed on to each command.
+	Host *host.Host
 	// AssumeEmpty reads the line as it runs on a bad day: variables that are not
 	// visibly set are unset, and substitutions print nothing.
 	AssumeEmpty bool

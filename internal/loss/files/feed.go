@@ -95,7 +95,7 @@ func (o *operation) addListing(file effect.File, from *shell.Command) bool {
 
 // list returns the lines that a plain ls prints into a pipe, in any order.
 func list(ls *shell.Command) ([]string, bool) {
-	args := argv.Grammar{}.Parse(ls.Args())
+	args := argv.Grammar{}.For(ls).Parse(ls.Args())
 	operands := args.Operands
 	if len(operands) == 0 {
 		operands = shell.Literals(".")

@@ -96,10 +96,7 @@ func vitalFolder(dir string) bool {
 	if !path.IsAbs(dir) {
 		return dir == "$HOME" || dir == "${HOME}" || strings.HasPrefix(dir, "~") && !strings.Contains(dir, "/")
 	}
-	top, rest, _ := strings.Cut(strings.TrimPrefix(dir, "/private/"), "/")
-	if top == "" {
-		top, rest, _ = strings.Cut(rest, "/")
-	}
+	top, rest, _ := strings.Cut(paths.WithoutPrivate(dir)[1:], "/")
 	switch top {
 	case "", "bin", "boot", "dev", "etc", "lib", "lib32", "lib64", "libx32", "proc", "sbin", "sys", "System":
 		return true

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 
 	"shellfirm/internal/effect"
@@ -178,7 +177,7 @@ func cline(h host.Host) Agent {
 
 // appConfig returns the folder of a desktop program's settings, which on macOS is onMac within the home.
 func appConfig(h host.Host, onMac string) string {
-	if runtime.GOOS == "darwin" {
+	if h.System == host.MacOS {
 		return filepath.Join(h.Home(), onMac)
 	}
 	return xdgConfig(h)

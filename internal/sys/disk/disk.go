@@ -17,6 +17,6 @@ type View struct {
 
 // NewView returns a view that has seen nothing yet.
 func NewView(h host.Host) View {
-	resolver := new(paths.Resolver)
+	resolver := &paths.Resolver{IgnoresCase: h.IgnoresCase}
 	return View{h, resolver, git.NewRepositories(h, resolver)}
 }

@@ -37,6 +37,8 @@ type Snapshot struct {
 	converted, ignored func() ([]string, error)
 	// preload asks git side by side for all that judging tracked files takes.
 	preload func()
+	// byLowerCase finds the index entry of a file whose name has changed only in letter case.
+	byLowerCase func() map[string]int
 	// indexTime is when the index was written.
 	indexTime time.Time
 }
@@ -50,6 +52,14 @@ func (r *Repo) snapshot(ctx context.Context, path string) *Snapshot {
 		s.indexTime = info.ModTime()
 	}
 	s.Index = sync.OnceValues(func() (Index, error) { return r.index(ctx, s.only) })
+	s.byLowerCase = sync.OnceValue(func() map[string]int {
+		index, _ := s.Index() // Its error is reported where it is asked for.
+		positions := make(map[string]int, len(index))
+		for at, entry := range index {
+			positions[strings.ToLower(entry.Path)] = at
+		}
+		return positions
+	})
 	s.Head = sync.OnceValues(func() (Tree, error) {
 		tree, err := s.Tree(ctx, "HEAD")
 		if err != nil {
@@ -88,6 +98,9 @@ func (r *Repo) snapshot(ctx context.Context, path string) *Snapshot {
 func (s *Snapshot) IsCommitted(path string, stat *unix.Stat_t) (held bool, content ID, err error) {
 	index, err := s.Index()
 	at, tracked := index.search(path)
+	if !tracked && s.Config.Bool("core.ignorecase", false) {
+		at, tracked = s.byLowerCase()[strings.ToLower(path)]
+	}
 	if err != nil || !tracked {
 		return false, "", err
 	}
@@ -99,7 +112,7 @@ func (s *Snapshot) IsCommitted(path string, stat *unix.Stat_t) (held bool, conte
 		return false, "", err
 	}
 	entry, trusted := index[at], index[at]
-	if listed(converted, path) || entry.AssumeUnchanged || entry.SkipWorktree {
+	if listed(converted, entry.Path) || entry.Path != path || entry.AssumeUnchanged || entry.SkipWorktree {
 		trusted = nil // What the index says of this file is no proof of its bytes.
 	}
 	if content = s.working(path, trusted, stat).ID; content == "" {

@@ -25,12 +25,17 @@ type Host struct {
 	UID int
 	// Now tells the time.
 	Now func() time.Time
+	// System decides how the standard utilities read their arguments.
+	System System
+	// IgnoresCase reports whether a folder's disk takes "SRC" for "src". Nil means that none does.
+	IgnoresCase func(dir string) bool
 }
 
 // Current returns the host that this process runs on.
 func Current() Host {
 	dir, _ := os.Getwd() // A shell in a removed folder still needs its guard.
-	return Host{Dir: dir, Env: os.Environ(), UID: os.Geteuid(), Now: time.Now}
+	system, ignoresCase := thisSystem()
+	return Host{Dir: dir, Env: os.Environ(), UID: os.Geteuid(), Now: time.Now, System: system, IgnoresCase: ignoresCase}
 }
 
 // LookupEnv returns an environment variable and whether it is set.
@@ -62,8 +67,8 @@ func (h Host) TempDir() string {
 
 // InTempDir reports whether a clean path lies below one of the temporary folders.
 func (h Host) InTempDir(file string) bool {
-	roots := []string{h.TempDir(), "/tmp", "/var/tmp", "/var/folders", "/private/tmp", "/private/var/tmp", "/private/var/folders"}
-	home := h.Home()
+	roots := []string{paths.WithoutPrivate(h.TempDir()), "/tmp", "/var/tmp", "/var/folders"}
+	file, home := paths.WithoutPrivate(file), paths.WithoutPrivate(h.Home())
 	return slices.ContainsFunc(roots, func(root string) bool {
 		if root == "/" || file == root || !paths.Within(file, root) {
 			return false

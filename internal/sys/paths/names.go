@@ -42,8 +42,9 @@ func Precious(file string) bool {
 // Vital reports whether a machine stops booting or letting people in without the file.
 func Vital(file string) bool {
 	const vital = " / /bin /boot /dev /etc /home /lib /lib64 /opt /root /sbin /usr /var /usr/bin /usr/lib /usr/sbin /var/lib" +
-		" /System /Library /Users /Applications /bin/sh /bin/bash /usr/bin/sudo" +
-		" /etc/passwd /etc/shadow /etc/group /etc/sudoers /etc/fstab /etc/crypttab /etc/ssh "
+		" /System /Library /Users /Applications /private /bin/sh /bin/bash /usr/bin/sudo" +
+		" /etc/passwd /etc/master.passwd /etc/shadow /etc/group /etc/sudoers /etc/fstab /etc/crypttab /etc/ssh "
+	file = WithoutPrivate(file)
 	name := path.Base(file)
 	return !strings.Contains(file, " ") && strings.Contains(vital, " "+file+" ") || path.Dir(file) == "/home" || path.Dir(file) == "/Users" ||
 		strings.HasPrefix(file, "/boot/") && (strings.HasPrefix(name, "vmlinu") || strings.HasPrefix(name, "initr") || name == "grub.cfg") ||

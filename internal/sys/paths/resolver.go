@@ -21,7 +21,12 @@ const (
 // link's target, and "link/.." is the folder above the target. It remembers
 // folders, since the operands of a glob share theirs. The zero value is ready,
 // and is safe for concurrent use.
-type Resolver struct{ folders sync.Map }
+type Resolver struct {
+	// IgnoresCase, if set, tells the folders in which a name is found in any letter case.
+	IgnoresCase func(dir string) bool
+
+	folders, spellings sync.Map
+}
 
 // Location is where a path leads.
 type Location struct {
@@ -50,7 +55,9 @@ func (r *Resolver) locate(file string, depth int) Location {
 		return r.folder(file, depth)
 	}
 	at := r.folder(dir, depth)
-	if at.Path+"/" == dir { // This is the usual case, and spares a copy.
+	if onDisk := r.spelled(at.Path, name); onDisk != name {
+		at.Path = path.Join(at.Path, onDisk)
+	} else if at.Path+"/" == dir { // This is the usual case, and spares a copy.
 		at.Path = file
 	} else {
 		at.Path = path.Join(at.Path, name)
@@ -87,7 +94,7 @@ func (r *Resolver) folder(dir string, depth int) Location {
 	}
 	above, name := path.Split(dir)
 	at := r.folder(above, depth)
-	at.Path = path.Join(at.Path, name)
+	at.Path = path.Join(at.Path, r.spelled(at.Path, name))
 	if at.Err == nil {
 		info, err := os.Lstat(at.Path)
 		if err == nil && info.Mode().Type() == fs.ModeSymlink {

@@ -15,6 +15,9 @@ func init() {
 		if strings.HasSuffix(cmd.Program(), "sed") {
 			grammar = argv.Valued("-e --expression -f --file -l")
 		}
+		if cmd.Program() == "sed" && cmd.IsBSD() { // Its -i always takes a suffix.
+			return argv.Valued("-e -f -i").For(cmd).Parse(cmd.Args())
+		}
 		grammar.Attached = []string{"-i", "-M"}
 		return grammar.Parse(cmd.Args())
 	}

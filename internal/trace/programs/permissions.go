@@ -30,7 +30,7 @@ func parseChmod(cmd *shell.Command) argv.Args {
 		}
 		return isMode
 	})
-	args := argv.Grammar{Abbreviated: true, Valued: []string{"--reference"}}.Parse(words)
+	args := argv.Grammar{Abbreviated: true, Valued: []string{"--reference"}}.For(cmd).Parse(words)
 	if len(clauses) > 0 {
 		args.Operands = slices.Insert(args.Operands, 0, shell.Join(clauses, ","))
 	}

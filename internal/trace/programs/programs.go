@@ -74,7 +74,7 @@ func Describe(ctx context.Context, cmd *shell.Command, view disk.View, d Disk) *
 	if p.parse != nil {
 		c.Args = p.parse(cmd)
 	} else {
-		c.Args = argv.Grammar{Valued: strings.Fields(p.valued), Abbreviated: known}.Parse(cmd.Args())
+		c.Args = argv.Grammar{Valued: strings.Fields(p.valued), Abbreviated: known}.For(cmd).Parse(cmd.Args())
 	}
 	switch {
 	case p.describe == nil:

@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"cmp"
 	"os"
 	"path"
 	"strings"
@@ -110,6 +111,12 @@ func cp(c call) {
 		c.mayChange(effect.Edit, t.sources...)
 	case !c.Args.Has("--remove-destination"):
 		t.reach.InPlace, t.reach.Named, t.reach.Met = true, effect.TouchTarget, effect.TouchTarget
+	}
+	if t.reach.Tree && c.Command.Program() == "cp" && c.Command.IsBSD() {
+		t.nameOf = func(source string) string {
+			_, name := path.Split(source)
+			return cmp.Or(name, ".") // To BSD cp, "src/" is what the folder holds.
+		}
 	}
 	c.Opaque = c.Opaque || c.Args.Has("--parents")
 	t.record()

@@ -1,0 +1,3 @@
+package host
+
+func thisSystem() (system System, ignoresCase func(dir string) bool) { return Linux, nil }
