@@ -56,22 +56,33 @@ func (r *Reader) fields(f frame, words ...*syntax.Word) []Word {
 }
 
 func (r *Reader) bashFields(f frame, words ...*syntax.Word) []Word {
+	if r.refusesBraces(words) {
+		return nil
+	}
 	fields := make([]Word, 0, len(words))
 	for _, word := range words {
-		if text := word.Lit(); text != "" && !strings.ContainsAny(text, `\{*?[~(`) {
+		if text := word.Lit(); isPlain(text) {
 			r.spend(1, len(text))
 			fields = append(fields, r.gaps.decode(text))
 			continue
 		}
 		e, resolved := r.newExpansion(word, f)
 		for _, variant := range r.braces(resolved) {
-			if r.err == nil {
+			switch text := variant.Lit(); {
+			case r.err != nil:
+			case isPlain(text) && !r.gaps.within(text):
+				r.spend(1, len(text))
+				fields = append(fields, Literal(text))
+			default:
 				fields = e.appendFields(fields, variant)
 			}
 		}
 	}
 	return fields
 }
+
+// isPlain reports whether unquoted text is a word that expands to itself.
+func isPlain(text string) bool { return text != "" && !strings.ContainsAny(text, `\{*?[~(`) }
 
 // appendFields expands a word that has no braces left.
 func (e *expansion) appendFields(fields []Word, word *syntax.Word) []Word {
@@ -200,6 +211,9 @@ func (r *Reader) source(node syntax.Node) string {
 // braces returns the words that the braces of one word stand for. If they are
 // too many its ranges become unknown, since only a list can hide a flag or a name.
 func (r *Reader) braces(word *syntax.Word) []*syntax.Word {
+	if r.err != nil { // The line is refused already, and each further word could cost 10,000.
+		return nil
+	}
 	syntax.SplitBraces(word)
 	words, ok := braceWords(word)
 	if !ok {

@@ -4,7 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // Past one of these limits a line is refused with a [*LimitError].
@@ -106,4 +111,73 @@ func (r *Reader) mayUnroll() bool {
 	w.iterations++
 	return w.iterations <= maxIterations &&
 		w.statements < maxStatements/2 && w.words < maxExpandedWords/2 && w.bytes < maxExpandedBytes/2
+}
+
+// holdsTooManyCommands reports whether text spells out more commands than may be read.
+// Only the parser can tell an operator from quoted text, but its tree is some 200 times the
+// size of the text. So it gets the shortest start that could be past the limit, and then longer ones.
+func holdsTooManyCommands(text string, language syntax.LangVariant) bool {
+	if len(text) < 2*maxStatements {
+		return false
+	}
+	isOperator := func(at int) bool { return at < len(text) && strings.IndexByte(";&|\n)`", text[at]) >= 0 }
+	ends, enough := 0, maxStatements+MaxDepth
+	for at := 1; at <= len(text); at++ {
+		if isOperator(at) && !isOperator(at-1) {
+			ends++
+		}
+		if ends < enough && (at < len(text) || ends < maxStatements) {
+			continue
+		}
+		stmts, _ := parseAs(text[:at], language, MaxDepth) // What stands before an error still counts.
+		count := 0
+		syntax.Walk(&syntax.File{Stmts: stmts}, func(node syntax.Node) bool {
+			if _, isStatement := node.(*syntax.Stmt); isStatement {
+				count++
+			}
+			return count <= maxStatements
+		})
+		if count > maxStatements {
+			return true
+		}
+		enough *= 2
+	}
+	return false
+}
+
+// refusesBraces refuses words whose braces stand for more than may be expanded, without expanding any.
+func (r *Reader) refusesBraces(words []*syntax.Word) bool {
+	if len(words)*maxBraceWords <= maxExpandedWords {
+		return false
+	}
+	total := 0
+	for _, word := range words {
+		if split := (syntax.Word{Parts: slices.Clone(word.Parts)}); syntax.SplitBraces(&split) {
+			total += countBraceWords(&split) % (maxBraceWords + 1) // A word with too many is not expanded.
+		}
+	}
+	return total > maxExpandedWords && !r.spend(total, 0)
+}
+
+// countBraceWords counts up to one more than [maxBraceWords]. A range of letters or with a step counts as one.
+func countBraceWords(word *syntax.Word) int {
+	count := 1
+	for _, part := range word.Parts {
+		braces, ok := part.(*syntax.BraceExp)
+		if !ok {
+			continue
+		}
+		choices := 0
+		if !braces.Sequence {
+			for _, element := range braces.Elems {
+				choices += countBraceWords(element)
+			}
+		} else if len(braces.Elems) == 2 {
+			from, _ := strconv.ParseInt(braces.Elems[0].Lit(), 10, 32)
+			to, _ := strconv.ParseInt(braces.Elems[1].Lit(), 10, 32)
+			choices = int(max(to-from, from-to)) + 1
+		}
+		count = min(count*max(choices, 1), maxBraceWords+1)
+	}
+	return count
 }

@@ -17,7 +17,11 @@ const maxMissingClosers = 8
 func (r *Reader) readText(text string, f frame) result {
 	stmts, broken := r.parse(text)
 	res := r.statements(stmts, f)
-	for _, piece := range splitLoosely(broken) {
+	pieces := splitLoosely(broken)
+	if len(pieces) > maxStatements {
+		r.Refuse(&LimitError{"commands", maxStatements})
+	}
+	for _, piece := range pieces {
 		if r.err != nil {
 			break
 		}
@@ -34,6 +38,10 @@ func (r *Reader) parse(text string) (stmts []*syntax.Stmt, broken string) {
 	own, other := syntax.LangBash, syntax.LangZsh
 	if r.dialect == Zsh {
 		own, other = other, own
+	}
+	if holdsTooManyCommands(text, own) {
+		r.Refuse(&LimitError{"commands", maxStatements})
+		return nil, ""
 	}
 	stmts, err := parseAs(text, own, 0)
 	if err == nil {
