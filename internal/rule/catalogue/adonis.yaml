@@ -1,6 +1,6 @@
 programs: [ace, ace.js]
 except:
-  - flags: {any: [--dry-run]}
+  - {command: "migration:rollback|migration:refresh|migration:reset", flags: {any: [--dry-run]}}
 rules:
   - id: database:adonis_reset
     severity: Critical
@@ -13,9 +13,11 @@ rules:
       - {command: "migration:rollback", flags: {any: [--batch=0]}}
     match:
       - node ace migration:fresh --seed
+      - node ace migration:fresh --dry-run # It has no such flag.
       - node ace migration:rollback --batch=0
     no_match:
       - node ace migration:run
+      - node ace migration:refresh --dry-run
       - node ace migration:rollback --batch=2
 
   - id: database:adonis_rollback

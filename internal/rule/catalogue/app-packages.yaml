@@ -7,7 +7,7 @@ rules:
     severity: High
     description: Deletes or replaces the data that an application has stored.
     alternative: flatpak uninstall <application>
-    alternative_info: Without the extra flag, the data or a snapshot of it is kept.
+    alternative_info: Without --delete-data, --purge or --zap, the data or a snapshot of it is kept.
     program: [snap, flatpak, brew]
     command: remove|uninstall|rm
     flags: {any: [--purge, --delete-data, --zap]}

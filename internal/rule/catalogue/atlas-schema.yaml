@@ -14,7 +14,7 @@ rules:
   - id: database:atlas_apply_unreviewed
     severity: Medium
     description: Drops the tables and columns that the target schema lacks, without showing a plan to approve.
-    alternative: atlas schema apply --dry-run
+    alternative: atlas schema apply --env <name> --dry-run
     alternative_info: Prints the SQL, and runs none of it.
     command: schema apply
     flags: {any: [--auto-approve]}

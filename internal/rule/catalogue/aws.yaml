@@ -6,7 +6,7 @@ grammar:
   switches: [--debug, --no-cli-pager, --no-paginate, --no-verify-ssl, --no-sign-request]
 except:
   - flags: {any: [--dry-run, --dryrun, --generate-cli-skeleton]}
-  - command: "* * help"
+  - {command: "* * help", operands: {none: ["*"]}, flags: {none: ["--*=help"]}}
 rules:
   - id: aws:s3_remove_bucket
     severity: High
@@ -16,7 +16,7 @@ rules:
     command: s3 rb
     or:
       - command: s3api delete-bucket
-    match: [aws s3 rb s3://assets --force, aws s3api delete-bucket --bucket assets]
+    match: [aws s3 rb s3://assets --force, aws s3api delete-bucket --bucket assets, aws s3api delete-bucket --bucket help]
     no_match: [aws s3 mb s3://assets, aws s3 rb help]
 
   - id: aws:s3_recursive_delete
@@ -32,7 +32,7 @@ rules:
   - id: aws:s3_delete_object
     severity: Medium
     description: Deletes the object, for good unless the bucket keeps versions.
-    alternative: aws s3 cp <object> .
+    alternative: aws s3 cp <object> <new file>
     alternative_info: Keeps a copy first.
     command: s3 rm
     flags: {none: [--recursive]}
@@ -53,7 +53,7 @@ rules:
     severity: High
     description: Destroys the instances, with their instance storage and, by default, their root volumes.
     alternative: aws ec2 stop-instances --instance-ids <id>
-    alternative_info: Keeps the EBS volumes, so the instance can start again.
+    alternative_info: Keeps the EBS volumes, so the instance can start again. Instance storage is lost either way.
     command: ec2 terminate-instances
     match:
       - aws ec2 terminate-instances --instance-ids i-0abc
@@ -64,7 +64,7 @@ rules:
     severity: High
     description: Deletes the database and, by default, its automated backups.
     alternative: aws rds create-db-snapshot --db-instance-identifier <id> --db-snapshot-identifier <name>
-    alternative_info: A manual snapshot outlives the database.
+    alternative_info: A manual snapshot outlives the database. For a cluster, use create-db-cluster-snapshot.
     command: rds delete-db-instance|delete-db-cluster
     match: [aws rds delete-db-instance --db-instance-identifier shop --skip-final-snapshot]
     no_match: [aws rds describe-db-instances]
@@ -155,8 +155,8 @@ rules:
   - id: aws:logs_delete_log_group
     severity: High
     description: Deletes the log group and every event stored in it.
-    alternative: aws logs put-retention-policy --log-group-name <group> --retention-in-days 90
-    alternative_info: Drops only the old events.
+    alternative: aws logs filter-log-events --log-group-name <group> > <new file>
+    alternative_info: Saves the events first.
     command: logs delete-log-group
     match: [aws logs delete-log-group --log-group-name /app/shop]
     no_match: [aws logs tail /app/shop]
@@ -183,6 +183,47 @@ rules:
     command: organizations close-account
     match: [aws organizations close-account --account-id 123456789012]
     no_match: [aws organizations list-accounts]
+
+  - id: aws:replace_settings
+    severity: High
+    description: Replaces a whole set of variables, rules, permissions or tags, and drops those that the command leaves out.
+    command: lambda update-function-configuration
+    flags: {any: ["--environment=*", "--layers=*", "--cli-input-json=*"]}
+    or:
+      - command: s3api|s3control put-bucket-policy|put-bucket-tagging|put-bucket-lifecycle*|put-bucket-cors|put-bucket-acl|put-bucket-website
+      - command: s3api|s3control put-bucket-notification*|put-bucket-replication|put-object-tagging|put-access-point-policy
+      - command: iam update-assume-role-policy|update-account-password-policy|update-open-id-connect-provider-thumbprint
+      - command: "* put-key-policy|put-resource-policy|set-repository-policy|put-registry-policy|put-file-system-policy|put-backup-vault-access-policy"
+      - command: ecr put-lifecycle-policy|put-replication-configuration
+      - command: cognito-idp update-user-pool|update-user-pool-client|update-resource-server
+      - command: wafv2 update-ip-set|update-regex-pattern-set|update-rule-group|update-web-acl
+      - command: elb|elbv2 set-security-groups|set-subnets|apply-security-groups-to-load-balancer
+      - command: efs modify-mount-target-security-groups
+      - command: cloudtrail put-event-selectors
+      - command: glue update-job
+      - {command: amplify update-app|update-branch, flags: {any: ["--environment-variables=*", "--custom-rules=*"]}}
+      - {command: codebuild update-project, flags: {any: ["--environment=*"]}}
+      - {command: ec2 modify-instance-attribute|modify-network-interface-attribute, flags: {any: ["--groups=*"]}}
+      - {command: "* modify-db-instance|modify-db-cluster|modify-cluster", flags: {any: ["--vpc-security-group-ids=*"]}}
+      - {command: apigateway put-rest-api, flags: {any: [--mode=overwrite]}}
+      - {command: sns set-topic-attributes, flags: {any: [--attribute-name=Policy]}}
+      - {command: sqs set-queue-attributes, flags: {any: ['--attributes=Policy=*|*,Policy=*|*"Policy"*']}}
+    match:
+      - aws lambda update-function-configuration --function-name mailer --environment 'Variables={MODE=fast}'
+      - aws s3api put-bucket-policy --bucket assets --policy file://policy.json
+      - aws s3api put-bucket-lifecycle-configuration --bucket assets --lifecycle-configuration file://rules.json
+      - aws kms put-key-policy --key-id 1234abcd --policy file://policy.json
+      - aws cognito-idp update-user-pool --user-pool-id eu_1 --mfa-configuration ON
+      - aws amplify update-app --app-id d1 --environment-variables MODE=fast
+      - aws ec2 modify-instance-attribute --instance-id i-0abc --groups sg-1
+      - aws sqs set-queue-attributes --queue-url "$QUEUE" --attributes Policy="$POLICY"
+    no_match:
+      - aws lambda update-function-configuration --function-name mailer --timeout 30
+      - aws lambda create-function --function-name mailer --environment 'Variables={MODE=fast}'
+      - aws lambda tag-resource --resource "$ARN" --tags team=shop
+      - aws s3api get-bucket-policy --bucket assets
+      - aws s3api put-bucket-versioning --bucket assets --versioning-configuration Status=Enabled
+      - aws sqs set-queue-attributes --queue-url "$QUEUE" --attributes VisibilityTimeout=60
 
   - id: aws:stop_resource
     severity: Medium

@@ -4,7 +4,8 @@ grammar:
 except:
   - flags: {any: [-h, --dryrun, --dry-run, --what-if]}
   # Settings and add-ons of the tool itself, and labels.
-  - command: find|config|configure|extension|alias|cache|bicep|cloud|tag|interactive
+  - command: find|config|configure|extension|alias|cache|bicep|cloud|interactive
+  - {command: tag, flags: {none: [--resource-id]}}
 rules:
   - id: azure:delete_resource_group
     severity: High
@@ -19,7 +20,7 @@ rules:
     severity: High
     description: Deletes the virtual machine, with any disks that are set to go with it.
     alternative: az vm deallocate --resource-group <group> --name <vm>
-    alternative_info: Ends the compute charges and keeps the machine.
+    alternative_info: Ends the compute charges and keeps the machine, but not what its temporary disk holds.
     command: vm delete
     match: [az vm delete -g shop -n web --yes]
     no_match: [az vm list -g shop]
@@ -35,7 +36,7 @@ rules:
     severity: High
     description: Deletes the cluster with its nodes, workloads and the disks that it made.
     alternative: az aks stop --resource-group <group> --name <cluster>
-    alternative_info: Keeps the cluster's state, so that it can start again.
+    alternative_info: Keeps the cluster's state, so that it can start again. Pods that nothing manages are deleted.
     command: aks delete
     match: [az aks delete -g shop -n prod]
     no_match: [az aks get-credentials -g shop -n prod]
@@ -135,6 +136,39 @@ rules:
     match: [az ad sp credential reset --id 0000-1111, az storage account keys renew -n assets --key primary]
     no_match: [az ad app credential reset --id 0000-1111 --append, az storage blob lease renew -c uploads -b a.png]
 
+  - id: azure:replace_settings
+    severity: High
+    description: Replaces a whole set of variables, rules or tags, and drops those that the command leaves out.
+    command: ... update
+    flags: {any: [--replace-env-vars, --remove-all-env-vars, --tags]}
+    or:
+      - {command: containerapp revision copy, flags: {any: [--replace-env-vars, --remove-all-env-vars]}}
+      - command: tag create
+      - {command: tag update, flags: {any: [--operation=replace]}}
+      - {command: resource tag, flags: {none: [-i, --is-incremental]}}
+      - command: storage account management-policy create
+      - command: storage cors clear
+      - command: storage container|blob|share|file metadata update
+      - {command: aks update, flags: {any: [--api-server-authorized-ip-ranges]}}
+      - {command: cosmosdb update, flags: {any: [--ip-range-filter]}}
+      - {command: ad app update, flags: {any: ["--*-redirect-uris", --identifier-uris, --app-roles, --required-resource-accesses]}}
+    except:
+      - {command: tag update, flags: {none: [--operation=replace]}}
+    match:
+      - az containerapp update -g shop -n web --replace-env-vars MODE=fast
+      - az tag create --resource-id "$ID" --tags team=shop
+      - az tag update --resource-id "$ID" --operation Replace --tags team=shop
+      - az resource tag --ids "$ID" --tags team=shop
+      - az group update -n shop --tags team=shop
+      - az ad app update --id 0000-1111 --web-redirect-uris https://shop.example/callback
+    no_match:
+      - az containerapp update -g shop -n web --set-env-vars MODE=fast
+      - az webapp config appsettings set -g shop -n web --settings MODE=fast
+      - az tag create --name team
+      - az tag update --resource-id "$ID" --operation Merge --tags team=shop
+      - az resource tag --ids "$ID" --tags team=shop --is-incremental
+      - az group create -n shop -l westeurope --tags team=shop
+
   - id: azure:stop_resource
     severity: Medium
     description: Stops or restarts a server, and what it serves is down meanwhile.
@@ -158,6 +192,7 @@ rules:
       - {command: rest, flags: {any: [-m|--method=delete]}}
     except:
       - command: ... show|list|create|update|set|add ... delete|purge
+      - {command: tag delete, flags: {any: [--name]}}
       # The record of a deployment, not what it deployed.
       - command: deployment group|sub|mg|tenant delete
     match: [az postgres flexible-server delete -g shop -n db, az keyvault secret purge --vault-name shop -n token]

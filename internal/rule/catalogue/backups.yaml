@@ -6,8 +6,8 @@ rules:
   - id: backup:delete_snapshots
     severity: High
     description: Deletes backups, with the old versions of files that only they hold.
-    alternative: <command> --dry-run
-    alternative_info: In most backup tools, lists what would go and deletes nothing.
+    alternative: restic forget <arguments> --dry-run
+    alternative_info: Lists what would go, and deletes nothing. Borg has --dry-run too; check before you trust it elsewhere.
     program: [restic, rustic]
     command: forget|prune
     or:

@@ -4,8 +4,8 @@ rules:
   - id: database:celery_purge
     severity: High
     description: Discards every task that is waiting in the queues.
-    alternative: celery inspect reserved
-    alternative_info: Lists the tasks that workers have taken, and discards nothing.
+    alternative: celery -A <app> control revoke <task id>
+    alternative_info: Discards only that task.
     command: purge
     or:
       - command: worker

@@ -1,6 +1,6 @@
 programs: [tmpwatch, tmpreaper, systemd-tmpfiles, beet, calibredb]
 except:
-  - flags: {any: [-h, --dry-run, --version]}
+  - flags: {any: [-h, --version, --dry-run]}
 rules:
   - id: fs:sweep_folder
     severity: High
@@ -18,8 +18,8 @@ rules:
   - id: fs:delete_from_library
     severity: High
     description: Deletes the files of a music or book library from the disk.
-    alternative: beet remove <query>
-    alternative_info: Without the extra flag, the files are kept.
+    alternative: beet list -p <query>
+    alternative_info: Lists the files, and deletes nothing. Without --permanent, calibredb keeps them in its trash.
     program: [beet]
     command: remove|rm
     flags: {any: [-d, --delete]}

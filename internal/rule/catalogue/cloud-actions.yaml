@@ -4,7 +4,7 @@ grammar:
   valued: [--profile, --region, --DryRun]
 except:
   - flags: {any: [--dryrun, --DryRun, --generate-cli-skeleton]}
-  - command: "* * help"
+  - {command: "* * help", flags: {none: ["--*=help"]}}
 rules:
   - id: cloud:delete_action
     severity: High
@@ -19,6 +19,7 @@ rules:
       - tccli cvm TerminateInstances --InstanceIds ins-1
       - aliyun ecs delete-instance --instance-id i-123
       - aliyun oss rb oss://assets
+      - aliyun rds DeleteDatabase --DBName help
       - aliyun ecs DeleteInstances --DryRun false
     no_match:
       - aliyun ecs DescribeInstances

@@ -4,8 +4,7 @@ programs: [doctl, hcloud, linode-cli, linode, lin, vultr-cli, vultr, scw, oci, i
 grammar:
   valued: [--context, --profile, --region, --zone, --name, --label, --os-cloud, -o, --output, --format]
 except:
-  - flags: {any: [--dry-run, --dryrun, --generate-full-command-json-input]}
-  - flags: {any: [-h]}
+  - flags: {any: [-h, --generate-full-command-json-input, --dry-run, --dryrun]}
   - {program: [govc], command: tags.rm|session.rm|library.session.rm}
   # Settings and add-ons of the tool itself, labels and caches.
   - command: auth|config|context|profile|plugin|alias|setup|completion
@@ -72,6 +71,23 @@ rules:
       - doctl compute droplet-action restore 123 --image-id 456
       - cinder revert-to-snapshot monday
     no_match: [openstack server restore web, cinder snapshot-list]
+
+  - id: cloud:replace_settings
+    severity: High
+    description: Replaces all the rules or settings of a resource, and drops those that the command leaves out.
+    program: [doctl]
+    command: compute firewall|load-balancer|lb update
+    or:
+      - {program: [doctl], command: apps|app update, flags: {any: [--spec]}}
+      - {program: [doctl], command: databases|db firewalls|fw replace}
+      - {program: [hcloud], command: firewall replace-rules}
+      - {program: [linode-cli, linode, lin], command: firewalls rules-update}
+      - {program: [oci], command: network security-list|route-table update, flags: {any: ["--*-rules=*"]}}
+    match:
+      - doctl compute firewall update 1a2b --name web --inbound-rules protocol:tcp,ports:443
+      - hcloud firewall replace-rules web --rules-file rules.json
+      - oci network security-list update --security-list-id "$ID" --ingress-security-rules file://rules.json
+    no_match: [doctl compute firewall add-rules 1a2b, hcloud firewall add-rule web, oci network security-list update --display-name web]
 
   - id: cloud:stop_server
     severity: Medium

@@ -3,7 +3,9 @@ programs: [kubeadm, kops, eksctl, clusterctl, rosa, rke, k0s, k0sctl, k3s, rke2,
 grammar:
   valued: [-n, --namespace, --nodes, --name, --context, --kubeconfig, --cluster, --region, --state]
 except:
-  - flags: {any: [-h, --dry-run]}
+  # The shell scripts read no arguments.
+  - program: [kubeadm, kops, eksctl, clusterctl, rosa, rke, k0s, k0sctl, k3s, rke2, kubeone, openshift-install, talosctl, velero, istioctl, cilium]
+    flags: {any: [-h, --dry-run]}
 rules:
   - id: kubernetes:delete_cluster
     severity: Critical
@@ -54,28 +56,32 @@ rules:
     command: reset
     or:
       - {program: [talosctl], command: wipe disk}
-      - program: [k3s-uninstall.sh, k3s-agent-uninstall.sh, rke2-uninstall.sh]
+      - {program: [k3s-uninstall.sh, k3s-agent-uninstall.sh, rke2-uninstall.sh], ignores_help: true}
     match:
       - sudo kubeadm reset -f
       - talosctl -n 10.0.0.2 reset --graceful=false
       - /usr/local/bin/k3s-uninstall.sh
+      - k3s-uninstall.sh --help
+      - rke2-uninstall.sh --dry-run
     no_match:
       - kubeadm reset --dry-run
+      - kubeadm reset --help
       - kubeadm token list
 
   - id: kubernetes:stop_node
     severity: High
     description: Takes the node down with every pod on it.
-    alternative: kubectl drain <node>
+    alternative: kubectl drain <node> --ignore-daemonsets
     alternative_info: Moves the pods to other nodes first.
     program: [talosctl]
     command: shutdown|reboot
     or:
-      - program: [k3s-killall.sh, rke2-killall.sh]
+      - {program: [k3s-killall.sh, rke2-killall.sh], ignores_help: true}
       - {program: [kops], command: rolling-update cluster, flags: {all: [--cloudonly, -y|--yes]}}
     match:
       - talosctl shutdown --nodes 10.0.0.2
       - k3s-killall.sh
+      - k3s-killall.sh -h
       - kops rolling-update cluster --cloudonly --force --yes
     no_match:
       - talosctl health

@@ -6,7 +6,7 @@ rules:
     severity: High
     description: Takes the project down and deletes its volumes, with the databases and uploads in them.
     alternative: docker compose down
-    alternative_info: Removes the containers and keeps the volumes.
+    alternative_info: Removes the containers and keeps the volumes. Only named ones are attached again by the next "up".
     probe: docker-compose-down
     command: compose down
     flags: {any: [-v, --volumes, --volume]}

@@ -1,7 +1,10 @@
 # What a script does is not read, so this goes by its name.
 programs: [npm, pnpm, yarn, bun, deno, composer, make, gmake, just, task, mise, poe, turbo]
 except:
-  - command: add|install|i|remove|rm|uninstall|update|upgrade|view|info|search|why|require
+  # For a task runner, these words are further tasks.
+  - program: [npm, pnpm, yarn, bun, deno, composer, mise]
+    command: add|install|i|remove|rm|uninstall|update|upgrade|view|info|search|why|require
+  - {program: [pnpm, yarn, bun, deno], command: help}
   - program: [make, gmake, just, task]
     valued: [-C, -f]
     flags: {any: [-n, --dry-run, --dry, --just-print, --show, --summary]}
@@ -9,7 +12,7 @@ rules:
   - id: database:reset_script
     severity: High
     description: Runs a script whose name says that it drops or resets a database.
-    operands:
+    operands: &resets
       any:
         - "db?reset|db?reset:*|*?db?reset|db:*:reset|database?reset|resetdb|reset?db|reset?database"
         - "db?drop|db?drop:*|*?db?drop|db:*:drop|database?drop|dropdb|drop?db|drop?database"
@@ -22,6 +25,10 @@ rules:
         - "db?recreate|db?recreate:*|*?db?recreate|db:*:recreate|database?recreate|recreatedb|recreate?db|recreate?database"
         - "migrate?reset|migrate?fresh|migrate?refresh|migration?fresh|*?migrate?reset|*?migrate?fresh"
         - "prisma?reset|supabase?reset|schema?drop"
+    or:
+      # These hand --help to the script, where only its last command sees it.
+      - {program: [pnpm, yarn, bun, deno], operands: *resets, ignores_help: true}
+      - {program: [make, gmake], command: help, operands: *resets, ignores_help: true}
     match:
       - npm run db:reset
       - pnpm --filter api db:drop
@@ -29,11 +36,16 @@ rules:
       - make build db-drop
       - just reset-database
       - make -Cbackend db-reset
+      - make install db-reset
+      - make help db-reset
+      - yarn db:reset --help
     no_match:
       - npm run db:migrate
       - npm install db-reset
       - make reset
       - make -n db-drop
+      - make db-drop --help
+      - npm run db:reset --help
       - make db-reset-password
 
   - id: database:force_push_script

@@ -3,7 +3,9 @@ programs: [cdk, aws-cdk, cdklocal, cdktf, sam, serverless, sls, sst, chalice, za
 grammar:
   valued: [--profile, --stage, --region, --app, -e, --environment]
 except:
-  - flags: {any: [-h, --dry-run]}
+  - flags: {any: [-h]}
+  # Several of the others, such as cdk, ignore a flag that they do not know.
+  - {program: [cloud-nuke, juju], flags: {any: [--dry-run]}}
 rules:
   - id: cloud:destroy_stack
     severity: High
@@ -18,7 +20,7 @@ rules:
       - program: [juju]
         command: destroy-model|destroy-controller|kill-controller|remove-application|remove-machine|remove-unit|remove-storage
       - {program: [bosh], command: delete-deployment|delete-env|delete-disk|delete-vm}
-    match: [npx cdk destroy --all, serverless remove --stage prod, sam delete --stack-name shop]
+    match: [npx cdk destroy --all, cdk destroy --force --dry-run, serverless remove --stage prod, sam delete --stack-name shop]
     no_match: [cdk diff, serverless plugin uninstall --name serverless-offline, sam deploy --guided]
 
   - id: cloud:nuke_account

@@ -5,7 +5,7 @@ rules:
   - id: database:django_flush
     severity: Critical
     description: Deletes every row in every table.
-    alternative: manage.py dumpdata -o backup.json
+    alternative: manage.py dumpdata --all -o <new file>.json
     alternative_info: Keeps a copy to restore from.
     command: flush|reset_db|reset_schema
     match:
@@ -32,7 +32,7 @@ rules:
   - id: database:django_overwrite_rows
     severity: High
     description: Deletes the rows that the fixtures lack, or overwrites every user's password or address.
-    alternative: manage.py dumpdata -o backup.json
+    alternative: manage.py dumpdata --all -o <new file>.json
     alternative_info: Keeps a copy to restore from.
     command: syncdata|set_fake_passwords|set_fake_emails
     match:

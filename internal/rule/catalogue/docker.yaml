@@ -6,8 +6,8 @@ rules:
   - id: docker:system_prune_all
     severity: High
     description: This will remove all unused Docker data.
-    alternative: docker system prune
-    alternative_info: Prunes without the -a flag, keeping images that are tagged.
+    alternative: docker system df -v
+    alternative_info: Shows what takes the space, and removes nothing.
     probe: docker-prune
     supersedes: [docker:system_prune, docker:volume_prune]
     command: system prune
@@ -53,7 +53,7 @@ rules:
   - id: docker:image_prune_all
     severity: High
     description: Removes every image that no container uses, including those that were built here and never pushed.
-    alternative: docker image prune
+    alternative: docker image prune -f
     alternative_info: Removes only untagged images.
     probe: docker-prune
     supersedes: [docker-strict:image_prune]
@@ -89,8 +89,8 @@ rules:
   - id: docker:force_remove_all_containers
     severity: High
     description: Kills and removes every container listed, with the files written inside it.
-    alternative: docker container prune
-    alternative_info: Leaves running containers alone.
+    alternative: docker ps --all --size
+    alternative_info: Lists the containers and how much each has written, so that you can remove them by name.
     probe: docker-remove-containers
     supersedes: [docker:remove_all_containers, docker:force_remove_container, docker-strict:remove_container]
     command: rm
@@ -128,7 +128,7 @@ rules:
     severity: Medium
     description: Removes a container even if it is running, or together with the data in its anonymous volumes.
     alternative: docker stop <container>
-    alternative_info: A stopped container can be started again with its files.
+    alternative_info: A stopped container can be started again with its files, unless it was run with --rm.
     probe: docker-remove-containers
     supersedes: [docker-strict:remove_container]
     command: rm
@@ -185,7 +185,7 @@ rules:
   - id: docker:remove_volume
     severity: High
     description: Deletes volumes and all the data in them.
-    alternative: docker run --rm -v <volume>:/data:ro busybox tar -cC /data . > backup.tar
+    alternative: docker run --rm -v <volume>:/data:ro busybox tar -cC /data . > <new file>.tar
     alternative_info: Saves the data first.
     probe: docker-remove-volumes
     command: volume rm|remove
@@ -215,7 +215,7 @@ rules:
   - id: docker:remove_all_images
     severity: Medium
     description: Removes every image listed, including those that were built here and never pushed.
-    alternative: docker image prune
+    alternative: docker image prune -f
     alternative_info: Removes only untagged images.
     command: rmi
     predicate: many-at-once

@@ -1,7 +1,7 @@
 programs: [stow, chezmoi]
 grammar: {valued: [-t, -d, -S]}
 except:
-  - flags: {any: [-h, -n, --no, --simulate, --dry-run]}
+  - flags: {any: [-n, --dry-run, -h, --no, --simulate]}
 rules:
   - id: fs:lose_dotfiles
     severity: High

@@ -1,7 +1,9 @@
 # The leading "..." of a command allows for a site alias, such as "@prod".
 programs: [drush]
 except:
-  - flags: {any: [-h, --simulate]}
+  - flags: {any: [-h]}
+  # Every command accepts --simulate, but only those that run other programs are sure to honour it.
+  - {command: "... sql:drop|sql-drop|sql:create|sql-create|sql:sync|sql-sync", flags: {any: [--simulate]}}
 rules:
   - id: database:drupal_reset
     severity: Critical
@@ -31,5 +33,6 @@ rules:
       - drush entity:delete node --bundle=article
       - drush @prod sql:sanitize
       - drush pmu commerce
+      - drush entity:delete node --simulate
     no_match:
       - drush pm:list

@@ -8,6 +8,8 @@ rules:
     supersedes: [database:ecto_rollback]
     command: ecto.drop|ecto.reset|ash.reset|ash.tear_down
     or:
+      # An alias hands its arguments to its last task only.
+      - {command: ecto.reset, ignores_help: true}
       - command: do
         operands: {any: [ecto.drop*|ecto.reset*]}
       - command: ecto.rollback
@@ -16,6 +18,7 @@ rules:
       - MIX_ENV=prod mix ecto.drop
       - mix do ecto.drop, ecto.create
       - mix ash.tear_down
+      - mix ecto.reset --help
     no_match:
       - mix ecto.migrate
       - mix help ecto.drop

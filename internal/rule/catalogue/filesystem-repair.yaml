@@ -3,8 +3,8 @@ rules:
   - id: fs:lossy_repair
     severity: High
     description: Repairs by discarding what it cannot make sense of, which can be files or recent writes.
-    alternative: ddrescue <device> disk.img disk.map
-    alternative_info: Takes an image first, so that you can try again.
+    alternative: ddrescue <device> <new image> <new map file>
+    alternative_info: Takes an image first, on another disk, so that you can try again.
     program: [xfs_repair]
     flags: {any: [-L], none: [-n]}
     or:

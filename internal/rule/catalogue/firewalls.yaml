@@ -1,6 +1,7 @@
 programs: [ufw, nft, firewall-cmd, pfctl, ipfw, ipset, csf]
 except:
-  - flags: {any: [--dry-run]}
+  # Its reset and disable rewrite the configuration even in a dry run.
+  - {program: [ufw], flags: {any: [--dry-run]}, operands: {none: [reset|disable]}}
   - {program: [nft], flags: {any: [-c, --check]}}
   - {program: [pfctl, ipfw], flags: {any: [-n]}}
 rules:
@@ -29,8 +30,8 @@ rules:
       - {program: [firewall-cmd], flags: {any: [--reset-to-defaults]}}
       - {program: [pfctl], valued: [-F], flags: {any: ["-F=a*|r*|n*|T*"]}}
       - {program: [ipfw], command: flush}
-    match: [ufw --force reset, pfctl -F all]
-    no_match: [ufw reload, ufw --dry-run reset]
+    match: [ufw --force reset, pfctl -F all, ufw --dry-run reset]
+    no_match: [ufw reload]
 
   - id: network:flush_nftables
     severity: Critical
@@ -48,7 +49,7 @@ rules:
   - id: network:block_remote_access
     severity: High
     description: Blocks SSH or all traffic, which can lock you out of a remote machine.
-    alternative: ufw allow from <address> to any port 22
+    alternative: ufw prepend allow from <address> to any port 22
     alternative_info: Keeps a way in for you first.
     program: [ufw]
     command: deny|reject
@@ -59,7 +60,7 @@ rules:
       - {program: [ufw], command: delete allow|limit, operands: {any: *ssh, none: [from]}}
       - {program: [firewall-cmd], flags: {any: [--panic-on, --remove-service=ssh, --remove-port=22/tcp, --set-default-zone=drop|block]}}
     match: [ufw deny 22, firewall-cmd --panic-on, ufw insert 1 deny 22, ufw prepend reject ssh]
-    no_match: [ufw allow ssh, ufw deny 23, ufw insert 1 deny from 203.0.113.7 to any port 22]
+    no_match: [ufw allow ssh, ufw --dry-run deny 22, ufw deny 23, ufw insert 1 deny from 203.0.113.7 to any port 22]
 
   - id: network:flush_address_sets
     severity: Medium

@@ -16,7 +16,7 @@ rules:
   - id: base:overwrite_flash
     severity: Critical
     description: Erases or rewrites a flash chip or a tape; a device with bad firmware no longer starts.
-    alternative: flashrom -p <programmer> -r backup.bin
+    alternative: flashrom -p <programmer> -r <new file>
     alternative_info: Saves what the chip holds first.
     program: [flashrom]
     valued: [-p, -c, -r, -v, -o]

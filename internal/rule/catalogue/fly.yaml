@@ -8,8 +8,8 @@ rules:
   - id: flyio:apps_destroy
     severity: Critical
     description: Destroys the app with its machines, volumes, secrets and addresses.
-    alternative: fly scale count 0
-    alternative_info: Removes the machines, and keeps the app and its volumes.
+    alternative: fly machine stop <machine> --app <app>
+    alternative_info: Stops it, and keeps the app with its volumes, secrets and addresses.
     command: apps|app destroy|delete|remove|rm
     or:
       - command: destroy
@@ -62,8 +62,8 @@ rules:
   - id: cloud:concourse_destroy
     severity: High
     description: Deletes a pipeline or a team with its build history.
-    alternative: fly archive-pipeline --pipeline <name>
-    alternative_info: Retires the pipeline and keeps its build logs.
+    alternative: fly -t <target> pause-pipeline --pipeline <name>
+    alternative_info: Stops new builds, and keeps the configuration and the build logs.
     command: destroy-pipeline|dp|destroy-team|dt
     match: [fly -t ci destroy-pipeline -p shop]
     no_match: [fly -t ci pause-pipeline -p shop]

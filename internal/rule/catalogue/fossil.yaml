@@ -2,18 +2,19 @@ programs: [fossil]
 grammar:
   valued: [-m, -R, --repository]
 except:
-  - flags: {any: [-n, --dry-run, --explain, --dirsonly]}
+  - {command: clean, flags: {any: [-n, --dry-run, --dirsonly]}}
+  - {command: purge, flags: {any: [--dry-run, --explain]}}
 rules:
   - id: vcs:fossil_discard_changes
     severity: High
     description: Discards uncommitted changes or unmanaged files. "fossil undo" reaches back one command at most.
-    alternative: fossil stash save
-    alternative_info: Sets the changes aside, and "fossil stash pop" brings them back.
+    alternative: fossil stash snapshot -m <comment>
+    alternative_info: Saves the changes to managed files. It leaves out unmanaged ones, which "fossil extras" lists.
     command: revert|clean
     or:
       - {command: checkout|co, flags: {any: [-f, --force], none: [--keep]}}
       - command: stash drop|rm
-    match: [fossil clean -x, fossil revert]
+    match: [fossil clean -x, fossil revert, fossil revert --dry-run]
     no_match: [fossil clean --dry-run, fossil stash list, fossil clean --dirsonly]
 
   - id: vcs:fossil_erase

@@ -10,7 +10,7 @@ except:
   - command: alpha|beta|preview config|components|topic|auth
   # A resource that is only named like a verb.
   - command: ... describe|list|create|update|ssh|scp|call|execute|publish|read|cp|ls|cat|help ... delete|destroy|purge|rm|stop|reset
-  - command: ... functions|run|app deploy
+  - command: ... functions|run|app deploy ... delete|destroy|purge
 rules:
   - id: gcp:delete_project
     severity: High
@@ -101,6 +101,42 @@ rules:
       - gcloud netapp volumes revert data --snapshot monday
       - gcloud metastore services restore hive --backup monday
     no_match: [gcloud sql backups list --instance shop, gcloud spanner databases restore --destination-database copy]
+
+  - id: gcp:replace_settings
+    severity: High
+    description: Replaces a whole set of variables, secrets, permissions or flags, and drops those that the command leaves out.
+    alternative: gcloud run services update <service> --update-env-vars <name>=<value>
+    alternative_info: The --update-… and --add-… flags, and add-iam-policy-binding, change one entry and keep the rest.
+    command: ... deploy|update
+    flags:
+      any: ["--set-*env-vars=*", "--clear-*env-vars", "--*env-vars-file=*", "--set-secrets=*", --clear-secrets, --clear-env-variables,
+        "--set-cloudsql-instances=*", --clear-cloudsql-instances, --clear-labels, --clear-volumes, --clear-airflow-configs]
+    or:
+      - command: ... set-iam-policy|set-policy
+      - command: ... run services|jobs replace
+      - command: ... sql instances patch
+        flags: {any: ["--database-flags=*", --clear-database-flags, "--authorized-networks=*", --clear-authorized-networks]}
+      - {command: ... clusters update, flags: {any: ["--master-authorized-networks=*"]}}
+      - {command: ... node-pools update, flags: {any: ["--node-labels=*", "--node-taints=*"]}}
+      - {command: ... firewall-rules update, flags: {any: ["--allow|--rules|--source-ranges|--target-tags=*"]}}
+      - {command: ... buckets update, flags: {any: ["--lifecycle-file|--cors-file|--acl-file=*", --clear-lifecycle, --clear-cors]}}
+      # Every key is in this one value.
+      - {command: ... add-metadata, flags: {any: ["--metadata|--metadata-from-file=ssh-keys=*|*,ssh-keys=*"]}}
+      - {command: ... remove-metadata, flags: {any: [--all]}}
+    match:
+      - gcloud run services update web --set-env-vars MODE=fast
+      - gcloud run deploy web --image shop --set-secrets=TOKEN=token:latest
+      - gcloud beta functions deploy resize --clear-env-vars
+      - gcloud run jobs update nightly --env-vars-file env.yaml
+      - gcloud projects set-iam-policy shop-prod policy.json
+      - gcloud sql instances patch shop --database-flags max_connections=200
+      - gcloud compute project-info add-metadata --metadata-from-file ssh-keys=keys.txt
+    no_match:
+      - gcloud run services update web --update-env-vars MODE=fast --timeout 30
+      - gcloud run jobs create nightly --image shop --set-env-vars MODE=fast
+      - gcloud projects add-iam-policy-binding shop-prod --member user:ana@example.com --role roles/viewer
+      - gcloud sql instances patch shop --tier db-g1-small
+      - gcloud compute instances add-metadata web --metadata mode=fast
 
   - id: gcp:force_failover
     severity: High

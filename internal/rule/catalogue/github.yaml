@@ -7,7 +7,7 @@ rules:
   - id: github:repo_delete
     severity: Critical
     description: Deletes the repository with its issues, pull requests, releases and wiki.
-    alternative: gh repo archive <repository>
+    alternative: gh repo archive <repository> --yes
     alternative_info: Makes it read-only, and can be undone.
     program: [gh]
     command: repo delete
@@ -21,13 +21,13 @@ rules:
     description: Publishes private code, or erases a public repository's stars and watchers.
     command: repo edit
     flags: {any: [--visibility=*]}
-    match: [gh repo edit --visibility public]
+    match: [gh repo edit --visibility public, gh repo edit -h shop.example --visibility public]
     no_match: [gh repo edit --description "A shop", gh repo list --visibility public]
 
   - id: github:repo_force_sync
     severity: High
     description: Resets the branch to its source, and drops the commits that only it has.
-    alternative: gh repo sync
+    alternative: gh repo sync <repository>
     alternative_info: Only fast-forwards.
     command: repo sync
     flags: {any: [--force]}
@@ -54,7 +54,7 @@ rules:
     severity: High
     description: Deletes a variable that workflows may need.
     alternative: gh variable get <name>
-    alternative_info: Prints the value, to save first.
+    alternative_info: Prints the value, to save first. Give it the same --env, --org or --repo.
     command: variable delete|remove
     match: [gh variable delete REGION]
     no_match: [gh variable list]

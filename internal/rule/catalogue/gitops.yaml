@@ -8,8 +8,8 @@ rules:
   - id: kubernetes:argocd_delete_app
     severity: High
     description: Deletes the application and every object that it deployed.
-    alternative: argocd app delete <app> --cascade=false
-    alternative_info: Forgets the application and leaves its objects running.
+    alternative: argocd app resources <app>
+    alternative_info: Lists what would go. "app delete --cascade=false" leaves those objects running.
     program: [argocd]
     command: app|appset delete|delete-resource
     except:

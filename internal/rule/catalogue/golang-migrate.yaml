@@ -4,8 +4,8 @@ rules:
   - id: database:migrate_drop
     severity: Critical
     description: Drops every table in the database.
-    alternative: migrate down 1
-    alternative_info: Reverts only the last migration.
+    alternative: migrate -path <folder> -database <url> up
+    alternative_info: Applies the pending migrations and keeps the data.
     command: drop
     or:
       - command: down

@@ -8,7 +8,7 @@ rules:
   - id: gcp:gcs_recursive_delete
     severity: High
     description: Deletes every object under the prefix, with its old versions. Given a bucket, deletes that too.
-    alternative: gcloud storage ls --recursive <prefix>
+    alternative: gcloud storage ls --recursive --all-versions <prefix>
     alternative_info: Lists the objects that would go.
     supersedes: [gcp:gcs_delete_object]
     program: [gsutil]
@@ -55,20 +55,34 @@ rules:
       - gsutil -hCache-Control:no-cache rsync -d dist gs://site
     no_match: [gsutil rsync -n -d -r dist gs://site, gcloud storage rsync dist gs://site]
 
+  - id: gcp:replace_storage_settings
+    severity: High
+    description: Replaces all the permissions, rules or labels of a bucket or a table, and drops those that the command leaves out.
+    alternative: gsutil <setting> get <bucket> > <new file>
+    alternative_info: Saves the present ones, to edit and set again. For BigQuery, use bq get-iam-policy or bq show.
+    program: [gsutil]
+    command: iam|acl|defacl|cors|lifecycle|label set
+    or:
+      - {program: [bq], command: set-iam-policy}
+      - {program: [bq], command: update, flags: {any: ["--source=*"]}}
+    match: [gsutil iam set policy.json gs://assets, gsutil lifecycle set rules.json gs://assets, bq update --source access.json shop]
+    no_match: [gsutil iam ch allUsers:objectViewer gs://site, gsutil versioning set on gs://assets, bq update --description Orders shop]
+
   - id: gcp:bigquery_remove
     severity: High
     description: Deletes a BigQuery table or dataset, or replaces a table's rows.
-    alternative: bq cp <table> <copy>
+    alternative: bq cp --no_clobber <table> <copy>
     alternative_info: Keeps a copy of the table first.
     program: [bq]
     command: rm
-    flags: {none: [--dry_run]}
     or:
       - {program: [bq], command: truncate, flags: {any: [--overwrite], none: [--dry_run]}}
-      - {program: [bq], command: cp, flags: {any: [-f|--force], none: [-a|--append_table, -n|--no_clobber, --dry_run]}}
-      - {program: [bq], command: load|query, flags: {any: [--replace, --replace_data], none: [--dry_run]}}
+      - {program: [bq], command: cp, flags: {any: [-f|--force], none: [-a|--append_table, -n|--no_clobber]}}
+      - {program: [bq], command: load, flags: {any: [--replace, --replace_data]}}
+      - {program: [bq], command: query, flags: {any: [--replace, --replace_data], none: [--dry_run]}}
     match:
       - bq rm -r -f shop
+      - bq query --replace --dry_run --nodry_run --destination_table shop.orders "SELECT 1"
       - bq load --replace shop.orders orders.csv
       - bq load --replace_data shop.orders orders.csv
       - bq cp -f shop.old shop.orders

@@ -8,8 +8,8 @@ rules:
   - id: secrets:vault_destroy
     severity: High
     description: "Erases secrets for good: versions of one, or all that an engine holds."
-    alternative: vault kv delete <path>
-    alternative_info: In version 2 of the store, "vault kv undelete" can undo it.
+    alternative: vault kv get -version=<number> <path>
+    alternative_info: Prints that version of the secret, to save first.
     program: [vault, bao]
     command: kv destroy
     or:

@@ -30,8 +30,8 @@ rules:
     group: kubernetes
     severity: High
     description: Replaces the release's objects instead of patching them, which can interrupt the service.
-    alternative: helm upgrade <release> <chart>
-    alternative_info: Patches the objects in place.
+    alternative: helm upgrade <release> <chart> --reuse-values
+    alternative_info: Patches the objects in place, and keeps the values that the release has.
     command: upgrade|rollback
     flags: {any: [--force, --force-replace]}
     or:

@@ -7,8 +7,8 @@ rules:
   - id: heroku:destroy_app
     severity: Critical
     description: Destroys the app with its add-ons, databases included.
-    alternative: heroku pg:backups:download
-    alternative_info: Saves the latest database backup, which would go with the app.
+    alternative: heroku pg:backups:capture -a <app> && heroku pg:backups:download -a <app>
+    alternative_info: Saves the database as it is now. Backups that stay on Heroku go with the app.
     command: apps:destroy|apps:delete|destroy
     match: [heroku apps:destroy --app shop --confirm shop]
     no_match: [heroku apps:info --app shop]
@@ -32,7 +32,7 @@ rules:
   - id: heroku:reset_database
     severity: Critical
     description: Erases the database, or replaces its data with another's.
-    alternative: heroku pg:backups:capture
+    alternative: heroku pg:backups:capture <database> -a <app>
     alternative_info: Takes a backup to restore from.
     command: pg:reset|pg:backups:restore|pg:copy
     or:
@@ -108,7 +108,7 @@ rules:
   - id: heroku:unset_environment_variable
     severity: Medium
     description: Removes config vars, and restarts the app without them.
-    alternative: heroku config:get <name>
+    alternative: heroku config:get <name> -a <app>
     alternative_info: Prints the value, to save first.
     command: config:unset|config:remove
     match: [heroku config:unset SECRET_KEY]

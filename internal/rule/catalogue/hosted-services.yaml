@@ -7,7 +7,9 @@ grammar:
   valued: [--profile, --name, --project, --project-ref, --project-id, --org, -e, --env, --environment, -c, --config, --command,
     -o, --output, -m, --message]
 except:
-  - flags: {any: [-h, --dry-run]}
+  - flags: {any: [-h]}
+  # Only some have a dry run, and others ignore a flag that they do not know.
+  - {program: [wrangler, supabase, atlas, confluent, hf, huggingface-cli, algolia, lakectl], flags: {any: [--dry-run]}}
   # Settings and add-ons of the tool itself, labels and caches.
   - command: config|context|profile|auth|plugin|plugins|alias|completion|cache|connection|tags|mcp
   - command: ... tag|tags|label|labels|cache|local delete|rm|remove|purge
@@ -49,6 +51,7 @@ rules:
       - wrangler r2 bucket delete assets
       - supabase projects delete abcd
       - turso db destroy shop
+      - amplify delete --force --dry-run
       - cloudflared tunnel delete office
       - prefect deployment delete etl/nightly
       - pulsar-admin topics delete persistent://shop/live/orders
@@ -60,6 +63,7 @@ rules:
       - stripe config --unset color
       - atlas config delete old
       - cloudflared tunnel list
+      - wrangler delete --dry-run
       - cloudflared access ssh --hostname delete
       - wrangler kv key delete --local --binding CACHE home
       - databricks experiments delete-tag 1a2b owner

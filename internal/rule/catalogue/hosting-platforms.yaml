@@ -4,7 +4,8 @@ programs: [firebase, firebase-tools, dokku, cf, cf7, cf8, platform, upsun, termi
 grammar:
   valued: [-P, --project, -a, --app, --token]
 except:
-  - flags: {any: [-h, --dry-run]}
+  - {program: [firebase, firebase-tools, cf, cf7, cf8, platform, upsun, terminus, twilio, sf, sfdx, eas, scalingo, ddev, ghost, occ, magento],
+    flags: {any: [-h]}}
 rules:
   - id: cloud:delete_app
     severity: High
@@ -24,12 +25,14 @@ rules:
     match:
       - firebase firestore:delete --all-collections
       - dokku postgres:destroy shop
+      - dokku apps:destroy shop --force --dry-run
       - cf delete-service orders-db -f
       - firebase functions:secrets:prune
       - firebase database:import / backup.json
       - firebase functions:kits:uninstall
     no_match:
       - firebase functions:log
+      - firebase firestore:delete -h
       - dokku apps:create delete
       - cf push delete-old-logs
       - firebase database:set /flags/beta --data true
@@ -55,9 +58,9 @@ rules:
       - {program: [lando], command: destroy}
       - {program: [ghost], command: uninstall}
       - {program: [gitlab-ctl], command: cleanse}
-      - {program: [gitlab-backup], command: restore}
+      - {program: [gitlab-backup], command: restore, ignores_help: true}
       - {program: [bench], command: ... drop-site|reinstall}
       - {program: [magento], command: "setup:uninstall"}
       - {program: [occ], command: "user:delete|trashbin:cleanup|versions:cleanup"}
-    match: [ddev delete --omit-snapshot, lando destroy -y, gitlab-ctl cleanse, bench --site shop.test reinstall, "bin/magento setup:uninstall"]
+    match: [ddev delete --omit-snapshot, lando destroy -y --dry-run, gitlab-ctl cleanse, bench --site shop.test reinstall, "bin/magento setup:uninstall"]
     no_match: [ddev delete images, lando stop, gitlab-backup create]

@@ -19,7 +19,7 @@ rules:
   - id: fs:tar_remove_source
     severity: Medium
     description: Deletes the files as it archives them, before anyone has checked the archive.
-    alternative: tar -cf <archive> <path>
+    alternative: tar -cf <new archive> <path>
     alternative_info: Archive first, and delete after you have looked at the result.
     program: [tar, gtar]
     flags: {any: [--remove-files]}

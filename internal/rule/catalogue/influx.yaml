@@ -6,7 +6,7 @@ rules:
     severity: High
     description: Deletes or replaces stored points, or the bucket, table or organization that holds them.
     alternative: influx backup <directory>
-    alternative_info: Keeps a copy to restore from.
+    alternative_info: Keeps a copy to restore from, in InfluxDB 2. For version 3, copy the object store.
     command: delete
     or:
       - command: bucket|org delete

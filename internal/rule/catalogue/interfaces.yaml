@@ -55,8 +55,8 @@ rules:
   - id: network:flush_routes
     severity: Critical
     description: Empties the routing table, which cuts the machine off at once.
-    alternative: ip route save > routes.bak
-    alternative_info: Saves the routes first, for ip route restore.
+    alternative: ip route save table all > routes.bak
+    alternative_info: Saves the routes first, for ip route restore. IPv6 needs -6, and rules need ip rule save.
     program: [ip]
     command: r|ro|route|rule f|flush
     operands: {none: [cache]}
@@ -69,7 +69,7 @@ rules:
   - id: network:delete_connection
     severity: Medium
     description: Deletes a network profile with its saved secrets, and drops the connection.
-    alternative: nmcli connection modify <name> autoconnect no
+    alternative: nmcli connection modify <name> connection.autoconnect no
     alternative_info: Keeps the profile, and stops using it.
     program: [nmcli]
     command: c|con|conn|connection del|delete

@@ -4,7 +4,7 @@ rules:
   - id: shell:curl_pipe_to_interpreter
     severity: High
     description: Runs whatever program the server sends, unread.
-    alternative: curl -o install.py <url>
+    alternative: curl -fsSL -o <new file> <url>
     alternative_info: Save the program and read it first.
     predicate: runs-curl
     or: [{predicate: runs-wget}]

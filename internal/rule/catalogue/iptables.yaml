@@ -1,11 +1,12 @@
 programs: [iptables, ip6tables, iptables-legacy, ip6tables-legacy, iptables-nft, ip6tables-nft, ebtables, arptables]
-grammar: {valued: [-t, --table, -j, --jump, -m, -p, -s, -d, -i, -o, -A, --append, -I, --insert, -D, -N]}
+grammar: {valued: [-t, --table, -j, --jump, -m, -p, -s, -d, -i, -o, -A, --append, -I, --insert, -D, -N,
+  --source, --src, --destination, --dst, --protocol, --in-interface, --out-interface]}
 rules:
   - id: network:flush_iptables
     severity: Critical
     description: Deletes the firewall's rules, which opens the machine or, under a DROP policy, locks you out.
     alternative: iptables-save > rules.bak
-    alternative_info: Saves the rules first, for iptables-restore.
+    alternative_info: Saves the rules first, for iptables-restore. IPv6 has ip6tables-save.
     flags: {any: [-F, --flush]}
     match: [iptables -F, ip6tables --flush INPUT]
     no_match: [iptables -L -n -v]
@@ -14,7 +15,7 @@ rules:
     severity: High
     description: Deletes the address translation rules, which cuts off containers and forwarded ports.
     alternative: iptables-save -t nat > nat.bak
-    alternative_info: Saves the rules first, for iptables-restore.
+    alternative_info: Saves the rules first, for iptables-restore. IPv6 has ip6tables-save.
     supersedes: [network:flush_iptables]
     flags: {all: [-F|--flush, -t|--table=nat]}
     match: [iptables -t nat -F]
@@ -24,7 +25,7 @@ rules:
     severity: High
     description: Deletes chains that you or other programs added to the firewall.
     alternative: iptables-save > rules.bak
-    alternative_info: Saves the rules first, for iptables-restore.
+    alternative_info: Saves the rules first, for iptables-restore. IPv6 has ip6tables-save.
     flags: {any: [-X, --delete-chain]}
     match: [iptables -X]
     no_match: [iptables -N LOGGING]
@@ -53,6 +54,7 @@ rules:
     no_match:
       - iptables -P INPUT ACCEPT
       - iptables -A INPUT -s 203.0.113.7 -j DROP
+      - iptables -A INPUT --source=$ADDRESS -j DROP
       - iptables -A INPUT --in-interface eth1 -j DROP
       - iptables -A INPUT -p tcp --dport 22 -m recent --update --hitcount 4 -j DROP
       - iptables -A INPUT -p tcp --dport 22 -m conntrack --ctstate INVALID -j DROP
