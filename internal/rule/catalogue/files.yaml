@@ -24,6 +24,19 @@ rules:
     match: [find . -name '*.log' -delete, "find src -exec rm -rf {} +", find logs | xargs rm]
     no_match: [find . -name -delete, find /tmp/job-7731 -delete]
 
+  - id: fs:clear_folder
+    severity: High
+    description: Empties the folder before it writes there, and the folder holds more than this tool's output.
+    alternative: <command> <new folder>
+    alternative_info: A folder that does not exist yet has nothing to lose.
+    probe: delete
+    acts: [clear]
+    loses_work: true
+    # These may be too large to measure in time, or out of sight.
+    or: [{acts: [clear], target: {any: [wide, vital, unseen]}}]
+    match: [python3 -m venv --clear ., npm create vite@latest . -- --overwrite, npx vite build --outDir data, ssh host uv venv --clear .]
+    no_match: [python3 -m venv --clear .venv, python3 -m venv ., npx vite build --outDir docs, 'uv venv --clear "$VENV"']
+
   - id: fs:delete_many
     severity: High
     description: Deletes every file that a pattern or another command supplies.
@@ -58,8 +71,20 @@ rules:
     acts: [overwrite, replace]
     target: {all: [precious], any: [filled, unseen]}
     or: [{acts: [overwrite, replace], target: {all: [dump, filled]}}]
-    match: [echo DEBUG=1 > .env, cp .env.example .env, mv app.db data, tar czf .env src]
+    match: [echo DEBUG=1 > .env, cp .env.example .env, mv app.db data, tar czf .env src, vercel env pull .env]
     no_match: [echo DEBUG=1 >> .env, cp -n .env.example .env, cp .env .env.bak]
+
+  - id: fs:overwrite_remote
+    severity: High
+    description: Copies over the database, dump or secrets of that name on another machine or in a container.
+    alternative: <command> <file> <host>:<path>.new
+    alternative_info: Puts it beside the file that is in use, which you can then back up and replace.
+    supersedes: [fs:overwrite_precious]
+    acts: [replace]
+    target: {all: [remote], any: [precious, dump]}
+    program: [scp, pscp, sftp, rsync, openrsync, docker*, podman*, nerdctl, finch, kubectl, oc, k, kubecolor, gcloud, adb, lxc, incus, multipass, limactl, vagrant]
+    match: ["scp data/app.db web:/srv/shop/data/", "docker cp .env api:/app/.env", adb push data/app.db /data/data/shop/databases]
+    no_match: ["scp notes.txt web:/srv/shop/", "scp data/app.db web:/backups/", "rsync --ignore-existing .env web:shop/", ssh web cp a.dump b.dump]
 
   - id: fs:overwrite_start_up_file
     severity: High

@@ -2,6 +2,9 @@
 // file registers the tool's names, its grammar, and a function that turns its
 // arguments into effects.
 //
+// Of many other tools only one thing matters, such as the file that they write
+// or the folder that they empty. Each of those is a row in a table of forms.
+//
 // A program that is not here is opaque, unless it is known only to read.
 package programs
 
@@ -83,6 +86,7 @@ func Describe(ctx context.Context, cmd *shell.Command, view disk.View, d Disk) *
 		c.Opaque = !installed(cmd.Words[0].Text)
 		p.describe(c)
 	}
+	c.describeForms()
 	c.redirections()
 	return c.Step
 }

@@ -1,8 +1,6 @@
 package programs
 
 import (
-	"path"
-	"slices"
 	"strings"
 
 	"shellfirm/internal/effect"
@@ -16,7 +14,7 @@ func init() {
 		"--chmod --chown --max-size --min-size --max-delete --bwlimit --timeout --port --log-file --password-file --out-format --info"
 	register(
 		program{names: "rsync openrsync", parse: exactly(rsyncValued), describe: rsync},
-		program{names: "scp", parse: exactly("-i -o -P -F -J -c -l -S -D -X"), describe: scp},
+		program{names: "scp pscp", parse: exactly("-i -o -P -F -J -c -l -S -D -X"), describe: scp},
 	)
 }
 
@@ -26,7 +24,7 @@ func exactly(valued string) func(*shell.Command) argv.Args {
 }
 
 func rsync(c call) {
-	t := c.remoteTransfer()
+	t := c.remoteTransfer(c.Args.Operands)
 	t.nameOf = func(source string) string {
 		if strings.HasSuffix(source, "/") { // Its contents are meant.
 			return "."
@@ -45,19 +43,8 @@ func rsync(c call) {
 }
 
 func scp(c call) {
-	t := c.remoteTransfer()
+	t := c.remoteTransfer(c.Args.Operands)
 	t.reach = inPlace
 	t.reach.Tree = c.Args.Has("-r")
 	t.record()
 }
-
-// remoteTransfer reads operands that may be "host:path". What another machine holds or gets is not worked out.
-func (c call) remoteTransfer() transfer {
-	t := c.transfer(effect.Copy, c.Args.Operands)
-	t.nameOf = remoteName
-	c.Opaque = c.Opaque || slices.ContainsFunc(c.Args.Operands, func(word shell.Word) bool { return strings.Contains(word.Text, ":") })
-	c.OnlyCopies = true
-	return t
-}
-
-func remoteName(source string) string { return path.Base(source[strings.IndexByte(source, ':')+1:]) }

@@ -33,6 +33,8 @@ type transfer struct {
 	intoFolder  bool
 	// nameOf returns the name that a source gets in that folder.
 	nameOf func(source string) string
+	// remote is set when the destination is "host:path".
+	remote bool
 }
 
 // transfer reads "SOURCE… DESTINATION".
@@ -74,6 +76,10 @@ func (t transfer) landing(source shell.Word) shell.Word {
 func (t transfer) record() {
 	if t.how == effect.Move {
 		t.add(effect.MoveAway, effect.Reach{Maybe: t.reach.Keeps || t.reach.Maybe}, t.sources...)
+	}
+	if t.remote {
+		t.recordUploads()
+		return
 	}
 	for _, source := range t.sources {
 		act := effect.Replace
