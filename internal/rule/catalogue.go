@@ -100,6 +100,12 @@ func (c catalogue) entriesFor(subject string) []indexEntry {
 	return entries
 }
 
+// HasSubcommands reports whether the catalogue knows a program as one whose first operand is a subcommand.
+func HasSubcommands(program string) bool {
+	entries := catalogue{entries: map[string][]indexEntry{}}.entriesFor(program)
+	return slices.ContainsFunc(entries, func(entry indexEntry) bool { return len(entry.keywords) > 0 })
+}
+
 // Builtin reads the whole catalogue, and returns its rules in order of id.
 func Builtin() []*Rule {
 	var rules []*Rule

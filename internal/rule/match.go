@@ -52,7 +52,7 @@ func matchPlan(plan effect.Plan, filesFor func(subject string, words []shell.Wor
 		for _, statement := range step.Statements {
 			words := shell.Literals(statement.Words...)
 			for _, file := range filesFor(languageSubject(statement.Language), words) {
-				file.apply(candidate{step: step, words: words, parsed: argv.Args{Operands: words, Dashes: -1, Grammar: file.Grammar}}, &out)
+				file.apply(candidate{step: step, statement: &statement, words: words, parsed: argv.Args{Operands: words, Dashes: -1, Grammar: file.Grammar}}, &out)
 			}
 		}
 	}
@@ -74,6 +74,8 @@ type candidate struct {
 	parsed argv.Args
 	// asksHelp leaves only the patterns of programs that ignore the request.
 	asksHelp bool
+	// statement is set when the words are those of one.
+	statement *effect.Statement
 	// excusing is set while a flag that is present would cancel a match.
 	excusing bool
 }
@@ -146,7 +148,7 @@ func (c candidate) fits(p Pattern) (match Match, excuse string, ok bool) {
 	if !ok {
 		return Match{}, "", false
 	}
-	match = Match{Step: c.step, Args: args.After(length), IfLost: p.LosesWork}
+	match = Match{Step: c.step, Args: args.After(length), Statement: c.statement, IfLost: p.LosesWork}
 	if len(p.Acts) > 0 {
 		if match.Files = c.filesFitting(p); len(match.Files) == 0 {
 			return Match{}, "", false

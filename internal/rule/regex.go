@@ -79,7 +79,7 @@ func (r *Regex) matches(ctx context.Context, h host.Host, subjects []subject) ([
 			return nil, err
 		}
 		if at != nil && s.counts(at[0], at[1]) && r.filtersHold(h, s, at) {
-			matches = append(matches, Match{Rule: r.Rule, Step: s.step})
+			matches = append(matches, Match{Rule: r.Rule, Step: s.step, Expression: r.Test.source})
 		}
 	}
 	return slices.CompactFunc(matches, func(a, b Match) bool { return a.Step == b.Step }), nil
@@ -115,6 +115,7 @@ func mayExist(h host.Host, command *shell.Command, name string) bool {
 // Expression is a user's regular expression. Most lines never need it, so it
 // is only compiled once a line holds the literal text that it requires.
 type Expression struct {
+	source   string
 	tree     *syntax.Regexp
 	compiled func() (*regexp.Regexp, error)
 }
@@ -154,7 +155,7 @@ func ParseExpression(source string, spent *int) (*Expression, error) {
 	if err := spend(states(tree)); err != nil {
 		return nil, err
 	}
-	return &Expression{tree, sync.OnceValues(func() (*regexp.Regexp, error) { return regexp.Compile(source) })}, nil
+	return &Expression{source, tree, sync.OnceValues(func() (*regexp.Regexp, error) { return regexp.Compile(source) })}, nil
 }
 
 // Captures returns the number of capturing groups.

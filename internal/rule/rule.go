@@ -94,6 +94,10 @@ type Match struct {
 	Args argv.Args
 	// Files are the operations that fit a rule about files.
 	Files []effect.File
+	// Statement is the one that fits a rule about a language.
+	Statement *effect.Statement
+	// Expression is the source of the regex check that fits.
+	Expression string
 	// IfLost is set for a match of a pattern with LosesWork.
 	IfLost bool
 }

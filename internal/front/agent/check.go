@@ -82,8 +82,9 @@ func (c Checked) event(now time.Time) audit.Event {
 	case verdict.Action == policy.Skip:
 		outcome, reason = audit.Skipped, verdict.SkipReason
 	}
+	c.Assessment.Line = c.Call.Command // A check that failed has no assessment.
 	event := audit.NewEvent(now, c.Assessment, outcome)
-	event.Command, event.Reason = c.Call.Command, reason
+	event.Reason = reason
 	event.AgentName, event.AgentSessionID = c.Call.Agent, c.Call.Session
 	return event
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"shellfirm/internal/front/redact"
 	"shellfirm/internal/front/report"
 	"shellfirm/internal/guard"
 	"shellfirm/internal/lang/shell"
@@ -61,11 +62,17 @@ type Event struct {
 	report.Measurement
 	// Reason explains an outcome that no person chose.
 	Reason string `json:"reason,omitempty"`
+	// Redacted says that the command has been through package redact.
+	Redacted bool `json:"redacted,omitempty"`
+
+	// quotes masks the other texts as the event is stored, since a front end sets some of them.
+	quotes redact.Quotes
 }
 
 // NewEvent describes a decision. What only the front end knows is left for it
 // to fill in: the challenge, the agent, and the reason for a refusal.
 func NewEvent(now time.Time, a guard.Assessment, outcome Outcome) Event {
+	command := redact.Line(a)
 	if len(a.Findings) == 0 {
 		a.Findings = a.Minor
 	}
@@ -73,12 +80,14 @@ func NewEvent(now time.Time, a guard.Assessment, outcome Outcome) Event {
 	event := Event{
 		ID:            newUUID(),
 		Time:          now.UTC().Truncate(time.Second),
-		Command:       a.Line,
+		Command:       command,
 		MatchedIDs:    []string{},
 		Outcome:       outcome,
 		ContextLabels: reported.Context.Labels,
 		Severity:      a.Severity(),
 		Measurement:   reported.Measurement,
+		Redacted:      true,
+		quotes:        redact.QuotesOf(a, command),
 	}
 	for _, matched := range reported.MatchedRules {
 		event.MatchedIDs = append(event.MatchedIDs, matched.ID)
@@ -96,10 +105,14 @@ const maxFieldBytes = 4096
 // fitToStore returns a copy that holds no secret, and no text of unbounded length.
 func (e Event) fitToStore() Event {
 	name := func(text string) string { return clip(text, maxFieldBytes) }
-	quote := func(text string) string { return mask(name(text)) }
+	quote := func(text string) string { return name(e.quotes.Mask(text)) }
+	label := func(text string) string {
+		value := strings.IndexByte(text, '=') + 1
+		return name(text[:value] + e.quotes.Mask(text[value:]))
+	}
 
-	e.Command = mask(clip(e.Command, shell.MaxLineBytes))
-	e.AgentName, e.AgentSessionID, e.ContextLabels = name(e.AgentName), name(e.AgentSessionID), each(e.ContextLabels, name)
+	e.Command = clip(e.Command, shell.MaxLineBytes)
+	e.AgentName, e.AgentSessionID, e.ContextLabels = name(e.AgentName), name(e.AgentSessionID), each(e.ContextLabels, label)
 	e.Detail, e.Loss, e.Reason, e.Notes = quote(e.Detail), quote(e.Loss), quote(e.Reason), each(e.Notes, quote)
 	if e.Impact != nil {
 		e.Impact = new(*e.Impact)
@@ -108,7 +121,7 @@ func (e Event) fitToStore() Event {
 	return e
 }
 
-// clip cuts between words: half a word may be half a secret, which has lost its shape.
+// clip cuts between words.
 func clip(text string, limit int) string {
 	if len(text) <= limit {
 		return text

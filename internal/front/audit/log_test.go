@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"shellfirm/internal/effect"
 	"shellfirm/internal/front/report"
 	"shellfirm/internal/guard"
 	"shellfirm/internal/lang/shell"
@@ -46,7 +47,12 @@ func (l Log) seed(tb testing.TB, content string) {
 	must(tb, os.WriteFile(l.Path, []byte(content), 0o644))
 }
 
-func denied(command string) Event { return NewEvent(noon, guard.Assessment{Line: command}, Denied) }
+// denied returns an event whose command is stored as it is given.
+func denied(command string) Event {
+	event := NewEvent(noon, guard.Assessment{}, Denied)
+	event.Command = command
+	return event
+}
 
 func (l Log) commands(t *testing.T, query Query) (commands []string, damaged int) {
 	t.Helper()
@@ -64,13 +70,17 @@ func TestLineHasEveryField(t *testing.T) {
 		Context: policy.Context{Labels: []string{"ssh=true"}},
 		Verdict: policy.Verdict{SkipReason: "everything is recoverable"},
 	}
+	assessment.Plan.Steps = []*effect.Step{{
+		Command: &shell.Command{},
+		Files:   []effect.File{{Target: shell.Literal("./src")}, {Target: shell.Literal("a\u202e")}},
+	}}
 	assessment.Findings = []policy.Finding{{
 		Rule: &rule.Rule{ID: "fs:recursively_delete", Severity: rule.Critical},
 	}}
 	event := NewEvent(noon.Add(time.Millisecond).In(time.FixedZone("", 3600)), assessment, Skipped)
 	event.Measurement = report.Measurement{
 		Scope: "PROJECT", Detail: "Pushes to https://me:abc@example.com", Loss: "Recoverable: all",
-		Impact: &report.Impact{Count: 2, Unit: "files", Sample: []string{"TOKEN=abc"}, Unrecoverable: new(0)},
+		Impact: &report.Impact{Count: 2, Unit: "files", Sample: []string{"me:abc@db"}, Unrecoverable: new(0)},
 	}
 	event.AgentName, event.AgentSessionID = "codex", "s1"
 	log := newLog(t)
@@ -81,8 +91,8 @@ func TestLineHasEveryField(t *testing.T) {
 	want := `{"event_id":"` + event.ID + `","timestamp":"2026-03-01T12:00:00Z","command":"TOKEN=*** rm -rf ./src > \"a\u202e\"",` +
 		`"matched_ids":["fs:recursively_delete"],"challenge_type":null,"outcome":"Skipped","context_labels":["ssh=true"],` +
 		`"severity":"Critical","agent_name":"codex","agent_session_id":"s1","blast_radius_scope":"PROJECT",` +
-		`"blast_radius_detail":"Pushes to https://me:***@example.com","blast_radius_loss":"Recoverable: all",` +
-		`"impact":{"count":2,"unit":"files","at_least":false,"sample":["TOKEN=***"],"unrecoverable":0},"reason":"everything is recoverable"}` + "\n"
+		`"blast_radius_detail":"Pushes to https://***@example.com","blast_radius_loss":"Recoverable: all",` +
+		`"impact":{"count":2,"unit":"files","at_least":false,"sample":["me:***@db"],"unrecoverable":0},"reason":"everything is recoverable","redacted":true}` + "\n"
 	if string(got) != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
