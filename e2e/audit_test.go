@@ -13,7 +13,7 @@ func (p *prompted) auditLog(content string) {
 	p.box.Write(filepath.Join(p.box.Host.Home(), ".config/shellfirm/audit.log"), content)
 }
 
-const twoEvents = `{"timestamp":"2026-01-02T03:04:05Z","command":"TOKEN=abc git reset --hard\u001b[2J","matched_ids":["git:reset"],` +
+const twoEvents = `{"timestamp":"2026-01-02T03:04:05Z","command":"TOKEN=abc git reset --hard a\u001b[2J","matched_ids":["git:reset"],` +
 	`"challenge_type":"Math","outcome":"Allowed","severity":"High","blast_radius_detail":"Resets 2 modified files"}
 {"timestamp":"2026-01-03T00:00:00Z","command":"ls","outcome":"Denied","agent_name":"codex","reason":"bad settings"}
 `
@@ -25,7 +25,7 @@ func TestAuditShowIsATableOnATerminal(t *testing.T) {
 	p.run(p.box.Command("shellfirm", "audit", "show"))
 	p.ends(0, "Allowed Math", "Denied")
 	const want = `TIME                 OUTCOME    SEVERITY  AGENT        COMMAND
-2026-01-02 03:04:05  Allowed    HIGH      -            TOKEN=*** git reset --hard\x1b[2J
+2026-01-02 03:04:05  Allowed    HIGH      -            TOKEN=*** git reset --hard a\x1b[2J
                                                          git:reset
                                                          Resets 2 modified files
 2026-01-03 00:00:00  Denied     -         codex        ls
@@ -64,7 +64,7 @@ func TestConcurrentChecksNeverMixLines(t *testing.T) {
 	var checks []*exec.Cmd
 	var lines []string
 	for i := range shells {
-		lines = append(lines, fmt.Sprintf("rm -rf ./src # %s", strings.Repeat(string(rune('a'+i)), 50_000)))
+		lines = append(lines, fmt.Sprintf("rm -rf ./src %s", strings.Repeat(string(rune('a'+i)), 50_000)))
 		checks = append(checks, p.box.Command("shellfirm", "check", "-c", lines[i]))
 		p.must(checks[i].Start())
 	}

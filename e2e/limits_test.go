@@ -92,7 +92,7 @@ func TestAHugeRiskyLineIsShownAndRecordedInBounds(t *testing.T) {
 
 	pipeInto(box, "hook codex", `{"session_id":"`+strings.Repeat("s", 100_000)+`","tool_input":{"command":`+quote(line)+`}}`)
 	log, err := os.ReadFile(audit.Open(box.Host).Path)
-	rest := strings.ReplaceAll(string(log), quote(line), "")
+	rest := strings.ReplaceAll(string(log), quote(strings.ReplaceAll(line, "filler", "***")), "")
 	if err != nil || strings.Count(rest, "\n") != 2 || len(rest) > screenful {
 		t.Errorf("beside the command, the log has %d bytes (%v): %.1000s", len(rest), err, rest)
 	}

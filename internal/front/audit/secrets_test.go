@@ -46,9 +46,8 @@ func TestNoSecretReachesTheLog(t *testing.T) {
 			if form == "" || form[0] == '#' {
 				continue
 			}
-			form, missed := strings.CutPrefix(form, "missed: ")
 			entry := logged(t, box, strings.NewReplacer("SECRET", secret, "↵", "\n").Replace(form))
-			if leaks := strings.Contains(strings.ToLower(entry), strings.ToLower(secret)); leaks && !missed {
+			if strings.Contains(strings.ToLower(entry), strings.ToLower(secret)) {
 				t.Errorf("%s\nis logged as %s", form, entry)
 			}
 		}

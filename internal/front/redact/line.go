@@ -19,7 +19,11 @@ type position struct {
 	program, previous string
 	// started is false while the next word may be the program.
 	started bool
+	// secretive is set after a word such as "token", where even an id may be a secret.
+	secretive bool
 }
+
+func (p position) namesTarget(flag string) bool { return !p.secretive && namesTarget(p.program, flag) }
 
 func (m *masker) tokens(tokens []token) string {
 	var out strings.Builder
@@ -63,6 +67,7 @@ func (m *masker) word(t token, at *position) string {
 	text, before := t.text(), *at
 	name := assignment.get().FindString(text)
 	at.previous, at.started = text, at.started || name == "" && !among(t.raw, keywords)
+	at.secretive = at.secretive || takesSecretOperand(text)
 	follows := mayTakeValue(before.previous)
 
 	switch {
@@ -74,21 +79,21 @@ func (m *masker) word(t token, at *position) string {
 	case before.program == "for" && (before.previous == "for" || text == "in"), among(t.raw, "{} + \\; ] ]] -"):
 		return t.raw
 	case isFlag(text):
-		return m.flag(t, before.program)
-	case follows && len(before.previous) > 2 && namesSecret(before.previous) && !namesTarget(before.program, before.previous):
+		return m.flag(t, before)
+	case follows && len(before.previous) > 2 && namesSecret(before.previous) && !before.namesTarget(before.previous):
 		return m.content(t)
 	case before.program == "set": // It is fish's assignment, unless it sets an option.
-		if at.program = "export"; isPlain(text) && (before.previous != "--") {
+		if at.program = "export"; isPlain(text) && before.previous != "--" {
 			return m.keep(t)
 		}
 		return m.content(t)
 	case before.program != "export" && name == "" && (m.programs[text] || !before.started && m.parsed && isName(text)):
 		m.sawCarried = m.sawCarried || m.carried[text] && !before.started
-		if !follows || !namesTarget(before.program, before.previous) {
+		if !follows || !before.namesTarget(before.previous) {
 			at.program = text[strings.LastIndexByte(text, '/')+1:]
 		}
 		return m.keep(t)
-	case before.started && before.program != "export" && m.isKnown(t), follows && namesTarget(before.program, before.previous) && isPlain(text):
+	case before.started && before.program != "export" && m.isKnown(t), follows && before.namesTarget(before.previous) && isPlain(text):
 		return m.keep(t)
 	case !follows && before.program != "export" && m.code[strings.ToLower(text)]: // A statement that is typed as words.
 		return m.keep(t)
@@ -103,11 +108,11 @@ func (m *masker) word(t token, at *position) string {
 }
 
 // flag keeps the name of a flag, and treats what is attached to it as its value.
-func (m *masker) flag(t token, program string) string {
+func (m *masker) flag(t token, at position) string {
 	text := t.text()
 	length := len(longFlag.get().FindString(text))
 	switch {
-	case m.words[text], isCluster(text), program == "find" && isName(text[1:]), among(text, targetFlags(program)):
+	case m.words[text], isCluster(text), at.program == "find" && isName(text[1:]), among(text, targetFlags(at.program)):
 		return m.keep(t)
 	case length == len(text):
 		return withoutCredentials(text)
@@ -118,7 +123,7 @@ func (m *masker) flag(t token, program string) string {
 		return m.content(t)
 	}
 	name, value := t.cut(length)
-	if namesTarget(program, strings.TrimSuffix(name, "=")) && isPlain(value.text()) || length > 2 && !namesSecret(name) && m.isKnown(value) {
+	if at.namesTarget(strings.TrimSuffix(name, "=")) && isPlain(value.text()) || length > 2 && !namesSecret(name) && m.isKnown(value) {
 		return name + m.keep(value)
 	}
 	return name + m.content(value)

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -70,6 +71,19 @@ func namesSecret(flag string) bool {
 // may be secrets although a rule is aimed at them, as in "vault token revoke".
 func takesSecretOperand(name string) bool {
 	return containsAny(name, "passw token") && isName(name) || among(name, "login auth unseal sqlplus impdp rman")
+}
+
+// targetOperands returns how many of a program's operands may be targets.
+func targetOperands(program string) int {
+	switch {
+	case takesSecretOperand(program):
+		return 0
+	case among(program, "http https xh xhs"): // Headers follow the URL.
+		return 1
+	case program == "nuget": // A key follows the package and its version.
+		return 2
+	}
+	return math.MaxInt
 }
 
 func among(word, list string) bool {

@@ -203,10 +203,7 @@ func (u understood) addOperands(m rule.Match) {
 	}
 
 	args := m.Step.Command.Args()
-	room, previous := len(args), ""
-	if takesSecretOperand(m.Step.Command.Program()) {
-		room = 0
-	}
+	room, previous := targetOperands(m.Step.Command.Program()), ""
 	for _, arg := range args {
 		text := arg.Text
 		switch {
@@ -215,7 +212,9 @@ func (u understood) addOperands(m rule.Match) {
 		case isFlag(text), mayTakeValue(previous) && !isSwitch(previous):
 		case room > 0 && (isPlain(text) || urlStart.get().MatchString(text)):
 			u.words.add(text, arg.Glob)
-			room--
+			if !among(text, "DELETE POST PUT") {
+				room--
+			}
 		}
 		if takesSecretOperand(text) {
 			room = 0

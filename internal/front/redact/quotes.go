@@ -1,0 +1,96 @@
+package redact
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+
+	"shellfirm/internal/effect"
+	"shellfirm/internal/guard"
+)
+
+// Quotes masks the sentences and names that come from measuring a line. Those
+// are made of expanded words, so they may hold what the masked line does not.
+type Quotes struct {
+	// short ones are masked only as whole words, and long ones inside a word too.
+	short set
+	long  *strings.Replacer
+}
+
+// QuotesOf returns what masks the texts about an assessment, given its [Line].
+func QuotesOf(a guard.Assessment, line string) Quotes {
+	const shortestLong = 4
+	seen, short := set{}, set{}
+	seen.add(atoms(line + " " + a.Dir)...)
+	var long []string
+	hide := func(text string, isTarget bool) {
+		for _, name := range atoms(text) {
+			if len(name) >= shortestLong && !seen[name] {
+				seen[name], long = true, append(long, name)
+			} else if isTarget && !seen[name] {
+				short.add(name)
+			}
+		}
+	}
+	matched := map[*effect.Step]bool{}
+	for _, match := range matchesOf(a) {
+		matched[match.Step] = true
+	}
+	for _, step := range a.Plan.Steps {
+		hide(step.Command.Dir, true)
+		for _, file := range step.Files {
+			if file.Target.Feed() == nil {
+				hide(fromLine(file), true)
+			}
+		}
+		for _, arg := range step.Command.Args() {
+			// The prose and the numbers of other arguments would mask the same words of a sentence.
+			aimed := step.Command.Program() == "find" || matched[step] && len(step.Files) == 0
+			if aimed || !strings.ContainsAny(arg.Text, " \n") {
+				hide(cmp.Or(arg.Glob, arg.Text), aimed && strings.ContainsFunc(arg.Text, unicode.IsLetter))
+			}
+		}
+	}
+	for _, finding := range a.Findings {
+		hide(strings.Join(finding.Assumed, " "), true)
+	}
+	slices.SortFunc(long, func(a, b string) int { return len(b) - len(a) })
+	var pairs []string
+	for _, name := range long {
+		pairs = append(pairs, name, masked)
+	}
+	return Quotes{short, strings.NewReplacer(pairs...)}
+}
+
+// fromLine returns the part of a target that the line supplied. For a name that a glob found
+// on disk that is the pattern, unless a loop has added to the name.
+func fromLine(file effect.File) string {
+	text, glob := file.Target.Text, file.Target.Glob
+	if _, err := os.Lstat(file.Path); glob == "" || err != nil || strings.Count(text, "/") > strings.Count(glob, "/") && !strings.Contains(glob, "**") {
+		return text
+	}
+	return glob
+}
+
+func atoms(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !isAtomRune(r) })
+}
+
+// Mask returns text without the words that the line has only through a variable, or had masked.
+func (q Quotes) Mask(text string) string {
+	words := strings.Split(text, " ")
+	for i, word := range words {
+		if word = withoutCredentials(word); q.long != nil {
+			word = q.long.Replace(word)
+		}
+		words[i] = atom.get().ReplaceAllStringFunc(word, func(name string) string {
+			if q.short[name] {
+				return masked
+			}
+			return name
+		})
+	}
+	return maskedRun.get().ReplaceAllString(strings.Join(words, " "), masked)
+}
