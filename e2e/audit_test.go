@@ -64,7 +64,7 @@ func TestConcurrentChecksNeverMixLines(t *testing.T) {
 	var checks []*exec.Cmd
 	var lines []string
 	for i := range shells {
-		lines = append(lines, fmt.Sprintf("rm -rf ./src %s", strings.Repeat(string(rune('a'+i)), 50_000)))
+		lines = append(lines, fmt.Sprintf("rm -rf %s./src", strings.Repeat(strings.Repeat(string(rune('a'+i)), 99)+" ", 500)))
 		checks = append(checks, p.box.Command("shellfirm", "check", "-c", lines[i]))
 		p.must(checks[i].Start())
 	}

@@ -14,23 +14,26 @@ import (
 // Quotes masks the sentences and names that come from measuring a line. Those
 // are made of expanded words, so they may hold what the masked line does not.
 type Quotes struct {
-	// short ones are masked only as whole words, and long ones inside a word too.
-	short set
-	long  *strings.Replacer
+	// whole are masked only as whole words, and parts inside a word too.
+	whole set
+	parts *strings.Replacer
 }
 
 // QuotesOf returns what masks the texts about an assessment, given its [Line].
 func QuotesOf(a guard.Assessment, line string) Quotes {
-	const shortestLong = 4
-	seen, short := set{}, set{}
+	// A longer name is part of no file name, and a replacer takes quadratic time to prepare for it.
+	const shortestPart, longestPart = 4, 255
+	seen, whole := set{}, set{}
 	seen.add(atoms(line + " " + a.Dir)...)
-	var long []string
+	var parts []string
 	hide := func(text string, isTarget bool) {
 		for _, name := range atoms(text) {
-			if len(name) >= shortestLong && !seen[name] {
-				seen[name], long = true, append(long, name)
-			} else if isTarget && !seen[name] {
-				short.add(name)
+			switch {
+			case seen[name]:
+			case len(name) >= shortestPart && len(name) <= longestPart:
+				seen[name], parts = true, append(parts, name)
+			case isTarget || len(name) > longestPart:
+				whole.add(name)
 			}
 		}
 	}
@@ -56,12 +59,12 @@ func QuotesOf(a guard.Assessment, line string) Quotes {
 	for _, finding := range a.Findings {
 		hide(strings.Join(finding.Assumed, " "), true)
 	}
-	slices.SortFunc(long, func(a, b string) int { return len(b) - len(a) })
+	slices.SortFunc(parts, func(a, b string) int { return len(b) - len(a) })
 	var pairs []string
-	for _, name := range long {
+	for _, name := range parts {
 		pairs = append(pairs, name, masked)
 	}
-	return Quotes{short, strings.NewReplacer(pairs...)}
+	return Quotes{whole, strings.NewReplacer(pairs...)}
 }
 
 // fromLine returns the part of a target that the line supplied. For a name that a glob found
@@ -82,11 +85,11 @@ func atoms(text string) []string {
 func (q Quotes) Mask(text string) string {
 	words := strings.Split(text, " ")
 	for i, word := range words {
-		if word = withoutCredentials(word); q.long != nil {
-			word = q.long.Replace(word)
+		if word = withoutCredentials(word); q.parts != nil {
+			word = q.parts.Replace(word)
 		}
 		words[i] = atom.get().ReplaceAllStringFunc(word, func(name string) string {
-			if q.short[name] {
+			if q.whole[name] {
 				return masked
 			}
 			return name
