@@ -29,6 +29,7 @@ func logged(t *testing.T, box *sandbox.Sandbox, line string) string {
 }
 
 func newProject(t *testing.T, secret string) *sandbox.Sandbox {
+	t.Helper()
 	box := sandbox.New(t)
 	box.Files(".env", "src/a.go", secret+"/b.txt")
 	box.Setenv("EXPORTED", secret)

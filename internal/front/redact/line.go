@@ -93,6 +93,14 @@ func (m *masker) word(t token, at *position) string {
 			at.program = text[strings.LastIndexByte(text, '/')+1:]
 		}
 		return m.keep(t)
+	}
+	return m.argument(t, before)
+}
+
+// argument masks a word that is neither a keyword, a flag nor a program.
+func (m *masker) argument(t token, before position) string {
+	text, follows := t.text(), mayTakeValue(before.previous)
+	switch name := assignment.get().FindString(text); {
 	case before.started && before.program != "export" && m.isKnown(t), follows && before.namesTarget(before.previous) && isPlain(text):
 		return m.keep(t)
 	case !follows && before.program != "export" && m.code[strings.ToLower(text)]: // A statement that is typed as words.

@@ -20,6 +20,7 @@ func TestMain(m *testing.M) {
 }
 
 func newGuard(t *testing.T) guard.Guard {
+	t.Helper()
 	box := sandbox.New(t)
 	box.Files(".env", "notes.txt", "a.log", "src/a.go")
 	cfg, err := config.Load(box.Host)

@@ -102,9 +102,10 @@ func (s *splitter) commands(closer string) (tokens []token) {
 		case s.redirectLength() > 0:
 			add(redirect, s.redirectLength())
 		case strings.IndexByte(";&|()", c) >= 0:
-			if c == '(' {
+			switch c {
+			case '(':
 				open++
-			} else if c == ')' {
+			case ')':
 				open--
 			}
 			add(separator, 1)
@@ -253,9 +254,10 @@ func (s *splitter) until(from int, chars string) int {
 // balanced returns the end of the brackets that open at from.
 func (s *splitter) balanced(from int, opener, closer byte) int {
 	for i, open := from, 0; i < len(s.rest); i++ {
-		if s.rest[i] == opener {
+		switch s.rest[i] {
+		case opener:
 			open++
-		} else if s.rest[i] == closer {
+		case closer:
 			if open--; open == 0 {
 				return i + 1
 			}

@@ -45,7 +45,7 @@ func understand(a guard.Assessment) understood {
 		matched[match.Step] = true
 	}
 	evaluates := slices.ContainsFunc(a.Plan.Steps, func(step *effect.Step) bool { return among(step.Command.Program(), "eval trap") })
-	hasSubcommands, carriers := map[string]bool{}, map[*effect.Step]bool{}
+	hasSubcommands := map[string]bool{}
 	for _, step := range a.Plan.Steps {
 		cmd, program := step.Command, step.Command.Program()
 		if _, asked := hasSubcommands[program]; !asked {
@@ -62,20 +62,29 @@ func understand(a guard.Assessment) understood {
 			}
 		}
 		u.words.add(targetsOf(step)...)
-		if step.Carrier == nil {
+	}
+	u.addCarried(a.Plan, matched)
+	return u
+}
+
+// addCarried keeps where carriers run their commands, and what the calls in inline code act on.
+func (u understood) addCarried(plan effect.Plan, matched map[*effect.Step]bool) {
+	runsCode := map[*effect.Step]bool{}
+	for _, step := range plan.Steps {
+		carrier := step.Carrier
+		if carrier == nil {
 			continue
 		}
-		if _, seen := carriers[step.Carrier]; !seen {
-			carriers[step.Carrier] = len(argv.Codes(step.Carrier.Command)) > 0
-			if cmd.Elsewhere != step.Carrier.Command.Elsewhere {
-				u.addDestination(step.Carrier)
+		if _, seen := runsCode[carrier]; !seen {
+			runsCode[carrier] = len(argv.Codes(carrier.Command)) > 0
+			if step.Command.Elsewhere != carrier.Command.Elsewhere {
+				u.addDestination(carrier)
 			}
 		}
-		if carriers[step.Carrier] && (matched[step] || len(step.Files) > 0) {
-			u.addCode(append([]string{program}, targetsOf(step)...))
+		if runsCode[carrier] && (matched[step] || len(step.Files) > 0) {
+			u.addCode(append([]string{step.Command.Program()}, targetsOf(step)...))
 		}
 	}
-	return u
 }
 
 func matchesOf(a guard.Assessment) (matches []rule.Match) {
