@@ -4,6 +4,9 @@
 // A hook fails closed. Input that cannot be read, broken settings, a panic or
 // a missed deadline all give a refusal that names the cause. It never answers
 // "allow" where that would skip the agent's own permission prompt.
+//
+// The event after a call is the exception: the command has run, so it is never
+// checked, audited or refused, whatever is wrong with its payload.
 package agent
 
 import (
@@ -36,13 +39,13 @@ func Hooks() []Hook {
 		{claudeCode, readClaude, writeClaude},
 		// Codex takes "ask" for a failed hook and runs the command. Its apply_patch
 		// tool also has a "command", which is a patch.
-		{"codex", neverAsking("workdir", "Bash"), writePreToolUse},
+		{"codex", neverAsking("workdir", "Bash"), writeToolUse},
 		// Gemini's "ask" is undocumented, and would soften a refusal by the user's own policy into a question.
-		{"gemini", neverAsking("dir_path", "run_shell_command"), writeDecision},
+		{"gemini", neverAsking("dir_path", "run_shell_command"), writeGemini},
 		{cursor, readCursor, writeCursor},
 		{copilot, readCopilot, writeCopilot},
 		// Our plugin sends the tool "bash" in OpenCode 1 and "shell" in 2. Version 1 has no way to ask.
-		{"opencode", neverAsking("workdir", "bash", "shell"), writeDecision},
+		{"opencode", neverAsking("workdir", "bash", "shell"), writeOpenCode},
 	}
 }
 
@@ -50,6 +53,15 @@ func Hooks() []Hook {
 // failure to write; the process must exit with 2 for either.
 func (hook Hook) Serve(ctx context.Context, h host.Host, stdin io.Reader, stdout io.Writer, warn func(error)) error {
 	checked := hook.check(ctx, h, stdin)
+	if checked.Call.After {
+		var told notice
+		if checked.Err == nil {
+			told = afterCall(ctx, h, checked.Call)
+		}
+		// An error would become exit code 2, which agents report as a failure of the call.
+		_ = hook.write(stdout, checked.Call, answer{decision: noOpinion, notice: told})
+		return nil
+	}
 	if errors.Is(checked.Err, errOtherTool) {
 		return hook.write(stdout, checked.Call, answer{decision: noOpinion})
 	}
@@ -64,26 +76,40 @@ func (hook Hook) Serve(ctx context.Context, h host.Host, stdin io.Reader, stdout
 	return hook.write(stdout, checked.Call, checked.answer())
 }
 
+// afterCall returns what there is to say about a shell command that has run: so far, nothing.
+func afterCall(context.Context, host.Host, Call) notice { return notice{} }
+
 // check puts the wait for the payload under the same deadline as the verdict.
 func (hook Hook) check(ctx context.Context, h host.Host, stdin io.Reader) Checked {
 	ctx, cancel := withDeadline(ctx, verdictDeadline)
 	defer cancel()
-	call, err := contain(ctx, func() (Call, error) { return hook.readCall(stdin) })
+	input := interruptible(ctx, stdin)
+	defer input.Close()
+	// The deadline ends the input, not the reading, because what has arrived may show an after event.
+	call, err := contain(context.WithoutCancel(ctx), func() (Call, error) { return hook.readCall(input) })
 	call.Agent = cmp.Or(call.Agent, hook.Name)
-	if err != nil {
+	if err != nil || call.After {
 		return Checked{Call: call, Err: err}
 	}
 	return Check(ctx, h, call)
 }
 
+// interruptible returns a reader of r that fails as soon as ctx ends.
+func interruptible(ctx context.Context, r io.Reader) io.ReadCloser {
+	out, in := io.Pipe()
+	go func() {
+		_, err := contain(ctx, func() (int64, error) { return io.Copy(in, r) })
+		in.CloseWithError(err)
+	}()
+	return out
+}
+
 func (hook Hook) readCall(stdin io.Reader) (Call, error) {
-	input, err := readInput(stdin)
+	payload, err := readPayload(stdin)
 	if err != nil {
 		return Call{}, err
 	}
-	payload, err := parseObject(input)
-	if err != nil {
-		return Call{}, err
-	}
-	return hook.read(payload)
+	call, err := hook.read(payload)
+	call.After, call.event = payload.isAfter(), payload.text("hook_event_name")
+	return call, err
 }

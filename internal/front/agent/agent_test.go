@@ -129,7 +129,7 @@ func FuzzPayload(f *testing.F) {
 	f.Add("{ ls; }")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, hook := range Hooks() {
-			if _, err := hook.readCall(strings.NewReader(text)); err == nil && !json.Valid([]byte(strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")))) {
+			if call, err := hook.readCall(strings.NewReader(text)); err == nil && !call.After && !json.Valid([]byte(strings.TrimSpace(strings.TrimPrefix(text, "\ufeff")))) {
 				t.Errorf("%s accepts %q", hook.Name, text)
 			}
 		}

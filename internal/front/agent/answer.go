@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"shellfirm/internal/front/report"
@@ -23,11 +22,16 @@ const (
 	deny      decision = "deny"
 )
 
-// answer is a decision and, unless there is no opinion, its reason.
+// answer is a decision and, unless there is no opinion, its reason. Any answer may carry a notice.
 type answer struct {
 	decision decision
 	reason   string
+	notice   notice
 }
+
+// notice is news that blocks nothing. Either text may be empty, and both must
+// be printable. A text is dropped where the agent has no channel for it.
+type notice struct{ person, model string }
 
 // Objection is a refusal to be given as exit code 2 and plain text on standard
 // error, which every agent honours.
@@ -44,17 +48,17 @@ func (c Checked) answer() answer {
 	a := c.Assessment
 	switch {
 	case errors.As(c.Err, new(*shell.LimitError)):
-		return answer{deny, failed + Cause(c.Err) + "\nSend it as several smaller commands."}
+		return answer{decision: deny, reason: failed + Cause(c.Err) + "\nSend it as several smaller commands."}
 	case c.Err != nil:
-		return answer{deny, failed + Cause(c.Err) + "\nTell your user, who has to put this right."}
+		return answer{decision: deny, reason: failed + Cause(c.Err) + "\nTell your user, who has to put this right."}
 	case a.Verdict.AgentAllowed:
 		return answer{decision: noOpinion}
 	case !a.Verdict.NeedsHuman:
-		return answer{deny, refused + Explain(a) + "\n" + noDetour + "Use a safer command, or leave this one to your user."}
+		return answer{decision: deny, reason: refused + Explain(a) + "\n" + noDetour + "Use a safer command, or leave this one to your user."}
 	case c.Call.canAsk:
-		return answer{ask, "shellfirm asks for your approval. " + Explain(a)}
+		return answer{decision: ask, reason: "shellfirm asks for your approval. " + Explain(a)}
 	}
-	return answer{deny, refused + Explain(a) + "\nThis needs a person's approval. " + noDetour +
+	return answer{decision: deny, reason: refused + Explain(a) + "\nThis needs a person's approval. " + noDetour +
 		"Show your user the above and ask them; if they agree, they can run it themselves."}
 }
 
@@ -98,23 +102,4 @@ func Explain(a guard.Assessment) string {
 		add("Note: ", note)
 	}
 	return strings.Join(lines, "\n")
-}
-
-// fields is a flat JSON answer.
-type fields map[string]string
-
-func writeJSON[T fields | map[string]fields](w io.Writer, value T) error {
-	line, err := printable.Marshal(value, "")
-	if err == nil {
-		_, err = w.Write(line)
-	}
-	return err
-}
-
-// writeDecision writes the form that Gemini and our OpenCode plugin read.
-func writeDecision(w io.Writer, _ Call, a answer) error {
-	if a.decision == noOpinion {
-		return nil
-	}
-	return writeJSON(w, fields{"decision": string(a.decision), "reason": a.reason})
 }

@@ -44,4 +44,4 @@ var objectStart = sync.OnceValue(func() *regexp.Regexp {
 
 // WriteHookAnswer writes the answer of "check --format json --exit-code", in
 // Claude Code's form: nothing for an allowed command, and a refusal for any other.
-func (c Checked) WriteHookAnswer(w io.Writer) error { return writePreToolUse(w, c.Call, c.answer()) }
+func (c Checked) WriteHookAnswer(w io.Writer) error { return writeToolUse(w, c.Call, c.answer()) }

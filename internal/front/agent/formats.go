@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"encoding/json"
-	"io"
 )
 
 // neverAsking returns a reader of the shared payload, for an agent that must not be answered with "ask".
@@ -35,25 +34,7 @@ func readClaude(payload object) (Call, error) {
 	return call, err
 }
 
-func writeClaude(w io.Writer, call Call, a answer) error {
-	if call.Agent == copilot && a.decision != noOpinion { // It is not known to read Claude Code's form.
-		return Objection(a.reason)
-	}
-	return writePreToolUse(w, call, a)
-}
-
-func writePreToolUse(w io.Writer, _ Call, a answer) error {
-	if a.decision == noOpinion {
-		return nil
-	}
-	return writeJSON(w, map[string]fields{"hookSpecificOutput": {
-		"hookEventName":            "PreToolUse",
-		"permissionDecision":       string(a.decision),
-		"permissionDecisionReason": a.reason,
-	}})
-}
-
-// readCursor reads beforeShellExecution, and the general preToolUse. A call
+// readCursor reads the shell events, and the general tool events. A call
 // never asks: in some of its modes Cursor runs the command instead.
 func readCursor(payload object) (call Call, err error) {
 	if payload.has("tool_name") {
@@ -71,16 +52,8 @@ func readCursor(payload object) (call Call, err error) {
 	return call, err
 }
 
-func writeCursor(w io.Writer, _ Call, a answer) error {
-	if a.decision == noOpinion {
-		// Cursor blocks the command if a fail-closed hook prints nothing, so a pass must say "allow".
-		return writeJSON(w, fields{"permission": "allow"})
-	}
-	return writeJSON(w, fields{"permission": string(a.decision), "user_message": a.reason, "agent_message": a.reason})
-}
-
-// readCopilot reads preToolUse, and the Claude-style fields that Copilot sends
-// to a hook registered as PreToolUse.
+// readCopilot reads the tool events, and the Claude-style fields that Copilot
+// sends to a hook registered under Claude Code's name for one.
 func readCopilot(payload object) (call Call, err error) {
 	switch payload.text("toolName") {
 	case "":
@@ -93,11 +66,4 @@ func readCopilot(payload object) (call Call, err error) {
 	}
 	call.canAsk = true
 	return call, err
-}
-
-func writeCopilot(w io.Writer, _ Call, a answer) error {
-	if a.decision == noOpinion {
-		return nil
-	}
-	return writeJSON(w, fields{"permissionDecision": string(a.decision), "permissionDecisionReason": a.reason})
 }

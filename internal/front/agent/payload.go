@@ -26,14 +26,20 @@ var (
 	errOtherTool = errors.New("the call is for another tool")
 )
 
-// Call is a command that an agent is about to run.
+// Call is a command that an agent is about to run, or has run.
 type Call struct {
 	Command string
 	// Dir is where it will run, or empty if the agent did not say.
 	Dir string
 	// Agent and Session name the agent and its conversation in the audit log.
 	Agent, Session string
+	// After is set when the command has run.
+	After bool
+	// ID is the same before and after a call, or empty if the agent gives none.
+	ID string
 
+	// event is the agent's name for the hook event, or empty if it sends none.
+	event string
 	// canAsk is set when the agent is known to show an "ask" answer to its user.
 	canAsk bool
 }
@@ -59,19 +65,38 @@ func within(base, dir string) string {
 // so could read a different "command" from the one that the agent runs.
 type object map[string]json.RawMessage
 
+// readInput returns what has arrived, even with an error.
 func readInput(r io.Reader) ([]byte, error) {
 	input, err := io.ReadAll(io.LimitReader(r, maxPayloadBytes+1))
-	if err != nil {
-		return nil, err
-	}
 	if len(input) > maxPayloadBytes {
-		return nil, fmt.Errorf("the input is past the limit of %d bytes", maxPayloadBytes)
+		err = fmt.Errorf("the input is past the limit of %d bytes", maxPayloadBytes)
 	}
-	input = bytes.TrimSpace(bytes.TrimPrefix(input, []byte("\ufeff")))
+	input = bytes.TrimPrefix(input, []byte("\ufeff"))
+	if err != nil {
+		return input, err
+	}
+	input = bytes.TrimSpace(input)
 	if len(input) == 0 {
 		return nil, ErrNoCommand
 	}
 	return input, nil
+}
+
+// readPayload reads a hook's payload. That of an after event gives no error:
+// if it is damaged or too large, it comes back with the members that can be read.
+func readPayload(r io.Reader) (object, error) {
+	input, err := readInput(r)
+	if err == nil {
+		var payload object
+		if payload, err = parseObject(input); err == nil {
+			return payload, nil
+		}
+	}
+	if !leadingMembers(input).isAfter() {
+		return nil, err
+	}
+	// The call's id can follow the tool's output, so the rest is needed too.
+	return leadingMembers(dropLongStrings(io.MultiReader(bytes.NewReader(input), r))), nil
 }
 
 func parseObject(input []byte) (object, error) {
@@ -126,5 +151,5 @@ func (o object) toolCall(dirKey string, shellTools ...string) (Call, error) {
 	}
 	input := o.object("tool_input")
 	command, err := input.command()
-	return Call{Command: command, Dir: within(o.text("cwd"), input.text(dirKey)), Session: o.text("session_id")}, err
+	return Call{Command: command, Dir: within(o.text("cwd"), input.text(dirKey)), Session: o.text("session_id"), ID: o.text("tool_use_id")}, err
 }
