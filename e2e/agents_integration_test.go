@@ -96,3 +96,48 @@ func TestOpenCodePlugin(t *testing.T) {
 	mustPrint(t, box, "rm", "bin/shellfirm")
 	expect("ls src", "shellfirm could not check this command")
 }
+
+// openCodeCall takes one call through both events of OpenCode 1 and 2, and prints the toasts and the outputs.
+const openCodeCall = `
+import { readFileSync } from "node:fs"
+const { default: plugin } = await import("data:text/javascript," + encodeURIComponent(readFileSync(process.argv[1], "utf8")))
+const args = { command: "ls" }, toasts = [], two = {}
+
+const one = await plugin.server({ directory: ".", client: { tui: { showToast: ({ body }) => toasts.push(body.message) } } })
+const result = { output: "out" }
+await one["tool.execute.before"]({ tool: "bash", callID: "1" }, { args })
+await one["tool.execute.after"]({ tool: "bash", callID: "1", args }, result)
+
+await plugin.setup({ location: { directory: "." }, tool: { hook: (name, f) => { two[name] = f } } })
+const call = { tool: "shell", id: "2", input: args, result: { content: "out" } }
+await two["execute.before"](call)
+await two["execute.after"](call)
+console.log(JSON.stringify([toasts, result.output, call.result.content]))
+`
+
+func TestOpenCodePluginPassesNoticesOn(t *testing.T) {
+	box := sandbox.New(t)
+	binary, err := exec.LookPath("shellfirm")
+	if err != nil {
+		t.Fatal(err)
+	}
+	box.Link("bin/shellfirm", binary)
+	box.Setenv("PATH", box.Path("bin")+":"+box.Host.Getenv("PATH"))
+	mustPrint(t, box, "shellfirm", "connect", "opencode", "--hooks-only")
+	expect := func(want string) {
+		t.Helper()
+		plugin := box.Host.Home() + "/.config/opencode/plugins/shellfirm.js"
+		if got := mustPrint(t, box, "node", "--input-type=module", "--eval", openCodeCall, plugin); strings.TrimSpace(got) != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	expect(`[[],"out","out"]`)
+
+	// This stand-in answers with the event and the id that it was sent.
+	mustPrint(t, box, "rm", "bin/shellfirm")
+	box.Write("bin/shellfirm", `#!/bin/sh
+sed -E 's/.*execute[.]([a-z]+).*"tool_use_id":"(.)".*/{"systemMessage":"\1","additionalContext":"\1 \2"}/'
+`)
+	mustPrint(t, box, "chmod", "+x", "bin/shellfirm")
+	expect(`[["before","after"],"out\n\nbefore 1\nafter 1","out\n\nbefore 2\nafter 2"]`)
+}

@@ -36,7 +36,11 @@ func TestAnAfterEventIsReadAndNeverRefused(t *testing.T) {
 		{"opencode", "7", `{"hook_event_name":"tool.execute.after",` + strings.Replace(bash, "Bash", "bash", 1) + `,"tool_use_id":"7","x":"OUT"}`},
 	} {
 		hook := hookNamed(test.hook)
-		for _, payload := range []string{test.payload, "\ufeff" + strings.Replace(test.payload, "OUT", huge, 1)} {
+		payloads := []string{test.payload}
+		if test.hook == "codex" || test.hook == cursor { // These send the id or the event's name after the output.
+			payloads = append(payloads, "\ufeff"+strings.Replace(test.payload, "OUT", huge, 1))
+		}
+		for _, payload := range payloads {
 			call, err := hook.readCall(strings.NewReader(payload))
 			if err != nil || !call.After || call.ID != test.id || call.Command != "rm -rf /" || call.Dir != "/p" || call.Session != "s" {
 				t.Errorf("%s, of %d bytes, gives %+v, %v", test.payload, len(payload), call, err)
@@ -95,7 +99,7 @@ func TestANoticeGoesOnEachAgentsChannel(t *testing.T) {
 		{hook: "codex", call: after("PostToolUse"), want: nested("PostToolUse")},
 		{hook: "gemini", want: `{"systemMessage":"P"}`},
 		{hook: "gemini", call: after("AfterTool"), want: nested("AfterTool")},
-		{hook: cursor, want: `{"permission":"allow","user_message":"P","agent_message":"M"}`, silent: `{"permission":"allow"}`},
+		{hook: cursor, want: `{"agent_message":"M","permission":"allow","user_message":"P"}`, silent: `{"permission":"allow"}`},
 		{hook: cursor, call: after("afterShellExecution")},
 		{hook: copilot, want: progress},
 		{hook: copilot, call: after(""), want: progress},

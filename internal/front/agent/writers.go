@@ -31,9 +31,9 @@ type permissionReply struct {
 }
 
 type cursorReply struct {
+	AgentMessage string   `json:"agent_message,omitempty"`
 	Permission   decision `json:"permission,omitempty"`
 	UserMessage  string   `json:"user_message,omitempty"`
-	AgentMessage string   `json:"agent_message,omitempty"`
 	Context      string   `json:"additional_context,omitempty"`
 }
 

@@ -53,7 +53,8 @@ func claudeCode(h host.Host) Agent {
 		entries: []entry{
 			{part: Hook, path: settings, strict: true, editor: hookEntry{
 				agent: "claude-code", event: "PreToolUse", matcher: "Bash|PowerShell|Monitor",
-				key: "command", handler: `{"type":"command","command":%s,"timeout":10}`,
+				after: []string{"PostToolUse", "PostToolUseFailure"},
+				key:   "command", handler: `{"type":"command","command":%s,"timeout":10}`,
 			}, step: "Trust each project folder when Claude Code asks: until then it runs no hook there."},
 			{part: MCP, path: filepath.Join(cmp.Or(moved, h.Home()), ".claude.json"), strict: true, editor: typedServer,
 				step: "Restart Claude Code to load the MCP server."},
@@ -71,9 +72,10 @@ func codex(h host.Host) Agent {
 		Name: "codex", Title: "Codex CLI", folder: folder, program: "codex",
 		entries: []entry{
 			{part: Hook, path: filepath.Join(folder, "hooks.json"), strict: true, editor: hookEntry{
-				agent: "codex", event: "PreToolUse", matcher: "^Bash$",
-				key: "command", handler: `{"type":"command","command":%s,"timeout":10}`,
-			}, step: "Open /hooks in Codex and trust the shellfirm hook: until then Codex skips it."},
+				agent: "codex", event: "PreToolUse", matcher: "^Bash$", positional: true,
+				after: []string{"PostToolUse"},
+				key:   "command", handler: `{"type":"command","command":%s,"timeout":10}`,
+			}, step: "Open /hooks in Codex and trust the shellfirm hooks: until then Codex skips them."},
 			{part: MCP, path: config, editor: tomlServer{}},
 		},
 		off:          offSwitch{config, "features.hooks", "false"},
@@ -89,6 +91,7 @@ func gemini(h host.Host) Agent {
 		entries: []entry{
 			{part: Hook, path: settings, editor: hookEntry{
 				agent: "gemini", event: "BeforeTool", matcher: "^run_shell_command$",
+				after: []string{"AfterTool"},
 				// Gemini alone counts in milliseconds.
 				key: "command", handler: `{"name":"shellfirm","type":"command","command":%s,"timeout":10000}`,
 			}, step: "Restart Gemini CLI, and trust each project folder: it runs no hook in an untrusted one."},
@@ -106,6 +109,8 @@ func cursor(h host.Host) Agent {
 		entries: []entry{
 			{part: Hook, path: filepath.Join(folder, "hooks.json"), strict: true, editor: hookEntry{
 				agent: "cursor", event: "beforeShellExecution", versioned: true,
+				// Failing closed would make an error of the empty answer after a call.
+				after: []string{"afterShellExecution"}, afterHandler: `{"command":%s,"timeout":10}`,
 				key: "command", handler: `{"command":%s,"timeout":10,"failClosed":true}`,
 			}},
 			{part: MCP, path: filepath.Join(folder, "mcp.json"), editor: typedServer},
@@ -122,7 +127,8 @@ func copilot(h host.Host) Agent {
 		entries: []entry{
 			{part: Hook, path: filepath.Join(folder, "hooks", "shellfirm.json"), strict: true, own: true, editor: hookEntry{
 				agent: "copilot", event: "preToolUse", versioned: true,
-				key: "bash", handler: `{"type":"command","matcher":"bash|powershell","bash":%s,"timeoutSec":10}`,
+				after: []string{"postToolUse", "postToolUseFailure"},
+				key:   "bash", handler: `{"type":"command","matcher":"bash|powershell","bash":%s,"timeoutSec":10}`,
 			}, step: "Restart Copilot CLI to load the hook."},
 			{part: MCP, path: filepath.Join(folder, "mcp-config.json"), editor: serverEntry{
 				list: "mcpServers", fields: `{"type":"stdio","command":%s,"args":["mcp"],"tools":["*"]}`,

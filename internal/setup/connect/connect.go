@@ -65,6 +65,12 @@ type editor interface {
 	remove(text []byte, binary string) ([]byte, error)
 }
 
+// hookEditor is the editor of a hook.
+type hookEditor interface {
+	// beforeOnly reports whether a file that install would change lacks only the hook after a call.
+	beforeOnly(text []byte, binary string) bool
+}
+
 // Plan is what connecting or disconnecting would do.
 type Plan struct {
 	// Changes has one item for each file that would differ.

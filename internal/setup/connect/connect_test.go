@@ -167,3 +167,52 @@ func TestUninstallKeepsWhatTheUserAddedToOurFile(t *testing.T) {
 		t.Errorf("left %s (%v)", text, err)
 	}
 }
+
+func TestAHookWithNoAfterEventIsUpgradedInPlace(t *testing.T) {
+	box := sandbox.New(t)
+	self, err := Binary(box.Host)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const theirs = "{\r\n\t\"version\": 1,\r\n\t\"hooks\": {\"PostToolUse\": [{\"hooks\": [{\"command\": \"lint\"}]}]}\r\n}\r\n"
+	for i, agent := range Agents(box.Host) {
+		e := agent.entries[0]
+		if e.part != Hook {
+			continue
+		}
+		old, original := []byte(binaryDeclaration(self)+"\n// execute.before\n"), ""
+		hook, isJSON := e.editor.(hookEntry)
+		if isJSON {
+			before := hook
+			before.after = nil
+			old, _ = before.install([]byte(theirs), self)
+			original = theirs
+		}
+		box.Write(e.path, string(old))
+		if status := Survey(box.Host)[i]; status.Hook != BeforeOnly || !strings.Contains(status.Summary(), "out of date") {
+			t.Errorf("%s: %s", agent.Name, status.Summary())
+		}
+
+		plan, err := agent.Install(self, Hook)
+		apply(t, plan, err)
+		text, _ := os.ReadFile(e.path)
+		if got := strings.Count(string(text), " hook "+agent.Name); Survey(box.Host)[i].Hook != Connected || isJSON && got != 1+len(hook.after) {
+			t.Errorf("%s is upgraded to %s", agent.Name, text)
+		}
+
+		plan, err = agent.Uninstall(self, Hook)
+		apply(t, plan, err)
+		if text, _ := os.ReadFile(e.path); string(text) != original {
+			t.Errorf("%s is left with %s", agent.Name, text)
+		}
+	}
+}
+
+func TestUninstallMovesNoHookThatCodexTrusts(t *testing.T) {
+	const text = `{"hooks":{"PostToolUse":[{"hooks":[%s]},{"hooks":[{"command":"lint"}]}]}}`
+	with := strings.Replace(text, "%s", `{"command":"shellfirm hook codex"}`, 1)
+	got, err := codex(sandbox.New(t).Host).entries[0].editor.remove([]byte(with), binary)
+	if err != nil || string(got) != strings.Replace(text, "%s", "", 1) {
+		t.Errorf("left %s (%v)", got, err)
+	}
+}

@@ -1,25 +1,34 @@
 package connect
 
 import (
+	"bytes"
+	"cmp"
 	_ "embed"
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/tailscale/hujson"
 )
 
-// hookEntry is a handler in the list at hooks.EVENT of a JSON file.
+// hookEntry is a handler in the list at hooks.EVENT of a JSON file, for the
+// event before a call and for each one after it.
 type hookEntry struct {
 	agent, event string
+	after        []string
+	// afterHandler is set where the events after a call need another handler.
+	afterHandler string
 	// matcher is set where handlers stand in groups, each for certain tools.
 	matcher string
 	// handler is compact JSON with a %s for the command line, which goes under key.
 	handler, key string
 	// versioned files must say "version": 1.
 	versioned bool
+	// positional is set where the agent trusts a hook by its place in the list.
+	positional bool
 }
 
 // origin says who wrote a handler.
@@ -53,7 +62,6 @@ func (e hookEntry) origin(handler node, binary string) origin {
 // install appends, and changes only the command of an entry that is there:
 // Codex ties its trust in each hook to the hook's place in the list.
 func (e hookEntry) install(text []byte, binary string) ([]byte, error) {
-	command := jsonString(shellWord(binary) + " hook " + e.agent)
 	return editJSON(text, func(root node) error {
 		if e.versioned && root.index("version") < 0 {
 			root.set("version", "1")
@@ -62,49 +70,68 @@ func (e hookEntry) install(text []byte, binary string) ([]byte, error) {
 		if err != nil {
 			return err
 		}
-		list, err := hooks.container(e.event, "[]")
-		if err != nil {
-			return err
+		err = e.register(hooks, e.event, e.handler, binary)
+		for _, event := range e.after {
+			err = cmp.Or(err, e.register(hooks, event, cmp.Or(e.afterHandler, e.handler), binary))
 		}
-		present := false
-		e.dropHandlers(list, func(handler node) bool {
-			from := e.origin(handler, binary)
-			if from == ours {
-				handler.set(e.key, command)
-				present = true
-			}
-			return from == upstream
-		})
-		if !present {
-			item := fmt.Sprintf(e.handler, command)
-			if e.matcher != "" {
-				item = fmt.Sprintf(`{"matcher":%s,"hooks":[%s]}`, jsonString(e.matcher), item)
-			}
-			list.push(item)
-		}
-		return nil
+		return err
 	})
+}
+
+// register puts our handler in the list of one event.
+func (e hookEntry) register(hooks node, event, template, binary string) error {
+	list, err := hooks.container(event, "[]")
+	if err != nil {
+		return err
+	}
+	command := jsonString(shellWord(binary) + " hook " + e.agent)
+	present := false
+	e.dropHandlers(list, func(handler node) bool {
+		from := e.origin(handler, binary)
+		if from == ours {
+			handler.set(e.key, command)
+			present = true
+		}
+		return from == upstream
+	})
+	if !present {
+		item := fmt.Sprintf(template, command)
+		if e.matcher != "" {
+			item = fmt.Sprintf(`{"matcher":%s,"hooks":[%s]}`, jsonString(e.matcher), item)
+		}
+		list.push(item)
+	}
+	return nil
 }
 
 func (e hookEntry) remove(text []byte, binary string) ([]byte, error) {
 	return editJSON(text, func(root node) error {
-		list, ok := root.find("hooks", e.event)
-		if ok && e.dropHandlers(list, func(handler node) bool { return e.origin(handler, binary) != foreign }) {
-			root.prune("hooks", e.event)
+		for _, event := range slices.Backward(append([]string{e.event}, e.after...)) {
+			list, ok := root.find("hooks", event)
+			if ok && e.dropHandlers(list, func(handler node) bool { return e.origin(handler, binary) != foreign }) {
+				root.prune("hooks", event)
+			}
 		}
 		return nil
 	})
 }
 
+func (e hookEntry) beforeOnly(text []byte, binary string) bool {
+	e.after = nil
+	with, err := e.install(text, binary)
+	return err == nil && bytes.Equal(text, with)
+}
+
 // dropHandlers drops the handlers that unwanted picks, and each group that this
-// empties. It reports whether it dropped any.
+// empties, unless that would move a hook that is trusted by its place. It
+// reports whether it dropped any.
 func (e hookEntry) dropHandlers(list node, unwanted func(handler node) bool) (dropped bool) {
 	for i := list.len() - 1; i >= 0; i-- {
 		drop := false
 		if group, grouped := list.at(i).find("hooks"); !grouped {
 			drop = unwanted(list.at(i))
 		} else if e.dropHandlers(group, unwanted) {
-			dropped, drop = true, group.empty()
+			dropped, drop = true, group.empty() && (!e.positional || i == list.len()-1)
 		}
 		if drop {
 			list.drop(i)
@@ -129,9 +156,15 @@ var pluginSource string
 // plugin is OpenCode's plugin, a whole file of ours.
 type plugin struct{}
 
+func binaryDeclaration(binary string) string { return "const binary = " + jsonString(binary) }
+
 func (plugin) install(_ []byte, binary string) ([]byte, error) {
-	const declaration = "const binary = "
-	return []byte(strings.Replace(pluginSource, declaration+`"shellfirm"`, declaration+jsonString(binary), 1)), nil
+	return []byte(strings.Replace(pluginSource, binaryDeclaration("shellfirm"), binaryDeclaration(binary), 1)), nil
+}
+
+func (plugin) beforeOnly(text []byte, binary string) bool {
+	has := func(part string) bool { return bytes.Contains(text, []byte(part)) }
+	return has(binaryDeclaration(binary)) && has("execute.before") && !has("execute.after")
 }
 
 func (plugin) remove([]byte, string) ([]byte, error) { return nil, nil }

@@ -81,8 +81,12 @@ func TestRemovingAnEntryRestoresTheFile(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		before := settingsFile(t)
 		editor := rapid.SampledFrom(gemini(host.Host{}).entries).Draw(t, "entry").editor
+		entries := 1
+		if hook, ok := editor.(hookEntry); ok {
+			entries += len(hook.after)
+		}
 		with, err := editor.install([]byte(before), binary)
-		if _, invalid := hujson.Parse(with); err != nil || invalid != nil || strings.Count(string(with), binary) != 1 {
+		if _, invalid := hujson.Parse(with); err != nil || invalid != nil || strings.Count(string(with), binary) != entries {
 			t.Fatalf("install gives %s (%v, %v)", with, err, invalid)
 		}
 		if json.Valid([]byte(before)) && !json.Valid(with) {
