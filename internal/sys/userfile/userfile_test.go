@@ -52,3 +52,39 @@ func TestReplaceHeedsPermissions(t *testing.T) {
 		t.Errorf("got %v for a folder, want a permission error", err)
 	}
 }
+
+func TestReplaceKeepsHardLinks(t *testing.T) {
+	box := sandbox.New(t)
+	box.Write("one", "before")
+	if err := os.Link(box.Path("one"), box.Path("other")); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"a longer text", "short"} {
+		if err := Replace(box.Path("one"), []byte(want), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if text, err := Read(box.Path("other")); string(text) != want {
+			t.Errorf("the other name holds %q, %v; want %q", text, err, want)
+		}
+	}
+}
+
+func TestRootLeavesFilesToTheirUser(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("only root can give a file away")
+	}
+	const user, group = 1234, 5678
+	box := sandbox.New(t)
+	box.Write("home/old", "before")
+	if err := errors.Join(
+		os.Chown(box.Path("home"), user, group), os.Chown(box.Path("home/old"), user, group),
+		Replace(box.Path("home/old"), nil, 0o600), Replace(box.Path("home/a/b/new"), nil, 0o600),
+	); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"old", "a", "a/b", "a/b/new"} {
+		if info, err := os.Stat(box.Path("home/" + name)); err != nil || stat(info).Uid != user || stat(info).Gid != group {
+			t.Errorf("%s has another owner: %+v, %v", name, info, err)
+		}
+	}
+}
