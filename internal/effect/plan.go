@@ -18,6 +18,8 @@ type Plan struct {
 	ParseError error
 	// Assumed lists what was taken to be empty, in a plan that was made that way.
 	Assumed []string
+	// Unexported is set when words may hold the value of a variable that the shell does not export.
+	Unexported bool
 }
 
 // Step is one command and its effects.

@@ -12,10 +12,12 @@ import (
 
 // Request is a line to check.
 type Request struct {
-	Line    string
+	Line string
+	// Dialect is empty if it is not known. An agent's line is then judged as both bash and zsh.
 	Dialect shell.Dialect
 	// Aliases maps the caller's shell aliases to their text.
 	Aliases map[string]string
+	Session shell.Session
 	Caller  policy.Caller
 	// VerdictOnly skips the measurements and context that cannot change whether
 	// the line stops.
@@ -53,5 +55,5 @@ func (a Assessment) Severity() rule.Severity {
 }
 
 func (r Request) traced() trace.Line {
-	return trace.Line{Text: r.Line, Dialect: r.Dialect, Aliases: r.Aliases}
+	return trace.Line{Text: r.Line, Dialect: r.Dialect, Aliases: r.Aliases, Session: r.Session}
 }

@@ -15,6 +15,7 @@ import (
 
 	"shellfirm/internal/config"
 	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/policy/surroundings"
 	"shellfirm/internal/rule"
@@ -39,6 +40,26 @@ func (g Guard) Check(ctx context.Context, request Request) (Assessment, error) {
 	if err != nil {
 		return Assessment{}, err
 	}
+	a, err := g.assess(ctx, view, request, plan)
+	if err != nil || request.Dialect != "" || request.Caller != policy.Agent || !shell.MayDifferInZsh(request.Line) {
+		return a, err
+	}
+
+	request.Dialect = shell.Zsh
+	zshPlan, err := trace.Plan(ctx, view, request.traced())
+	if err != nil || sameCommands(plan, zshPlan) {
+		return a, err
+	}
+	inZsh, err := g.assess(ctx, view, request, zshPlan)
+	if err != nil || slices.Compare(gravity(inZsh), gravity(a)) > 0 {
+		inZsh.Notes = append(inZsh.Notes, "The line was read as zsh, which may be the shell that runs it.")
+		return inZsh, err
+	}
+	return a, nil
+}
+
+// assess judges one reading of a line.
+func (g Guard) assess(ctx context.Context, view disk.View, request Request, plan effect.Plan) (Assessment, error) {
 	a := Assessment{Line: request.Line, Dir: g.Host.Dir, Plan: plan}
 	if plan.ParseError != nil {
 		a.Notes = append(a.Notes, fmt.Sprintf("The line does not parse (%v), so it was checked as well as it could be.", plan.ParseError))

@@ -25,6 +25,7 @@ type Line struct {
 	Dialect shell.Dialect
 	// Aliases maps the shell's aliases to their text.
 	Aliases map[string]string
+	Session shell.Session
 	// AssumeEmpty takes every variable and substitution that cannot be known to be empty.
 	AssumeEmpty bool
 }
@@ -47,6 +48,7 @@ func Plan(ctx context.Context, view disk.View, line Line) (effect.Plan, error) {
 	t.shell = shell.NewReader(ctx, shell.Options{
 		Dialect:     line.Dialect,
 		Aliases:     line.Aliases,
+		Session:     line.Session,
 		Dir:         view.Host.Dir,
 		LookupEnv:   view.Host.LookupEnv,
 		Host:        &t.view.Host,
@@ -68,7 +70,7 @@ func Plan(ctx context.Context, view disk.View, line Line) (effect.Plan, error) {
 			t.overlay.applyTo(step)
 		}
 	}
-	return effect.Plan{Steps: t.steps, ParseError: t.shell.ParseError(), Assumed: t.shell.Assumed()}, t.shell.Err()
+	return effect.Plan{Steps: t.steps, ParseError: t.shell.ParseError(), Assumed: t.shell.Assumed(), Unexported: t.shell.ReadUnexported()}, t.shell.Err()
 }
 
 // visit takes in one command and all that it carries, and returns what it prints.
@@ -106,9 +108,10 @@ func (t *tracer) visit(written *shell.Command) (shell.Word, bool) {
 }
 
 // isUnsure reports whether a word may turn out otherwise. Measuring works out a feed or gives no number.
-// "**/" is read as bash reads it, but zsh and fish take it to every depth.
+// "**/" is read as bash reads it by default, but globstar, zsh and fish take it to every depth.
 func (t *tracer) isUnsure(word shell.Word) bool {
-	return !word.Known() && word.Feed() == nil || t.line.Dialect == "" && strings.Contains(word.Glob, "**/")
+	mayGoDeeper := t.line.Session.Options == nil && (t.line.Dialect == "" || t.line.Dialect == shell.Bash)
+	return !word.Known() && word.Feed() == nil || mayGoDeeper && strings.Contains(word.Glob, "**/")
 }
 
 // readCode follows a program in another language that a step runs.

@@ -25,6 +25,9 @@ const (
 	copilot    = "copilot"
 )
 
+// gemini runs every command with "bash -c".
+const gemini = "gemini"
+
 // Hook is one agent's wire format.
 type Hook struct {
 	// Name is the argument of "shellfirm hook".
@@ -41,7 +44,7 @@ func Hooks() []Hook {
 		// tool also has a "command", which is a patch.
 		{"codex", neverAsking("workdir", "Bash"), writeToolUse},
 		// Gemini's "ask" is undocumented, and would soften a refusal by the user's own policy into a question.
-		{"gemini", neverAsking("dir_path", "run_shell_command"), writeGemini},
+		{gemini, neverAsking("dir_path", "run_shell_command"), writeGemini},
 		{cursor, readCursor, writeCursor},
 		{copilot, readCopilot, writeCopilot},
 		// Our plugin sends the tool "bash" in OpenCode 1 and "shell" in 2. Version 1 has no way to ask.

@@ -35,16 +35,16 @@ type Checked struct {
 func Check(ctx context.Context, h host.Host, call Call) Checked {
 	ctx, cancel := withDeadline(ctx, verdictDeadline)
 	defer cancel()
-	assessment, err := contain(ctx, func() (guard.Assessment, error) { return assess(ctx, call.Host(h), call.Command) })
+	assessment, err := contain(ctx, func() (guard.Assessment, error) { return assess(ctx, call.Host(h), call) })
 	return Checked{call, assessment, err}
 }
 
-func assess(ctx context.Context, h host.Host, command string) (guard.Assessment, error) {
+func assess(ctx context.Context, h host.Host, call Call) (guard.Assessment, error) {
 	cfg, err := config.Load(h)
 	if err != nil {
 		return guard.Assessment{}, err
 	}
-	a, err := guard.Guard{Host: h, Config: cfg, Installed: connect.Protected}.Check(ctx, guard.Request{Line: command, Caller: policy.Agent})
+	a, err := guard.Guard{Host: h, Config: cfg, Installed: connect.Protected}.Check(ctx, guard.Request{Line: call.Command, Dialect: call.dialect(h), Caller: policy.Agent})
 	if info, failure := os.Stat(h.Dir); failure != nil || !info.IsDir() {
 		a.Notes = append(a.Notes, "There is no directory "+h.Dir+" here, so nothing in it could be measured.")
 	}

@@ -53,6 +53,22 @@ func (c Call) Host(h host.Host) host.Host {
 	return h
 }
 
+// dialect returns the language of the shell that will run the command, or "" if it may be bash or zsh.
+func (c Call) dialect(h host.Host) shell.Dialect {
+	named := func(variable string) shell.Dialect {
+		return map[string]shell.Dialect{"bash": shell.Bash, "zsh": shell.Zsh}[filepath.Base(h.Getenv(variable))]
+	}
+	switch {
+	case c.Agent == gemini:
+		return shell.Bash
+	case c.Agent != claudeCode:
+		return "" // The others choose by settings that a hook is not shown.
+	case h.Getenv("CLAUDE_CODE_SHELL") != "":
+		return named("CLAUDE_CODE_SHELL")
+	}
+	return named("SHELL")
+}
+
 // within resolves a directory that may be relative, or empty, against base.
 func within(base, dir string) string {
 	if filepath.IsAbs(dir) {

@@ -95,7 +95,25 @@ func NewEvent(now time.Time, a guard.Assessment, outcome Outcome) Event {
 	if outcome == Skipped {
 		event.Reason = a.Verdict.SkipReason
 	}
+	if a.Plan.Unexported {
+		event = event.withoutNames()
+	}
 	return event
+}
+
+// withoutNames keeps the numbers of a measurement and the kinds of context. Any of the
+// names may be made from a variable that the shell shows to no program.
+func (e Event) withoutNames() Event {
+	e.Detail, e.Loss, e.Notes = "", "", nil
+	if e.Impact != nil {
+		e.Impact = new(*e.Impact)
+		e.Impact.Sample = nil
+	}
+	e.ContextLabels = each(e.ContextLabels, func(label string) string {
+		kind, _, _ := strings.Cut(label, "=")
+		return kind
+	})
+	return e
 }
 
 // maxFieldBytes bounds each text but the command. Any of them may quote the

@@ -44,7 +44,13 @@ func shellPayload(cmd *shell.Command) []Payload {
 	default:
 		payloads = fromInput(cmd, ScriptSource(cmd, args.Operands))
 	}
-	if dialect := shell.Dialect(cmd.Program()); payloads != nil && (dialect == shell.Zsh || dialect == shell.Fish) {
+	if payloads == nil {
+		return nil
+	}
+	if cmd.Program() != "fish" {
+		payloads[0].Script.Flags = cmd.Args()
+	}
+	if dialect := shell.Dialect(cmd.Program()); dialect == shell.Zsh || dialect == shell.Fish {
 		payloads[0].Script.Dialect = dialect
 	}
 	return payloads

@@ -19,9 +19,9 @@ func (r *Reader) builtin(cmd *Command, f frame) (result, bool) {
 	args := words[1:]
 	switch words[0].Text {
 	case "cd", "chdir":
-		return r.changeDir(args), true
+		return r.changeDir(args, cmd.Env), true
 	case "pushd":
-		return r.pushDir(args), true
+		return r.pushDir(args, cmd.Env), true
 	case "popd":
 		return r.popDir(args), true
 	case "eval":
@@ -64,11 +64,8 @@ func (r *Reader) builtin(cmd *Command, f frame) (result, bool) {
 		r.shift(args)
 	case "set":
 		r.setOptions(args)
-	case "shopt", "setopt", "unsetopt":
-		on := words[0].Is("setopt") || slices.ContainsFunc(args, func(arg Word) bool { return isOption(arg, "s") })
-		for _, arg := range args {
-			r.setOption(arg.Text, on)
-		}
+	case "shopt", "setopt", "unsetopt", "emulate":
+		r.setNamedOptions(words[0].Text, args)
 	default:
 		return result{}, false
 	}
@@ -127,41 +124,6 @@ func (r *Reader) shift(args []Word) {
 	}
 	b.List = b.List[n:]
 	r.bind(key{name: arguments}, b)
-}
-
-func (r *Reader) setOptions(args []Word) {
-	for i := 0; i < len(args); i++ {
-		text := args[i].Text
-		if text == "--" || !strings.HasPrefix(text, "-") && !strings.HasPrefix(text, "+") {
-			r.setArguments(WithoutDashes(args[i:]))
-			return
-		}
-		on := text[0] == '-'
-		for _, letter := range text[1:] {
-			r.setOption(string(letter), on)
-		}
-		if strings.HasSuffix(text, "o") && i+1 < len(args) {
-			i++
-			r.setOption(args[i].Text, on)
-		}
-	}
-}
-
-func (r *Reader) setOption(name string, on bool) {
-	switch strings.ToLower(strings.ReplaceAll(name, "_", "")) {
-	case "e", "errexit":
-		r.errExit = on
-	case "f", "noglob":
-		r.noGlob = on
-	case "dotglob", "globdots":
-		r.dotGlob = on
-	case "nullglob":
-		r.nullGlob = on
-	case "globstar":
-		r.globStar = on
-	case "nocaseglob":
-		r.noCaseGlob = on
-	}
 }
 
 // BuiltinOutput returns what echo, printf or pwd prints.

@@ -1,13 +1,15 @@
 package shell
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
-func (r *Reader) changeDir(args []Word) result {
-	physical := false
+func (r *Reader) changeDir(args []Word, env *Env) result {
+	physical := r.physical
 	for len(args) > 0 && len(args[0].Text) > 1 && strings.HasPrefix(args[0].Text, "-") {
 		physical = physical || isOption(args[0], "P")
 		args = args[1:]
@@ -27,7 +29,7 @@ func (r *Reader) changeDir(args []Word) result {
 		return result{status: succeeds}
 	}
 
-	dir := r.locate(target, physical)
+	dir := r.locate(target, physical, env)
 	if dir != "" && !r.isDir(dir) {
 		return result{status: fails, missed: dir}
 	}
@@ -35,18 +37,20 @@ func (r *Reader) changeDir(args []Word) result {
 }
 
 // locate returns the folder that cd is asked for, or "" if that is unknown.
-func (r *Reader) locate(target Word, physical bool) string {
+func (r *Reader) locate(target Word, physical bool, env *Env) string {
 	path := r.path(target)
 	if path == "" {
 		return ""
 	}
-	if cdpath, ok := r.lookup("CDPATH"); ok && !filepath.IsAbs(target.Text) && !strings.HasPrefix(target.Text, ".") {
-		for _, base := range filepath.SplitList(cdpath.Str) {
-			if !filepath.IsAbs(base) {
-				base = filepath.Join(r.dir, base)
+	if first, _, _ := strings.Cut(target.Text, "/"); first != "" && first != "." && first != ".." {
+		for _, base := range r.cdPath(env) {
+			candidate := r.path(r.gaps.decode(cmp.Or(base, ".") + "/" + target.Text))
+			if candidate == "" {
+				return ""
 			}
-			if candidate := filepath.Join(base, target.Text); r.isDir(candidate) {
-				return candidate
+			if r.isDir(filepath.Clean(candidate)) {
+				path = candidate
+				break
 			}
 		}
 	}
@@ -54,6 +58,26 @@ func (r *Reader) locate(target Word, physical bool) string {
 		path = r.options.Paths.Follow(path).Path
 	}
 	return filepath.Clean(path)
+}
+
+// cdPath returns the folders in which cd looks for a name, in order.
+func (r *Reader) cdPath(env *Env) []string {
+	b, _ := r.lookup("CDPATH")
+	if own, ok := env.Lookup("CDPATH"); ok && b.List == nil { // It may be set for this cd alone.
+		b = r.item(own)
+	}
+	if list, ok := r.bindings[key{name: "cdpath"}]; ok && r.dialect == Zsh {
+		b = list
+	}
+	bases := b.List
+	if bases == nil {
+		bases = filepath.SplitList(b.Str)
+	}
+	// The other shells try the current folder last.
+	if r.dialect == Zsh && len(bases) > 0 && !slices.Contains(bases, ".") && !slices.Contains(bases, "") {
+		return append([]string{"."}, bases...)
+	}
+	return bases
 }
 
 // path is [Command.Path] for the shell itself.
@@ -82,13 +106,13 @@ type pushedDir struct {
 	below *pushedDir
 }
 
-func (r *Reader) pushDir(args []Word) result {
+func (r *Reader) pushDir(args []Word, env *Env) result {
 	if len(args) != 1 || strings.HasPrefix(args[0].Text, "+") || strings.HasPrefix(args[0].Text, "-") {
 		r.pushed = nil
 		return r.moveTo("")
 	}
 	from := r.dir
-	res := r.changeDir(args)
+	res := r.changeDir(args, env)
 	if res.status != fails {
 		r.pushed = &pushedDir{from, r.pushed}
 	}

@@ -24,9 +24,13 @@ type expansion struct {
 
 // newExpansion reads the substitutions in word, and returns the word with a
 // marker in place of each part that cannot be worked out.
-func (r *Reader) newExpansion(word *syntax.Word, f frame) (*expansion, *syntax.Word) {
+func (r *Reader) newExpansion(word *syntax.Word, f frame, asFields bool) (*expansion, *syntax.Word) {
 	e := &expansion{Reader: r, outputs: r.substitutions(word, f)}
-	resolved := &syntax.Word{Parts: e.resolve(word.Parts)}
+	parts := word.Parts
+	if r.dialect == Zsh {
+		parts = e.zshParts(parts, asFields)
+	}
+	resolved := &syntax.Word{Parts: e.resolve(parts)}
 	e.vars = environ{r: r}
 	return e, resolved
 }
@@ -66,7 +70,7 @@ func (r *Reader) bashFields(f frame, words ...*syntax.Word) []Word {
 			fields = append(fields, r.gaps.decode(text))
 			continue
 		}
-		e, resolved := r.newExpansion(word, f)
+		e, resolved := r.newExpansion(word, f, true)
 		for _, variant := range r.braces(resolved) {
 			switch text := variant.Lit(); {
 			case r.err != nil:
@@ -135,7 +139,7 @@ func (r *Reader) single(word *syntax.Word, f frame, how func(*expand.Config, *sy
 	if word == nil {
 		return Word{}
 	}
-	e, resolved := r.newExpansion(word, f)
+	e, resolved := r.newExpansion(word, f, false)
 	text, err := how(e.config(), resolved)
 	if !r.spend(1, len(text)) || err != nil {
 		return Unknown(Gap{Source: r.shortSource(word)})

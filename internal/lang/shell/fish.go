@@ -14,8 +14,13 @@ import (
 const maxFishNesting = 32
 
 // fishToBash translates any text, valid fish or not, in linear time.
-func fishToBash(line string) string {
+func fishToBash(line string, variables map[string]Value) string {
 	f := &fishReader{rest: line, variables: map[string]fishValue{}}
+	for name, value := range variables {
+		if value.List != nil {
+			f.variables[name] = fishList
+		}
+	}
 	bash := f.script()
 	if f.tooDeep != "" {
 		// The commands of what was too deep to follow are still there to see.

@@ -24,7 +24,7 @@ func fishCases(tb testing.TB) (cases [][2]string) {
 
 func TestFishToBash(t *testing.T) {
 	for _, c := range fishCases(t) {
-		got := fishToBash(c[0])
+		got := fishToBash(c[0], nil)
 		if got != c[1] {
 			t.Errorf("%s\n got %s\nwant %s", c[0], got, c[1])
 		}
@@ -36,7 +36,7 @@ func TestFishToBash(t *testing.T) {
 
 func TestFishNestingHidesNothing(t *testing.T) {
 	for _, opener := range []string{"echo (", `echo "$(`, "echo $a[("} {
-		got := fishToBash(strings.Repeat(opener, 1000) + "git clean -fd")
+		got := fishToBash(strings.Repeat(opener, 1000)+"git clean -fd", nil)
 		if !strings.HasSuffix(got, "; git clean -fd") {
 			t.Errorf("under %q, the translation ends with %q", opener, got[len(got)-40:])
 		}
@@ -51,7 +51,7 @@ func TestFishToBashAlwaysEnds(t *testing.T) {
 			for _, c := range chars {
 				start := string([]rune{a, b, c})
 				for _, line := range []string{start, "x " + start + "y", "$v[" + start} {
-					if got := fishToBash(line); len(got) > 200 {
+					if got := fishToBash(line, nil); len(got) > 200 {
 						t.Errorf("%q became %q", line, got)
 					}
 				}
@@ -66,7 +66,7 @@ func FuzzFishToBash(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line string) {
 		const growth, overhead = 24, 64
-		if got := fishToBash(line); len(got) > growth*len(line)+overhead {
+		if got := fishToBash(line, nil); len(got) > growth*len(line)+overhead {
 			t.Errorf("%d bytes became %d", len(line), len(got))
 		}
 	})

@@ -27,7 +27,8 @@ func (e *expansion) glob(word *syntax.Word, plain []string) (matches []string, p
 	}
 	relative := slices.ContainsFunc(plain, func(text string) bool { return !filepath.IsAbs(text) })
 	visible := e.elsewhere == "" && !e.gaps.within(joined) && (e.dir != "" || !relative)
-	ignores := e.bindings[key{name: "GLOBIGNORE"}].Str != ""
+	ignored, _ := e.lookup("GLOBIGNORE")
+	ignores := ignored.Str != ""
 	e.folders.startGlob(len(joined))
 	if visible && !ignores && len(plain) == 1 {
 		if g, ok := e.flatGlob(word, joined); ok {
@@ -151,10 +152,10 @@ func (r *Reader) compilePattern(text string) func(string) bool {
 }
 
 // matchFlat returns the matches in order, or a marker if they are too many to hold.
-func (e *expansion) matchFlat(g flatGlob) []string {
-	hidden := e.dotGlob || g.name[0] == '.'
+func (r *Reader) matchFlat(g flatGlob) []string {
+	hidden := r.dotGlob || g.name[0] == '.'
 	var matches []string
-	_ = e.folders.scan(e.path(Literal(g.folder+".")), func(batch []fs.DirEntry) bool { // A missing folder has none.
+	_ = r.folders.scan(r.path(Literal(g.folder+".")), func(batch []fs.DirEntry) bool { // A missing folder has none.
 		for _, entry := range batch {
 			if name := entry.Name(); (hidden || name[0] != '.') && g.matchesName(name) {
 				matches = append(matches, g.folder+name)
@@ -163,9 +164,9 @@ func (e *expansion) matchFlat(g flatGlob) []string {
 		return len(matches) <= maxGlobMatches
 	})
 	switch {
-	case len(matches) > maxGlobMatches || e.folders.exhausted:
-		return []string{e.gaps.marker(&Gap{Source: g.folder + g.name, From: e.lister(g, hidden), Split: AtNUL})}
-	case len(matches) == 0 && !e.nullGlob:
+	case len(matches) > maxGlobMatches || r.folders.exhausted:
+		return []string{r.gaps.marker(&Gap{Source: g.folder + g.name, From: r.lister(g, hidden), Split: AtNUL})}
+	case len(matches) == 0 && !r.nullGlob:
 		return []string{g.folder + g.name}
 	}
 	slices.Sort(matches)

@@ -26,6 +26,7 @@ type process struct {
 	bindings map[key]binding
 	undoLog  []change
 
+	session Session
 	aliases map[string]string
 	traps   []trap
 	// active lists the functions and aliases being read, to stop recursion.
@@ -38,8 +39,7 @@ type state struct {
 	// pushed is the top of the directory stack of pushd.
 	pushed *pushedDir
 	env    *Env
-
-	errExit, dotGlob, nullGlob, globStar, noGlob, noCaseGlob bool
+	switches
 }
 
 // key names a variable or a function, which do not share names.
@@ -82,7 +82,7 @@ type mark struct {
 func newProcess(dialect Dialect, dir string) *process {
 	return &process{
 		dialect:  dialect,
-		state:    state{dir: dir, globStar: dialect == Zsh || dialect == ZshNoComments || dialect == Fish},
+		state:    state{dir: dir, switches: switches{globStar: dialect == Zsh || dialect == ZshNoComments || dialect == Fish}},
 		bindings: map[key]binding{},
 	}
 }
@@ -159,10 +159,7 @@ func (r *Reader) merge(branches ...delta) {
 		} else if branch.state.pushed != r.pushed {
 			r.pushed = nil
 		}
-		// Globs are read the wider way, so that no loss is left out.
-		r.dotGlob = r.dotGlob || branch.state.dotGlob
-		r.globStar = r.globStar || branch.state.globStar
-		r.noCaseGlob = r.noCaseGlob || branch.state.noCaseGlob
+		r.widen(branch.state.switches)
 		for k, b := range branch.bindings {
 			if !k.function {
 				assigned[k.name] = append(assigned[k.name], b)

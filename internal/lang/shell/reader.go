@@ -25,6 +25,7 @@ import (
 type Options struct {
 	Dialect Dialect
 	Aliases map[string]string
+	Session Session
 	// Dir is the absolute working directory, or empty if it is unknown.
 	Dir       string
 	LookupEnv func(name string) (string, bool)
@@ -54,6 +55,10 @@ type Reader struct {
 	assumed  []string
 	parseErr error
 	err      error
+
+	// computed holds the values of zsh's own expansions, each under its source text.
+	computed       map[string]binding
+	readUnexported bool
 }
 
 // NewReader returns a reader for one line. It gives up when ctx ends.
@@ -63,7 +68,10 @@ func NewReader(ctx context.Context, options Options) *Reader {
 		value, ok := options.LookupEnv(name)
 		return Literal(value), ok
 	}
-	shell.aliases = options.Aliases
+	shell.aliases, shell.session = options.Aliases, options.Session
+	for name, on := range options.Session.Options {
+		shell.setOption(name, on)
+	}
 	return &Reader{
 		options: options, ctx: ctx, process: shell, work: work{start: time.Now()},
 		gaps: gapTable{markers: map[*Gap]string{}, unset: map[string]string{}}, folders: folderCache{entries: map[string][]fs.DirEntry{}},
@@ -78,6 +86,9 @@ func (r *Reader) Read(line string) error {
 	line = strings.TrimPrefix(line, "\ufeff") // A command may have come from a file.
 	if r.dialect == ZshNoComments {
 		r.dialect, line = Zsh, r.escapeComments(line)
+	}
+	if r.expandsHistory() {
+		line = r.markHistory(line)
 	}
 	r.script(line, frame{})
 	return r.err
@@ -97,6 +108,8 @@ func (r *Reader) Assumed() []string { return r.assumed }
 type Script struct {
 	Text    Word
 	Dialect Dialect
+	// Flags are the words that the shell is started with, which may set options.
+	Flags []Word
 	// Args are $1 and on.
 	Args []Word
 	// Shell is the command that the new shell takes its directory,
@@ -111,6 +124,7 @@ func (r *Reader) ReadScript(script Script) {
 	parent, cmd := r.process, script.Shell
 	child := newProcess(script.Dialect, cmd.Dir)
 	child.env, child.elsewhere, child.via = cmd.Env, cmd.Elsewhere, cmd.Via
+	child.takeOptions(script.Flags)
 	isolated := script.OtherUser || cmd.Elsewhere != ""
 	if !isolated {
 		child.parent = parent
@@ -151,7 +165,7 @@ func (r *Reader) evaluate(text string, f frame) result {
 // translate turns text in the current dialect into one that the parser knows.
 func (r *Reader) translate(text string) string {
 	if r.dialect == Fish {
-		return fishToBash(text)
+		return fishToBash(text, r.session.Variables)
 	}
 	return text
 }

@@ -39,6 +39,9 @@ func (r *Reader) lookup(name string) (binding, bool) {
 	if b, ok := r.bindings[key{name: name}]; ok {
 		return b, true
 	}
+	if b, ok := r.computed[name]; ok {
+		return b, true
+	}
 	switch name {
 	case "PWD":
 		if r.dir == "" {
@@ -46,6 +49,9 @@ func (r *Reader) lookup(name string) (binding, bool) {
 		}
 		return scalar(r.dir), true
 	case "IFS": // Shells do not take it from the environment.
+		if b, ok := r.sessionVariable(name); ok {
+			return b, true
+		}
 		return scalar(" \t\n"), true
 	case "*":
 		args, ok := r.bindings[key{name: arguments}]
@@ -58,6 +64,9 @@ func (r *Reader) lookup(name string) (binding, bool) {
 	}
 	if n, err := strconv.Atoi(name); err == nil {
 		return r.argument(n)
+	}
+	if b, ok := r.sessionVariable(name); ok {
+		return b, true
 	}
 	value, ok := r.inherited(name)
 	b := r.item(value)

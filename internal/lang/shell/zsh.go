@@ -3,6 +3,7 @@ package shell
 import (
 	"io/fs"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -45,9 +46,8 @@ func (r *Reader) zshFields(f frame, words []*syntax.Word) []Word {
 			fields = append(fields, Join([]Word{Unknown(Gap{Source: "$PATH"}), Literal(name)}, "/"))
 		} else if pattern, qualifiers, ok := cutQualifiers(word); ok && !r.noGlob {
 			fields = append(fields, r.qualifiedGlob(f, pattern, qualifiers)...)
-		} else if hasZshOperator(word) && !r.noGlob {
-			r.substitutions(word, f)
-			fields = append(fields, unknownGlob(r.shortSource(word)))
+		} else if r.hasZshOperator(word) && !r.noGlob {
+			fields = append(fields, r.zshGlob(f, word)...)
 		} else {
 			fields = append(fields, r.unsplitFields(f, word)...)
 		}
@@ -55,44 +55,94 @@ func (r *Reader) zshFields(f frame, words []*syntax.Word) []Word {
 	return fields
 }
 
-// unsplitFields expands a word without splitting the values of its variables.
+// unsplitFields expands a word, and drops it if it is only variables that are empty.
 func (r *Reader) unsplitFields(f frame, word *syntax.Word) []Word {
-	parts, onlyVariables := slices.Clone(word.Parts), true
-	for i, part := range parts {
-		param, ok := part.(*syntax.ParamExp)
-		if onlyVariables = onlyVariables && ok; !ok || param.Param == nil {
-			continue
-		}
-		switch source := r.source(param); {
-		case param.Param.Value == "*":
-		case param.Split == syntax.OptOn: // ${=name} is split, as every unquoted variable is in bash.
-			split := *param
-			split.Split = syntax.OptUnset
-			parts[i] = &split
-		case strings.Trim(source, "${}") == param.Param.Value && r.variable(param.Param.Value).List != nil:
-			all := &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: "@"}}}
-			parts[i] = &syntax.DblQuoted{Parts: []syntax.WordPart{&syntax.ParamExp{Param: param.Param, Index: all}}}
-		default:
-			parts[i] = &syntax.DblQuoted{Parts: []syntax.WordPart{param}}
+	fields := r.bashFields(f, word)
+	for _, part := range word.Parts {
+		if _, ok := part.(*syntax.ParamExp); !ok {
+			return fields
 		}
 	}
-	fields := r.bashFields(f, &syntax.Word{Parts: parts})
-	if onlyVariables {
-		return slices.DeleteFunc(fields, func(field Word) bool { return field.Is("") })
-	}
-	return fields
+	return slices.DeleteFunc(fields, func(field Word) bool { return field.Is("") })
 }
 
-// hasZshOperator finds a range of numbers, <1-5>, or an exception, *~keep.
-func hasZshOperator(word *syntax.Word) bool {
-	return slices.ContainsFunc(word.Parts, func(part syntax.WordPart) bool {
+// unquotedText returns the text of a word that can be a pattern, with "_" for each other part.
+func unquotedText(word *syntax.Word) string {
+	var text strings.Builder
+	for _, part := range word.Parts {
 		lit, ok := part.(*syntax.Lit)
-		if !ok || strings.Contains(lit.Value, `\`) {
-			return false
+		if !ok {
+			text.WriteByte('_')
+			continue
 		}
-		_, afterStar, _ := strings.Cut(lit.Value, "*")
-		return strings.Contains(lit.Value, "<") || strings.Contains(strings.TrimSuffix(afterStar, "~"), "~")
-	})
+		for i := 0; i < len(lit.Value); i++ {
+			char := lit.Value[i]
+			if char == '\\' {
+				char, i = '_', i+1
+			}
+			text.WriteByte(char)
+		}
+	}
+	return text.String()
+}
+
+// hasZshOperator finds what only zsh's patterns have: <1-5>, (a|b) and ***/, and by
+// option ^keep, *~keep, a# and **.c.
+func (r *Reader) hasZshOperator(word *syntax.Word) bool {
+	text := unquotedText(word)
+	if strings.ContainsAny(text, "<(") || strings.Contains(text, "***/") ||
+		r.shortGlobStar && strings.Contains(strings.ReplaceAll(text, "**/", ""), "**") {
+		return true
+	}
+	excepts := strings.Contains(strings.Trim(text, "~"), "~") && strings.ContainsAny(text, "*?[")
+	if r.session.Options == nil && excepts { // Nobody would write it without the option.
+		return true
+	}
+	return r.extendedGlob && (excepts || strings.ContainsAny(strings.ReplaceAll(text, "[^", ""), "^#"))
+}
+
+// zshGlob works out ^keep and *~keep in the last name of a path. The matches of any other pattern are unknown.
+func (r *Reader) zshGlob(f frame, word *syntax.Word) []Word {
+	r.noGlob = true
+	patterns := r.bashFields(f, word)
+	r.noGlob = false
+	unknown := []Word{unknownGlob(r.shortSource(word))}
+	if len(patterns) != 1 || !r.extendedGlob || r.path(patterns[0]) == "" {
+		return unknown
+	}
+	text, written := patterns[0].Text, strings.TrimPrefix(unquotedText(word), "~")
+	for _, special := range "*?[^~" { // One that was quoted stands for itself.
+		if strings.Count(text, string(special)) != strings.Count(written, string(special)) {
+			return unknown
+		}
+	}
+	parts := strings.Split(text, "~")
+	g := flatGlob{extended: true}
+	g.folder, g.name = path.Split(parts[0])
+	if g.name == "" || strings.ContainsAny(text, `<(|#\`) || strings.Contains(text, "**") || strings.Contains(text, "[^") ||
+		strings.ContainsAny(g.folder, "*?[^") || strings.Count(text, "^") > min(strings.Count(g.name, "^"), 1) {
+		return unknown
+	}
+	included := r.compilePattern(g.name)
+	if before, after, negates := strings.Cut(g.name, "^"); negates {
+		included = r.nameMatcher(before + "!(" + after + ")")
+	}
+	excluded := r.compilePattern("@(" + strings.Join(parts[1:], "|") + ")")
+	if included == nil || excluded == nil {
+		return unknown
+	}
+	g.matchesName = func(name string) bool { return included(name) && !excluded(g.folder+name) }
+	g.name = strings.TrimPrefix(text, g.folder)
+	r.folders.startGlob(len(text))
+	var matches []Word
+	for _, match := range r.matchFlat(g) {
+		if r.spend(1, len(match)) {
+			field := r.gaps.decode(match)
+			field.Glob = text
+			matches = append(matches, field)
+		}
+	}
+	return matches
 }
 
 // unknownGlob stands for the matches of a pattern that is not worked out.
@@ -129,7 +179,11 @@ func (r *Reader) qualifiedGlob(f frame, pattern *syntax.Word, qualifiers string)
 	dotGlob, nullGlob := r.dotGlob, r.nullGlob
 	r.dotGlob = dotGlob || strings.Contains(qualifiers, "D")
 	r.nullGlob = nullGlob || strings.Contains(qualifiers, "N")
-	matches := r.unsplitFields(f, pattern)
+	expandPattern := r.unsplitFields
+	if r.hasZshOperator(pattern) {
+		expandPattern = r.zshGlob
+	}
+	matches := expandPattern(f, pattern)
 	r.dotGlob, r.nullGlob = dotGlob, nullGlob
 
 	unknown := unknownGlob(r.shortSource(pattern) + "(" + qualifiers + ")")
