@@ -25,7 +25,7 @@ func TestZshHook(t *testing.T)  { testHook(t, "zsh", zsh(), hookCases()) }
 func TestFishHook(t *testing.T) { testHook(t, "fish", fish(), hookCases()) }
 
 func TestBashHookPassesShellcheck(t *testing.T) {
-	if out, err := exec.Command("shellcheck", filepath.Join("..", "internal", "shellrc", "hook.bash")).CombinedOutput(); err != nil {
+	if out, err := exec.Command("shellcheck", filepath.Join("..", "internal", "setup", "shellrc", "hook.bash")).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 }

@@ -85,21 +85,6 @@ func hookStories() []hookCase {
 		}},
 		{name: "bash-preexec first", shells: "bash trap", before: preexecStandIn, story: announcedOnce},
 		{name: "bash-preexec last", shells: "bash trap", after: preexecStandIn, story: announcedOnce},
-		{name: "only exported variables are known", story: func(s *session) {
-			s.box.Files("src/a")
-			s.box.StandIn("rm", "")
-			s.run("hash -r; export SHOWN=src; eval HIDDEN=src || set HIDDEN src")
-			for word, known := range map[string]bool{"./$SHOWN": true, "$PWD/src": true, "./src$HIDDEN": false} {
-				s.send("rm -r " + word + "\r")
-				shown := s.expect("Alternative:")
-				if measured := strings.Contains(shown, "~1 file") && !strings.Contains(shown, "Assumes"); measured != known {
-					s.t.Errorf("the banner for %s is %q", word, shown)
-				}
-				s.sum()
-				s.send(escape)
-				s.expect("ready ")
-			}
-		}},
 		{name: "an exported PROMPT_COMMAND", shells: "bash trap", before: "export PROMPT_COMMAND=:", story: func(s *session) {
 			if shown := s.run("bash --norc -i </dev/null"); strings.Contains(shown, "shellfirm") {
 				s.t.Errorf("a shell without the hook showed %q", shown)

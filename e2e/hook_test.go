@@ -44,7 +44,9 @@ func testHook(t *testing.T, kind string, sh hookedShell, cases []hookCase) {
 	}
 }
 
-func hookCases() []hookCase { return slices.Concat(unmissableLines(), hookStories(), hookFailures()) }
+func hookCases() []hookCase {
+	return slices.Concat(unmissableLines(), hookStories(), hookFailures(), shellState(), dyingChecks(), rustPlugins())
+}
 
 func unmissableLines() []hookCase {
 	const posix = "bash trap zsh"

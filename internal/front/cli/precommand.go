@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os/signal"
 	"syscall"
 
@@ -21,6 +22,7 @@ type preCommandOptions struct {
 	line        string
 	dialect     string
 	stdin, test bool
+	died        int
 }
 
 func (a *app) preCommandCommand() *cobra.Command {
@@ -30,13 +32,15 @@ func (a *app) preCommandCommand() *cobra.Command {
 	cmd.Long = cmd.Short + `.
 
 A safe line prints nothing. A risky one is challenged on the terminal.
-On standard input, the line may be followed by the shell's aliases: all their
-names, then all their texts, each after a NUL byte.`
+On standard input, the line may be followed by the shell's options ("-o=dotglob on"),
+its variables (NAME=text, NAME+=element), the names of all its aliases and then
+their texts, each after a NUL byte.`
 	flags := cmd.Flags()
 	flags.StringVarP(&options.line, "command", "c", "", "the line to check")
 	flags.BoolVar(&options.stdin, "stdin", false, "read the line from standard input")
 	flags.StringVar(&options.dialect, "dialect", string(shell.Bash), "the language of the line: bash, zsh, zsh-no-comments or fish")
 	flags.BoolVarP(&options.test, "test", "t", false, "only list the matching checks, as YAML on standard error")
+	flags.IntVar(&options.died, "died", 0, "only audit that an earlier check of the line died with this `status`")
 	acceptDirectTTYFlag(cmd)
 	cmd.MarkFlagsOneRequired("command", "stdin")
 	cmd.MarkFlagsMutuallyExclusive("command", "stdin")
@@ -44,7 +48,7 @@ names, then all their texts, each after a NUL byte.`
 }
 
 func (a *app) preCommand(ctx context.Context, options preCommandOptions) (err error) {
-	// If these signals ended the check, the hook would see a crash and run the line.
+	// If these signals ended the check, a hook could take that for a broken install and run the line.
 	signal.Ignore(syscall.SIGTSTP, syscall.SIGQUIT)
 
 	request := guard.Request{Line: options.line}
@@ -56,9 +60,14 @@ func (a *app) preCommand(ctx context.Context, options preCommandOptions) (err er
 	if request.Dialect, err = shell.ParseDialect(options.dialect); err != nil {
 		return err
 	}
+	request.Session.Interactive = true
 	cfg, err := config.Load(a.host)
 	if err != nil {
 		a.warn(err)
+	}
+	if options.died != 0 {
+		a.recordDeath(ctx, cfg, request, options.died)
+		return exit(exitRefused)
 	}
 	if options.test {
 		return a.listMatches(ctx, cfg, request)
@@ -68,6 +77,20 @@ func (a *app) preCommand(ctx context.Context, options preCommandOptions) (err er
 		return exit(exitRefused)
 	}
 	return err
+}
+
+// recordDeath audits a line whose check could not do so itself.
+func (a *app) recordDeath(ctx context.Context, cfg config.Config, request guard.Request, status int) {
+	const killedBySignal = 128
+	assessment := guard.Assessment{Line: request.Line}
+	if status > killedBySignal { // A crash would only happen again.
+		unmeasured := guard.Guard{Host: a.host, Config: cfg}
+		unmeasured.Config.Settings.BlastRadius = false
+		if matched, err := unmeasured.Check(ctx, request); err == nil {
+			assessment = matched
+		}
+	}
+	a.record(cfg, a.answered(assessment, fmt.Errorf("the check died with status %d", status)))
 }
 
 // confront checks a person's line, challenges them if it is risky, and records

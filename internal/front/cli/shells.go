@@ -98,6 +98,11 @@ func (a *app) initShell(shell shellrc.Shell, options initOptions) (changed bool,
 	if line := after.LoaderLine(); options.uninstall && line > 0 {
 		a.warn(withHint(fmt.Errorf("%s:%d still loads the hook", after.Path, line), "shellfirm did not write that line, so remove it yourself"))
 	}
+	if !options.uninstall {
+		for _, place := range shell.Plugins(a.host) {
+			a.warn(withHint(fmt.Errorf("%s still loads the Rust shellfirm's plugin", place), shellrc.RemovePlugin))
+		}
+	}
 	return outcome == done, nil
 }
 

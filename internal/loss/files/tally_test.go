@@ -92,7 +92,7 @@ func TestLossLine(t *testing.T) {
 		{"precious in rebuildable", files("node_modules/x.js", "node_modules/dev.db"), "node_modules", "Cannot be recovered: 1 file (node_modules/dev.db)"},
 		{"rebuildable but not ignored", files("build/x.o", "build/new.sh"), "build", "Cannot be recovered: 2 files (build/new.sh, build/x.o)"},
 		{"untracked folder, partly ignored", files("target/a/x.o", "target/a/notes", "target/b/y.o"), "target",
-"Cannot be recovered: 3 files (target/a/notes, target/a/x.o, target/b/y.o)"},
+			"Cannot be recovered: 3 files (target/a/notes, target/a/x.o, target/b/y.o)"},
 		{"pushed git folder", files(), ".git", ""},
 		{"git folder", func(s box) {
 			s.Git("commit", "--allow-empty", "-m", "Local")

@@ -6,26 +6,66 @@ __shellfirm_aliases=-u
 if shopt -q expand_aliases; then __shellfirm_aliases=-s; fi
 shopt -u expand_aliases
 
-# Fails if the line $1 is refused. Any other trouble lets it run, with a warning.
+# Fails if the line $1 is refused, or its check dies. A broken install lets it run, with a warning.
 __shellfirm_allows() {
   if ! type -P shellfirm >/dev/null; then
     printf 'shellfirm: warning: not found on PATH, so this line runs unchecked\n' >&2
     return 0
   fi
   export -n READLINE_LINE __shellfirm_line # No program starts with a very long line in its environment.
-  local __shellfirm_code=0
-  __shellfirm_request "$@" | command shellfirm pre-command --dialect bash --stdin || __shellfirm_code=$?
+  local __shellfirm_code=0 __shellfirm_try
+  __shellfirm_check "$1" "${2-}" || __shellfirm_code=$?
   case $__shellfirm_code in
-    0) ;;
+    0) return 0 ;;
     65 | 130) return 1 ;;
-    *) printf 'shellfirm: warning: the check failed with status %s, so this line runs unchecked\n' "$__shellfirm_code" >&2 ;;
   esac
+  # Short of memory, the program starts only now and then.
+  for __shellfirm_try in 1 2 3; do
+    __shellfirm_check true "${2-}" --test 2>/dev/null || continue
+    printf '\nshellfirm: the check died with status %s, so this line was not run\n' "$__shellfirm_code" >&2
+    __shellfirm_check "$1" "${2-}" --died "$__shellfirm_code" 2>/dev/null || :
+    return 1
+  done
+  # A limit on memory is no broken install, but it may be one that cannot be lifted.
+  if [[ $(ulimit -v)$(ulimit -d) == *[0-9]* && $1 != "${__shellfirm_held-}" ]]; then
+    __shellfirm_held=$1
+    printf 'shellfirm: the check cannot start within the memory that ulimit allows; enter the line again to run it unchecked\n' >&2
+    return 1
+  fi
+  __shellfirm_held=''
+  printf 'shellfirm: warning: the check failed with status %s, so this line runs unchecked\n' "$__shellfirm_code" >&2
 }
 
-# Prints the line $1, then the aliases if $2 is set.
+# Arguments: those of __shellfirm_request, then more flags.
+__shellfirm_check() {
+  __shellfirm_request "$1" "$2" | command shellfirm pre-command --dialect bash --stdin "${@:3}"
+}
+
+# Prints the line $1, the options, the variables that the line names, then the
+# aliases if $2 is set. It runs in a subshell, so it may change anything.
 __shellfirm_request() {
-  printf '%s' "$1"
-  if [[ -n ${2-} ]]; then printf '\0%s' "${!BASH_ALIASES[@]}" "${BASH_ALIASES[@]}"; fi
+  printf '%s\0-o=' "$1"
+  shopt -s
+  shopt -so
+  if [[ ${IFS-$' \t\n'} != $' \t\n' ]]; then printf '\0IFS=%s' "$IFS"; fi
+  set -f +eu
+  local IFS='$' __shellfirm_seen=' ' __shellfirm_text=" $1\$CDPATH\$GLOBIGNORE" __shellfirm_piece
+  for __shellfirm_piece in $__shellfirm_text; do
+    if [[ $__shellfirm_piece =~ ^[{]?[#!]?([A-Za-z_][A-Za-z0-9_]*) ]]; then __shellfirm_variable "${BASH_REMATCH[1]}"; fi
+  done
+  if [[ -n $2 ]]; then printf '\0%s' "${!BASH_ALIASES[@]}" "${BASH_ALIASES[@]}"; fi
+}
+
+# Prints the variable named $1 once, unless it is unset, changes by itself, or is an array with holes or keys.
+__shellfirm_variable() {
+  case $1 in BASH* | EPOCH* | READLINE_* | *RANDOM | FUNCNAME | IFS | LINENO | PIPESTATUS | _ | __shellfirm*) return ;; esac
+  local __shellfirm_keys __shellfirm_all="$1[@]"
+  eval "__shellfirm_keys=(\"\${!$1[@]}\")"
+  local __shellfirm_last=$((${#__shellfirm_keys[@]} - 1))
+  [[ ${__shellfirm_keys[0]} == 0 && ${__shellfirm_keys[__shellfirm_last]} == "$__shellfirm_last" ]] || return
+  [[ $__shellfirm_seen != *" $1 "* ]] || return
+  __shellfirm_seen+="$1 "
+  if ((__shellfirm_last)); then printf "\\0$1+=%s" "${!__shellfirm_all}"; else printf '\0%s=%s' "$1" "${!1}"; fi
 }
 
 # Has the command $1 run before each prompt, after those that read $?. It fails
@@ -54,7 +94,6 @@ __shellfirm_bind_keys() {
   if [[ $(bind -m emacs -q operate-and-get-next) == *'\C-o'* ]]; then
     __shellfirm_bind emacs '\C-o' 7303 operate-and-get-next
   fi
-  shopt -s histverify # What "!!" expands to comes back through the hook.
   __shellfirm_track_continuation
 }
 
@@ -78,12 +117,21 @@ __shellfirm_enter() {
     __shellfirm_line=$READLINE_LINE
   fi
 
-  if [[ -z $__shellfirm_line ]] || __shellfirm_allows "$__shellfirm_line" with-aliases; then
+  shopt -s histverify # What "!!" expands to comes back through the hook.
+  if [[ -z $__shellfirm_line ]] || __shellfirm_comes_back "$__shellfirm_line" || __shellfirm_allows "$__shellfirm_line" with-aliases; then
     bind "\"\\e[7300~\": $1"
     return
   fi
   READLINE_LINE='' READLINE_POINT=0
   if ((__shellfirm_at_ps2)); then builtin kill -INT $$; fi # Drops the earlier lines too.
+}
+
+# Succeeds if bash is sure to expand history in the line $1, and so to offer it
+# again instead of running it. In a command of several lines, quoting may prevent that.
+__shellfirm_comes_back() {
+  [[ ($1 == *'!'* || $1 == '^'*) && $1 != *$'\n'* && -o histexpand && -o history ]] || return
+  local __shellfirm_expanded
+  __shellfirm_expanded=$(builtin history -p -- "$1" 2>/dev/null) && [[ $__shellfirm_expanded != *"$1"* ]]
 }
 
 # The editor only holds the last line of a continued command, so PS2 raises a

@@ -27,30 +27,66 @@ function __shellfirm_would_run
     string match --quiet --regex '^3\.[0-3]\.' -- $version; or commandline --is-valid
 end
 
-# Fails if the line is refused. Any other trouble lets it run, with a warning.
+# Fails if the line is refused, or its check dies. A broken install lets it run, with a warning.
 function __shellfirm_allows
     if not command --query shellfirm
         printf '\nshellfirm: warning: not found on PATH, so this line runs unchecked\n' >&2
         return 0
     end
-    __shellfirm_request | command shellfirm pre-command --dialect fish --stdin
+    set -l line (__shellfirm_line | string collect)
+    __shellfirm_check "$line"
     set -l code $status
+    test $code -eq 0; and return 0
     contains $code 65 130; and return 1
-    if test $code -ne 0
-        printf '\nshellfirm: warning: the check failed with status %s, so this line runs unchecked\n' $code >&2
+    # Short of memory, the program starts only now and then.
+    for try in 1 2 3
+        __shellfirm_check true --test 2>/dev/null; or continue
+        printf '\nshellfirm: the check died with status %s, so this line was not run\n' $code >&2
+        __shellfirm_check "$line" --died $code 2>/dev/null
+        return 1
     end
+    # A limit on memory is no broken install, but it may be one that cannot be lifted.
+    if string match --quiet --regex '\d' -- (ulimit -v; ulimit -d); and test "$line" != "$__shellfirm_held"
+        set -g __shellfirm_held $line
+        printf '\nshellfirm: the check cannot start within the memory that ulimit allows; enter the line again to run it unchecked\n' >&2
+        return 1
+    end
+    set -g __shellfirm_held
+    printf '\nshellfirm: warning: the check failed with status %s, so this line runs unchecked\n' $code >&2
     return 0
 end
 
-# Prints the line, then the aliases that it leads to: the functions that only pass
-# their arguments on. "alias" would load every function to list them, which is slow.
+# Arguments: the line, then more flags.
+function __shellfirm_check
+    __shellfirm_request $argv[1] | command shellfirm pre-command --dialect fish --stdin $argv[2..-1]
+end
+
+# Prints the variables that a line names, except those that change by themselves.
+function __shellfirm_variables
+    set -l __shellfirm_seen argv history pipestatus status _
+    for __shellfirm_name in CDPATH (string match --all --regex -- '(?<=\$)\w+' $argv[1])
+        set --query $__shellfirm_name; and not contains -- $__shellfirm_name $__shellfirm_seen; or continue
+        set --append __shellfirm_seen $__shellfirm_name
+        switch (count $$__shellfirm_name)
+            case 0
+            case 1
+                printf '\0%s=%s' $__shellfirm_name $$__shellfirm_name
+            case '*'
+                printf '\0%s' $__shellfirm_name+=$$__shellfirm_name
+        end
+    end
+end
+
+# Prints a line, its variables, then the aliases that it leads to: the functions that only
+# pass their arguments on. "alias" would load every function to list them, which is slow.
 function __shellfirm_request
     set -l alias '^function [^\n]*?(?|--description .?alias[^\n]*\n\s*((?s).*)|\n\s*(.*)) \$argv[\s;]*end\s*$'
-    set -l unread (__shellfirm_line | string collect)
+    set -l unread $argv[1]
     set -l seen
     set -l aliases
     set -l texts
     printf '%s' "$unread"
+    __shellfirm_variables "$unread"
     while set --query unread[1]
         set -l names (string match --all --regex -- '[^\s;|&()<>\'"]+' $unread)
         set unread
@@ -110,6 +146,20 @@ function __shellfirm_bind_keys --on-event fish_prompt
     set -l runs_line '^bind (?:.* execute(?: |$)|(?:-[Mm] \S+ )*(?:\\\\[rn]|enter|ctrl-[jm]) )'
     for binding in (bind | string match --entire --regex -- $runs_line | string match --invert '*__shellfirm_enter*')
         __shellfirm_rebind $binding
+    end
+end
+
+# The Rust shellfirm's plugins would ask a second time, and some run the line whatever the answer.
+function __shellfirm_replace_plugin --on-event fish_prompt
+    for name in checkShellFirm pre_exec _shellfirm_check
+        functions --query $name; and functions $name | string match --quiet '*shellfirm pre-command*'; or continue
+        if functions $name | string match --quiet 'function * --on-event *'
+            functions --erase $name
+        else
+            function $name
+                commandline --function execute
+            end
+        end
     end
 end
 

@@ -2,7 +2,7 @@
 
 # $3 is the whole command, with aliases and history already expanded.
 __shellfirm_preexec() {
-  local __shellfirm_dialect=zsh __shellfirm_code=0
+  { local __shellfirm_dialect=zsh __shellfirm_code=0 __shellfirm_try __shellfirm_options="${(kvj: :)options[@]}"; } 2>/dev/null
   [[ -o interactivecomments ]] || __shellfirm_dialect=zsh-no-comments
   emulate -L zsh -o no_xtrace
   [[ -n $3 ]] || return 0
@@ -10,19 +10,66 @@ __shellfirm_preexec() {
     builtin print -ru2 'shellfirm: warning: not found on PATH, so this line runs unchecked'
     return 0
   fi
-  __shellfirm_request "$3" | command shellfirm pre-command --dialect $__shellfirm_dialect --stdin || __shellfirm_code=$?
+  __shellfirm_check "$3" || __shellfirm_code=$?
   case $__shellfirm_code in
-    0) ;;
-    65 | 130) builtin trap - INT; builtin kill -INT $$ ;; # No return value stops the line, but an interrupt does.
-    *) builtin print -ru2 "shellfirm: warning: the check failed with status $__shellfirm_code, so this line runs unchecked" ;;
+    0) return 0 ;;
+    65 | 130) ;;
+    *) __shellfirm_died "$3" || return 0 ;;
   esac
+  builtin trap - INT
+  builtin kill -INT $$ # No return value stops the line, but an interrupt does.
 }
 
+# Succeeds if the line $1 has to be stopped, and fails if the install is broken.
+__shellfirm_died() {
+  # Short of memory, the program starts only now and then.
+  for __shellfirm_try in 1 2 3; do
+    __shellfirm_check true --test 2>/dev/null || continue
+    command stty icanon echo isig iexten icrnl 2>/dev/null # zsh would keep the modes of a killed challenge.
+    builtin print -ru2 $'\n'"shellfirm: the check died with status $__shellfirm_code, so this line was not run"
+    __shellfirm_check "$1" --died $__shellfirm_code 2>/dev/null
+    return 0
+  done
+  # A limit on memory is no broken install, but it may be one that cannot be lifted.
+  if [[ $(builtin ulimit -v)$(builtin ulimit -d) == *[0-9]* && $1 != "$__shellfirm_held" ]]; then
+    typeset -g __shellfirm_held=$1
+    builtin print -ru2 'shellfirm: the check cannot start within the memory that ulimit allows; enter the line again to run it unchecked'
+    return 0
+  fi
+  typeset -g __shellfirm_held=
+  builtin print -ru2 "shellfirm: warning: the check failed with status $__shellfirm_code, so this line runs unchecked"
+  return 1
+}
+
+# Arguments: the line, then more flags.
+__shellfirm_check() {
+  __shellfirm_request "$1" | command shellfirm pre-command --dialect $__shellfirm_dialect --stdin "${@:2}"
+}
+
+# Prints the line $1, the options, the variables that the line names, then the aliases.
 __shellfirm_request() {
-  builtin print -rn -- "$1"
+  builtin printf '%s\0-o=%s' "$1" "$__shellfirm_options"
+  [[ -z $CDPATH ]] || builtin printf '\0CDPATH=%s' "$CDPATH"
+  builtin setopt extended_glob
+  local __shellfirm_name
+  for __shellfirm_name in ${(u)${(M)${${${(s:$:)${:- $1}}#\{}##[#=~^]#}##[[:IDENT:]]##}}; do
+    case ${(Pt)__shellfirm_name} in
+      *special* | *local*) ;;
+      array*) ((${(P)#__shellfirm_name})) && builtin printf "\\0$__shellfirm_name+=%s" "${(@P)__shellfirm_name}" ;;
+      scalar* | integer*) builtin printf '\0%s=%s' $__shellfirm_name "${(P)__shellfirm_name}" ;;
+    esac
+  done
   # zsh expands the aliases inside these only when it runs them.
   if (($#aliases)) && [[ $1 == *([\$\<\>=]\(|\`|eval)* ]]; then
     builtin printf '\0%s' "${(@k)aliases}" "${(@v)aliases}"
+  fi
+}
+
+# The Rust shellfirm's plugin would ask a second time. It is a preexec function or
+# the accept-line widget, which other plugins may have wrapped, so only its body changes.
+__shellfirm_replace_plugin() {
+  if ((${+functions[shellfirm-pre-command]})); then
+    functions[shellfirm-pre-command]='if builtin zle; then builtin zle .accept-line; fi'
   fi
 }
 
@@ -36,7 +83,8 @@ __shellfirm_active() {
 if [[ -o interactive ]]; then
   () {
     emulate -L zsh
-    typeset -ga preexec_functions
+    typeset -ga preexec_functions precmd_functions
+    precmd_functions=(${precmd_functions:#__shellfirm_replace_plugin} __shellfirm_replace_plugin)
     preexec_functions=(__shellfirm_preexec ${preexec_functions:#__shellfirm_preexec})
   }
 fi

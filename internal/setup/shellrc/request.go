@@ -11,10 +11,16 @@ import (
 // maxRequestBytes leaves the longest line ample room for aliases.
 const maxRequestBytes = 8 * shell.MaxLineBytes
 
-// ReadRequest reads what a hook writes to standard input: the line, the names
-// of the aliases, then their texts in the same order, with a NUL byte between
-// each two. No shell allows that byte in any of them, so nothing needs quoting,
-// and a shell prints all its aliases without a loop.
+// ReadRequest reads what a hook writes to standard input. It has these fields,
+// with a NUL byte between each two:
+//
+//	the line
+//	-o=dotglob on errexit off     the options, if the hook sends them
+//	NAME=text or NAME+=element    any number of variables
+//	the names of the aliases, then their texts in the same order
+//
+// No shell allows that byte in any of them, or "=" in an alias's name, so nothing
+// needs quoting, and a shell prints all its aliases without a loop.
 func ReadRequest(r io.Reader) (guard.Request, error) {
 	input, err := io.ReadAll(io.LimitReader(r, maxRequestBytes))
 	if len(input) == maxRequestBytes {
@@ -22,11 +28,31 @@ func ReadRequest(r io.Reader) (guard.Request, error) {
 		return guard.Request{Line: string(input)}, err
 	}
 	fields := strings.Split(string(input), "\x00")
-	count := (len(fields) - 1) / 2
-	names, texts := fields[1:1+count], fields[1+count:]
-	request := guard.Request{Line: fields[0], Aliases: make(map[string]string, count)}
+	request := guard.Request{Line: fields[0], Aliases: map[string]string{}}
+	request.Session, fields = readSession(fields[1:])
+	names, texts := fields[:len(fields)/2], fields[len(fields)/2:]
 	for i, name := range names {
 		request.Aliases[name] = texts[i]
 	}
 	return request, err
+}
+
+// readSession takes the options and variables from the front of fields.
+func readSession(fields []string) (session shell.Session, rest []string) {
+	session.Variables = map[string]shell.Value{}
+	for ; len(fields) > 0 && strings.Contains(fields[0], "="); fields = fields[1:] {
+		name, text, _ := strings.Cut(fields[0], "=")
+		switch name, isElement := strings.CutSuffix(name, "+"); {
+		case name == "-o":
+			session.Options = map[string]bool{}
+			for words := strings.Fields(text); len(words) > 1; words = words[2:] {
+				session.Options[words[0]] = words[1] == "on"
+			}
+		case isElement:
+			session.Variables[name] = shell.Value{List: append(session.Variables[name].List, text)}
+		default:
+			session.Variables[name] = shell.Value{Text: text}
+		}
+	}
+	return session, fields
 }

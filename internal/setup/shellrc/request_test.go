@@ -2,6 +2,7 @@ package shellrc
 
 import (
 	"maps"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -36,4 +37,15 @@ func FuzzReadRequest(f *testing.F) {
 			t.Errorf("%q became %q: %v", line, got.Line, err)
 		}
 	})
+}
+
+func TestReadRequestWithASession(t *testing.T) {
+	got, err := ReadRequest(strings.NewReader("l\x00-o=dotglob \ton\nglob off\x00D=a=b\x00L+=x\x00L+=\x00nuke\x00A=1 rm"))
+	want := shell.Session{
+		Options:   map[string]bool{"dotglob": true, "glob": false},
+		Variables: map[string]shell.Value{"D": {Text: "a=b"}, "L": {List: []string{"x", ""}}},
+	}
+	if err != nil || !reflect.DeepEqual(got.Session, want) || !maps.Equal(got.Aliases, map[string]string{"nuke": "A=1 rm"}) {
+		t.Errorf("got %+v, %v", got, err)
+	}
 }

@@ -72,6 +72,9 @@ func (r *report) addShells(ctx context.Context, h host.Host) {
 		if protection.Problem != "" {
 			r.problem(shells[i].Name+": "+protection.Problem, protection.Fix)
 		}
+		for _, place := range shells[i].Plugins(h) {
+			r.problem(shells[i].Name+": "+place+" still loads the Rust shellfirm's plugin", shellrc.RemovePlugin)
+		}
 	}
 	login := filepath.Base(h.Getenv("SHELL"))
 	if _, err := shellrc.Named(login); err != nil && h.Getenv("SHELL") != "" {
