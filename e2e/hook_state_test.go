@@ -63,6 +63,7 @@ func shellState() []hookCase {
 			}
 		}},
 		{name: "state: dotglob", shells: "bash trap", after: "shopt -s dotglob", story: measured("rm -r src/*", "~4 files")},
+		{name: "state: a new shell's flags", shells: "bash", story: measured("bash -O dotglob -c 'rm -r src/*'", "~4 files")},
 		{name: "state: globstar", shells: "bash trap", after: "shopt -s globstar nocaseglob", story: measured("rm -r src/**/[A]", "~2 files")},
 		{name: "state: extended_glob", shells: "zsh", after: "setopt extended_glob glob_dots no_case_glob", story: measured("rm -r src/^A", "~3 files")},
 		{name: "state: CDPATH", shells: "bash trap", after: "CDPATH=~/far", story: measured("cd away; rm -r ./*", "~1 file")},

@@ -73,7 +73,7 @@ func NewReader(ctx context.Context, options Options) *Reader {
 		shell.setOption(name, on)
 	}
 	return &Reader{
-		options: options, ctx: ctx, process: shell, work: work{start: time.Now()},
+		options: options, ctx: ctx, process: shell, work: work{start: time.Now()}, computed: map[string]binding{},
 		gaps: gapTable{markers: map[*Gap]string{}, unset: map[string]string{}}, folders: folderCache{entries: map[string][]fs.DirEntry{}},
 	}
 }

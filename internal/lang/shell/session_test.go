@@ -28,6 +28,7 @@ func TestSession(t *testing.T) {
 		{Zsh, "extendedglob", `x n/^keep n/*~*.o n/d^*.o HEAD~1 HEAD^`, "x [n/drop] [n/drop.o] [n/drop] [n/keep] [n/drop] [HEAD~1] [HEAD^]"},
 		{Zsh, "extendedglob", `x ^n/keep a#.log n/^keep(.) '^a'`, "x <^n/keep> <a#.log> [n/drop] [n/drop.o] [^a]"},
 		{Zsh, "", `x n/^keep; setopt extended_glob; x n/^d*`, "x [n/^keep]; x [n/keep]"},
+		{Zsh, "extendedglob", `y ^$(x *.log)`, "x [a.log] [b.log]"},
 		{Zsh, "globstarshort", `x **.md (a|b).log`, "x <**.md> <(a|b).log>"},
 
 		{Bash, "", `CDPATH=../outside; cd docs; x *`, "x [far.md] in ../outside/docs"},

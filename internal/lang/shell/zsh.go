@@ -103,10 +103,13 @@ func (r *Reader) hasZshOperator(word *syntax.Word) bool {
 
 // zshGlob works out ^keep and *~keep in the last name of a path. The matches of any other pattern are unknown.
 func (r *Reader) zshGlob(f frame, word *syntax.Word) []Word {
+	unknown := []Word{unknownGlob(r.shortSource(word))}
+	if len(r.substitutions(word, f)) > 0 { // Their own globs must not be read under noglob.
+		return unknown
+	}
 	r.noGlob = true
 	patterns := r.bashFields(f, word)
 	r.noGlob = false
-	unknown := []Word{unknownGlob(r.shortSource(word))}
 	if len(patterns) != 1 || !r.extendedGlob || r.path(patterns[0]) == "" {
 		return unknown
 	}

@@ -59,8 +59,7 @@ func (e *expansion) zshParam(param *syntax.ParamExp, asFields bool) syntax.WordP
 	if param.Exp != nil && param.Exp.Word != nil {
 		param.Exp = &syntax.Expansion{Op: param.Exp.Op, Word: &syntax.Word{Parts: e.zshParts(param.Exp.Word.Parts, false)}}
 	}
-	splits := param.Split == syntax.OptOn || param.Split == syntax.OptUnset && e.wordSplit
-	globs := param.GlobSubst == syntax.OptOn || param.GlobSubst == syntax.OptUnset && e.globSubst
+	splits, globs := isOn(param.Split, e.wordSplit), isOn(param.GlobSubst, e.globSubst)
 	param.Split, param.GlobSubst = syntax.OptUnset, syntax.OptUnset
 
 	subscript := e.subscript(param)
@@ -70,9 +69,6 @@ func (e *expansion) zshParam(param *syntax.ParamExp, asFields bool) syntax.WordP
 		b, ok := e.compute(param, subscript, asFields || subscript == "@")
 		if !ok {
 			return &syntax.Lit{Value: e.gapFor(param)}
-		}
-		if e.computed == nil {
-			e.computed = map[string]binding{}
 		}
 		e.computed[source] = b
 		param.Param, param.Index, param.Modifiers = &syntax.Lit{Value: source}, nil, nil
@@ -99,6 +95,11 @@ func (e *expansion) zshParam(param *syntax.ParamExp, asFields bool) syntax.WordP
 		return &syntax.Lit{Value: e.gapFor(param)}
 	}
 	return &syntax.DblQuoted{Parts: []syntax.WordPart{param}}
+}
+
+// isOn reports whether an option holds for one parameter, whose own flag comes first.
+func isOn(flag syntax.OptState, option bool) bool {
+	return flag == syntax.OptOn || flag == syntax.OptUnset && option
 }
 
 // subscript returns the text between a parameter's brackets, with the values of its variables.
