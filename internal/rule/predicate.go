@@ -43,6 +43,12 @@ func predicateNamed(name string) predicate {
 		return matchesAnyName
 	case "names-server":
 		return namesServer
+	case "kills-runtime":
+		return killsRuntime
+	case "sends-delete":
+		return sendsDelete
+	case "sends-remote-delete":
+		return sendsRemoteDelete
 	case "init-script":
 		return isInitScript
 	case "crontab-drops-jobs":

@@ -9,48 +9,6 @@ import (
 	"shellfirm/internal/lang/shell"
 )
 
-// killsInitOrAll reports whether kill is aimed at process 1, or at -1, which
-// stands for every process. As the first word, -1 is a signal instead.
-func killsInitOrAll(m Match) bool {
-	words := m.Step.Command.Args()
-	switch {
-	case len(words) == 0, words[0].Is("-1"):
-		return false
-	case words[0].Is("-s"), words[0].Is("-n"), words[0].Is("--signal"):
-		words = words[min(2, len(words)):]
-	}
-	return slices.ContainsFunc(words, func(word shell.Word) bool { return word.Is("1") || word.Is("-1") })
-}
-
-// servers are the processes whose end is an outage.
-const servers = "sshd|dockerd|containerd|kubelet|etcd|nginx|httpd|apache2|haproxy|NetworkManager|" +
-	"postgres|postgresql|postmaster|mysql|mysqld|mariadb|mariadbd|mongod|redis|redis-server|elasticsearch"
-
-// namesServer reports whether a server is named by an operand, or by the
-// pipeline that supplies one, as in `pgrep postgres | xargs kill`.
-func namesServer(m Match) bool {
-	isServer := func(word shell.Word) bool { return matchesWord(servers, word.Text, false) }
-	return slices.ContainsFunc(m.Args.Operands, func(operand shell.Word) bool {
-		feed := operand.Feed()
-		if feed == nil {
-			return isServer(operand)
-		}
-		for from := range feed.From.Pipeline() {
-			if slices.ContainsFunc(from.Args(), isServer) {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-// matchesAnyName reports whether pkill's pattern is one that every process fits.
-func matchesAnyName(m Match) bool {
-	return slices.ContainsFunc(m.Args.Operands, func(pattern shell.Word) bool {
-		return slices.ContainsFunc([]string{"", ".", ".*", ".+", "^"}, pattern.Is)
-	})
-}
-
 // crontabDropsJobs reports whether crontab installs a table that was not made from the present one.
 func crontabDropsJobs(m Match) bool {
 	in := argv.ScriptSource(m.Step.Command, m.Args.Operands)

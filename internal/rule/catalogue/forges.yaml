@@ -20,11 +20,18 @@ rules:
     or:
       - command: ssh-key|deploy-key|deploy-token|runner|securefile delete|del|remove|rm
       - command: token revoke
-      - {command: api, flags: {any: [-X|--method=delete]}}
     match:
       - glab release delete v1.4
-      - glab api -X DELETE projects/12/hooks/3
       - glab securefile rm 1
       - glab runner delete 6
       - glab token revoke deploy
     no_match: [glab alias delete co, tea logins delete work, glab runner list, glab token list]
+
+  - id: vcs:forge_api_delete
+    severity: High
+    description: Deletes whatever the API path names.
+    supersedes: [vcs:forge_delete_resource]
+    command: api
+    flags: {any: [-X|--method=delete]}
+    match: [glab api -X DELETE projects/12, tea api --method DELETE repos/acme/shop]
+    no_match: [glab api projects/12]

@@ -1,16 +1,16 @@
 # Databases that are managed over HTTP, known by their default ports or their paths.
-programs: [curl, http, https, xh, xhs]
+programs: [curl, curlie, wget, wget2, http, https, xh, xhs, lwp-request, Invoke-RestMethod, Invoke-WebRequest, invoke-restmethod,
+  invoke-webrequest, irm, iwr]
 except:
-  - flags: {any: [--offline]}
+  - {program: [http*, xh*], flags: {any: [--offline]}}
+  - {program: [xh*], flags: {any: [--curl]}}
 rules:
   - id: database:elasticsearch_delete_index
     severity: High
     description: Deletes an Elasticsearch or OpenSearch index, or the documents that a query finds.
-    valued: [-d]
-    flags: {any: [-X|--request=DELETE]}
-    operands: &indices {any: ["*:9200/*", "*.es.amazonaws.com/*", "*/_all"]}
+    predicate: sends-delete
+    operands: {any: ["*:9200/*", "*.es.amazonaws.com/*", "*/_all"]}
     or:
-      - {program: [http*, xh*], command: DELETE|delete, operands: *indices}
       - operands: {any: ["*/_delete_by_query*"]}
     except:
       - operands: {any: ["*/_doc/*", "*/_search/scroll*", "*/_pit*", "*/_alias*"]}
@@ -22,6 +22,8 @@ rules:
       - curl -XDELETE https://search-shop.eu-west-1.es.amazonaws.com/logs
       - curl -XDELETE "$ES_URL/_all"
       - http -d DELETE :9200/logs
+      - wget -qO- --method DELETE localhost:9200/logs
+      - Invoke-RestMethod -Method Delete -Uri http://localhost:9200/logs
     no_match:
       - curl localhost:9200/_cat/indices
       - curl -X DELETE localhost:9200/logs/_doc/7
@@ -33,14 +35,12 @@ rules:
   - id: database:couchdb_delete_database
     severity: High
     description: Deletes a CouchDB database and all its documents.
-    valued: [-d]
-    flags: {any: [-X|--request=DELETE]}
-    operands: &databases {any: ["*:5984/*"], none: ["*:5984/*/?*", "*/_session"]}
-    or:
-      - {program: [http*, xh*], command: DELETE|delete, operands: *databases}
+    predicate: sends-delete
+    operands: {any: ["*:5984/*"], none: ["*:5984/*/?*", "*/_session"]}
     match:
       - curl -X DELETE http://localhost:5984/shop
       - http -a admin:secret DELETE :5984/shop
+      - lwp-request -m DELETE http://localhost:5984/shop
     no_match:
       - curl -X DELETE 'http://localhost:5984/shop/doc?rev=1-a'
       - http DELETE :5984/shop/doc rev==1-a
@@ -48,14 +48,12 @@ rules:
   - id: database:qdrant_delete_collection
     severity: High
     description: Deletes a Qdrant collection and all its vectors.
-    valued: [-d]
-    flags: {any: [-X|--request=DELETE]}
-    operands: &collections {any: ["*:6333/collections/*"], none: ["*:6333/collections/*/?*"]}
-    or:
-      - {program: [http*, xh*], command: DELETE|delete, operands: *collections}
+    predicate: sends-delete
+    operands: {any: ["*:6333/collections/*"], none: ["*:6333/collections/*/?*"]}
     match:
       - curl -X DELETE http://localhost:6333/collections/docs
       - xh delete :6333/collections/docs
+      - curlie delete :6333/collections/docs
     no_match:
       - curl -X DELETE http://localhost:6333/collections/docs/index/title
       - xh get :6333/collections/docs
