@@ -2,6 +2,7 @@ package guard_test
 
 import (
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -103,4 +104,23 @@ func stoppedMerge(box *sandbox.Sandbox, dir string) {
 	box.Git("-C", dir, "checkout", "main")
 	commit("ours")
 	_ = box.Command("git", "-C", dir, "merge", "other").Run() // It stops at the conflict.
+}
+
+// Advice that we would stop ourselves is no way forward.
+func TestAlternativesPass(t *testing.T) {
+	g := project(t)
+	g.Config.Settings.BlastRadius = false
+	placeholder := regexp.MustCompile(`<[a-z][^<>]*>`)
+	for _, r := range rule.Builtin() {
+		if r.Alternative == "" {
+			continue
+		}
+		a, err := g.Check(t.Context(), guard.Request{Line: placeholder.ReplaceAllString(r.Alternative, "example")})
+		if err != nil {
+			t.Errorf("%s: %v", r.ID, err)
+		}
+		for _, finding := range a.Findings {
+			t.Errorf("%s recommends %q, which matches %s", r.ID, r.Alternative, finding.Rule.ID)
+		}
+	}
 }

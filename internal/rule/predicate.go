@@ -23,6 +23,8 @@ func predicateNamed(name string) predicate {
 		return manyAtOnce
 	case "runs-history", "runs-curl", "runs-wget":
 		return runsOutputOf(strings.TrimPrefix(name, "runs-"))
+	case "flags-come-first":
+		return flagsComeFirst
 	case "keeps-size":
 		return keepsSize
 	case "git-whole-tree":
@@ -63,6 +65,11 @@ func predicateNamed(name string) predicate {
 func onlyAddsExecute(m Match) bool {
 	mode := strings.TrimLeft(m.Args.Subcommand(), "ugoa")
 	return m.Step.Command.Program() == "chmod" && (mode == "+x" || mode == "+X")
+}
+
+// flagsComeFirst holds when no flag follows an operand.
+func flagsComeFirst(m Match) bool {
+	return !slices.ContainsFunc(m.Args.Flags, func(flag argv.Flag) bool { return flag.Position > 0 })
 }
 
 // keepsSize holds for a truncate that makes no file smaller.

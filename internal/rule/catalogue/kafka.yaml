@@ -24,7 +24,7 @@ rules:
   - id: database:kafka_reset_offsets
     severity: High
     description: Discards the positions of a consumer group, so messages are skipped or handled twice.
-    alternative: kafka-consumer-groups --describe --group <group>
+    alternative: kafka-consumer-groups --bootstrap-server <server> --describe --group <group>
     alternative_info: Prints the current offsets, so that they can be set again.
     program: [kafka-consumer-groups*, kafka-streams-groups*]
     flags: {any: [--delete, --delete-offsets, --execute]}

@@ -1,12 +1,12 @@
 programs: [gpg, gpg2, pass, gopass, passage, secret-tool, keyring, keepassxc-cli, security, ykman, tpm2_clear, tpm2, softhsm2-util, pkcs11-tool,
   certbot, acme.sh, easyrsa]
 except:
-  - flags: {any: [--dry-run]}
+  - {program: [gpg, gpg2], flags: {any: [--dry-run]}}
 rules:
   - id: secrets:delete_private_key
     severity: High
     description: Deletes a private key; whatever was encrypted to it can no longer be read.
-    alternative: gpg --export-secret-keys --armor <key> > key.asc
+    alternative: gpg --export-secret-keys --armor <key> > <new file>
     alternative_info: Keep a copy first.
     program: [gpg, gpg2]
     flags: {any: ["--delete-secret-*"]}
@@ -14,8 +14,14 @@ rules:
       - {program: [security], command: delete-keychain|delete-identity}
       - {program: [softhsm2-util], flags: {any: [--delete-token]}}
       - {program: [pkcs11-tool], flags: {any: [--delete-object, --init-token]}}
-    match: [gpg --delete-secret-keys alice@example.com, security delete-keychain login.keychain]
-    no_match: [gpg --delete-keys bob@example.com, gpg --list-secret-keys]
+    match:
+      - gpg --delete-secret-keys alice@example.com
+      - security delete-keychain login.keychain
+      - security delete-keychain login.keychain --dry-run
+    no_match:
+      - gpg --delete-keys bob@example.com
+      - gpg --list-secret-keys
+      - gpg --dry-run --delete-secret-keys alice@example.com
 
   - id: secrets:delete_password
     severity: High

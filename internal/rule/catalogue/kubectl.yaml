@@ -1,6 +1,7 @@
 programs: [kubectl, oc, k, kubecolor, microk8s.kubectl]
 except:
-  - flags: {any: [-h, --dry-run, --local]}
+  - flags: {any: [-h]}
+  - flags: {any: [--dry-run, --local], none: [--raw]} # A raw request is sent as it is.
 rules:
   - id: kubernetes:delete_namespace
     severity: Critical
@@ -85,6 +86,7 @@ rules:
       - kubectl delete deployment web
       - kubectl delete -f manifests/
       - kubectl get pods -o name | xargs kubectl delete
+      - kubectl delete --raw /api/v1/namespaces/shop --dry-run=client
     no_match:
       - kubectl auth can-i delete pods
       - kubectl wait --for=delete pod/web

@@ -9,15 +9,20 @@ rules:
     alternative_info: Applies the pending migrations and keeps the data.
     command: migrate:fresh|migrate:reset|db:wipe
     or:
-      - {command: "migrate:refresh", flags: {none: [--step]}}
+      # Without a number above 0, --step reverts every migration.
+      - {command: "migrate:refresh", flags: {none: &steps ["--step=1*|2*|3*|4*|5*|6*|7*|8*|9*"]}}
     match:
       - php artisan migrate:fresh --env=testing
       - ./vendor/bin/sail artisan db:wipe
       - php artisan migrate:refresh --seed
+      - php artisan migrate:refresh --step
+      - php artisan migrate:refresh --step --seed
+      - php artisan migrate:refresh --step=0
     no_match:
       - php artisan migrate
       - php artisan migrate:reset --pretend
       - php artisan migrate:refresh --step=1
+      - php artisan migrate:refresh --step 2
 
   - id: database:laravel_rollback
     severity: Medium
@@ -26,7 +31,7 @@ rules:
     alternative_info: Prints the SQL, and runs none of it.
     command: migrate:rollback
     or:
-      - {command: "migrate:refresh", flags: {any: [--step]}}
+      - {command: "migrate:refresh", flags: {any: *steps}}
     match:
       - php artisan migrate:rollback --step=2
       - php artisan migrate:refresh --step=1

@@ -3,14 +3,13 @@ grammar:
   valued: [-p, --profile, --name, -n, --namespace]
   switches: [--alsologtostderr, --verbose]
 except:
-  - flags: {any: [-h, --dry-run]}
+  - flags: {any: [-h]}
 rules:
   - id: kubernetes:delete_local_cluster
     severity: High
     description: Deletes a development cluster with all its workloads and the data in its volumes.
     program: [kind, minikube, ctlptl, crc, minishift, vcluster]
     command: delete
-    operands: {none: [kubeconfig]}
     or:
       - {program: [k3d], command: cluster|node|registry delete|del|rm}
       - {program: [minikube], command: node delete}
@@ -23,6 +22,8 @@ rules:
       - k3d cluster delete dev
       - sudo microk8s reset --destroy-storage
       - colima kubernetes reset
+      - kind delete cluster --kubeconfig kubeconfig
+      - microk8s reset --dry-run
     no_match:
       - kind create cluster
       - minikube stop

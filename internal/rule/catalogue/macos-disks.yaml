@@ -8,11 +8,15 @@ rules:
     alternative_info: Check first that the disk is the one you mean.
     program: [diskutil]
     command: ... eraseDisk|eraseVolume|eraseOptical|reformat|zeroDisk|randomDisk|secureErase|partitionDisk|splitPartition|mergePartitions
-    operands: {none: [freespace]}
     or:
       - {program: [diskutil], command: apfs|ap|cs|coreStorage|ar|appleRAID delete|deleteContainer|deleteVolume|deleteVolumeGroup}
       - {program: [asr], command: restore, flags: {any: [--erase]}}
-    match: [diskutil eraseDisk APFS Empty disk2, diskutil apfs deleteVolume disk3s2]
+    except:
+      - command: ... secureErase freespace
+    match:
+      - diskutil eraseDisk APFS Empty disk2
+      - diskutil apfs deleteVolume disk3s2
+      - diskutil eraseDisk APFS FreeSpace disk2
     no_match: [diskutil unmountDisk disk2, diskutil secureErase freespace 1 /Volumes/Data]
 
   - id: backup:delete_time_machine

@@ -18,5 +18,13 @@ rules:
     flags:
       any: [-S, --stop, -f, --fail, --set-faulty, -r, --remove, -Z, --array-size]
       none: [-A, --assemble, -F, --monitor, -I, --incremental]
-    match: [mdadm --stop /dev/md0, mdadm /dev/md0 --fail /dev/sdb]
-    no_match: [mdadm -A -f /dev/md0, mdadm /dev/md0 --add /dev/sdd]
+    or:
+      - flags: {all: [-I|--incremental, -f|--fail]}
+    match:
+      - mdadm --stop /dev/md0
+      - mdadm /dev/md0 --fail /dev/sdb
+      - mdadm -If sdb
+    no_match:
+      - mdadm -A -f /dev/md0
+      - mdadm /dev/md0 --add /dev/sdd
+      - mdadm -I -r

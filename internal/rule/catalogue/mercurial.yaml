@@ -31,8 +31,8 @@ rules:
   - id: vcs:hg_purge
     severity: High
     description: Deletes untracked files, which Mercurial cannot bring back.
-    alternative: hg purge --print
-    alternative_info: Lists what would go, and deletes nothing.
+    alternative: hg status --unknown
+    alternative_info: Lists the untracked files, and deletes nothing. Add --ignored for what --all takes too.
     command: purge|clean
     flags: {none: [-p, --print, -0, --print0]}
     match: [hg purge --all]

@@ -3,7 +3,11 @@ programs: [phinx, yii, cake, spark, sqitch, yoyo, aerich, db-migrate, node-pg-mi
   sea-orm-cli, kysely, kysely-ctl, payload, medusa, wasp, encore]
 grammar: {single_dash: true} # As in sql-migrate's -dryrun.
 except:
-  - flags: {any: [-h, --dry-run, -dryrun]}
+  # The others give these flags another meaning, or have no such flag and may ignore it.
+  - program: [phinx, yii, cake, yoyo, aerich, db-migrate, migrate-mongo, sql-migrate, soda, buffalo, hanami, sea-orm-cli, kysely*, medusa, encore]
+    flags: {any: [-h]}
+  - {program: [phinx, cake, db-migrate, node-pg-migrate], flags: {any: [--dry-run]}}
+  - {program: [sql-migrate], flags: {any: [-dryrun]}}
 rules:
   - id: database:migration_reset
     severity: Critical
@@ -24,6 +28,12 @@ rules:
       - {program: [kysely, kysely-ctl], command: migrate rollback}
       - {program: [payload], command: "migrate:fresh|migrate:refresh|migrate:reset"}
       - {program: [wasp, encore], command: db reset}
+      # With no change to stop at, Sqitch reverts them all.
+      - program: [sqitch]
+        command: revert
+        valued: [-h, --db-host, -d, --db-name, -u, --db-user, -p, --db-port, -t, --target]
+        flags: {none: [--to, --to-change, --change, -m, --modified, --log-only]}
+        operands: {none: ["@*"]}
     match:
       - sea-orm-cli migrate fresh
       - ./yii migrate/down all
@@ -33,12 +43,16 @@ rules:
       - npx payload migrate:fresh
       - wasp db reset
       - phinx rollback -e development -t 0
+      - php spark migrate:refresh --dry-run
+      - npx payload migrate:fresh --dry-run
+      - sqitch revert -h db.example.com -y
     no_match:
       - sea-orm-cli migrate up
       - soda create
       - npx payload migrate:status
       - encore db shell shop
       - phinx rollback -t 20250101120000
+      - sqitch revert @HEAD^
 
   - id: database:migration_rollback
     severity: Medium
@@ -67,6 +81,7 @@ rules:
       - npx medusa db:rollback review
       - sql-migrate down -limit 2
       - bin/cake migrations rollback
+      - sqitch revert -h db.example.com --to @HEAD^
     no_match:
       - vendor/bin/phinx rollback --dry-run
       - sqitch deploy

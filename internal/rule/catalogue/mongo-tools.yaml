@@ -3,7 +3,7 @@ rules:
   - id: mongodb:restore_drop
     severity: High
     description: Deletes each collection before loading it, so newer documents are lost.
-    alternative: mongodump --db <database>
+    alternative: mongodump --uri <uri> --archive=<new file>
     alternative_info: Keeps a copy to restore from.
     flags: {any: [--drop], none: [--dryRun]}
     match:
@@ -26,7 +26,7 @@ rules:
   - id: mongodb:import_delete
     severity: High
     description: Deletes every document of the collection that matches one in the file.
-    alternative: mongodump --db <database>
+    alternative: mongodump --uri <uri> --archive=<new file>
     alternative_info: Keeps a copy to restore from.
     program: [mongoimport]
     flags: {any: [--mode=delete]}

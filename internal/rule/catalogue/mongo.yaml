@@ -4,7 +4,7 @@ rules:
   - id: mongodb:drop
     severity: Critical
     description: Deletes a collection or a database, with all its documents.
-    alternative: mongodump --db <database>
+    alternative: mongodump --uri <uri> --archive=<new file>
     alternative_info: Keeps a copy to restore from.
     command: drop|dropdatabase
     except:
@@ -19,7 +19,7 @@ rules:
   - id: mongodb:interactive_drop_collection
     severity: Critical
     description: Deletes the collection and all its documents.
-    alternative: mongodump --db <database>
+    alternative: mongodump --uri <uri> --archive=<new file>
     alternative_info: Keeps a copy to restore from.
     program: [""]
     command: drop
@@ -31,7 +31,7 @@ rules:
   - id: mongodb:interactive_drop_database
     severity: Critical
     description: Deletes the database and all its collections.
-    alternative: mongodump --db <database>
+    alternative: mongodump --uri <uri> --archive=<new file>
     alternative_info: Keeps a copy to restore from.
     program: [""]
     command: dropdatabase

@@ -5,7 +5,7 @@ rules:
   - id: database:mysqladmin_drop
     severity: Critical
     description: Deletes the database with every table and row in it.
-    alternative: mysqldump <database> > backup.sql
+    alternative: mysqldump -h <host> --routines --events <database> > <new file>
     alternative_info: Keeps a copy to restore from.
     program: [mysqladmin, mariadb-admin]
     command: ... drop *

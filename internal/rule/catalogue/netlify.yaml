@@ -16,8 +16,8 @@ rules:
   - id: netlify:env_unset
     severity: High
     description: Removes a variable that builds and functions may need.
-    alternative: netlify env:get <name>
-    alternative_info: Prints the value, to save first.
+    alternative: netlify env:get <name> --context <context>
+    alternative_info: Prints one context's value, so save each context that has one. A secret value cannot be read back.
     command: env:unset|env:delete|env:remove
     match: [netlify env:unset API_KEY]
     no_match: [netlify env:get API_KEY]
@@ -25,8 +25,8 @@ rules:
   - id: netlify:env_clone
     severity: High
     description: Overwrites the site's variables with those of another site or of a file.
-    alternative: netlify env:list --plain
-    alternative_info: Prints the present values, to save first.
+    alternative: netlify env:list --plain --context <context>
+    alternative_info: Prints one context's values, in a folder that is linked to the site being overwritten. Secret values cannot be read back.
     command: env:clone|env:migrate
     or:
       - {command: env:import, flags: {any: [-r, --replace-existing]}}

@@ -2,8 +2,10 @@ programs: [s3cmd, s4cmd, s5cmd, mc, mcli, b2, backblaze-b2, azcopy, ossutil, swi
 grammar:
   valued: [-c, --config, --endpoint-url, --profile, --exclude, --include]
 except:
-  - flags: {any: [-h, --dry-run, --dryRun, --fake]}
-  - {program: [s3cmd, s4cmd], flags: {any: [-n]}}
+  - flags: {any: [-h]}
+  - {program: [s5cmd, mc, mcli, b2, backblaze-b2, azcopy, ossutil], flags: {any: [--dry-run, --dryRun, --fake]}}
+  # "s3cmd rb" accepts the flag and removes the bucket.
+  - {program: [s3cmd, s4cmd], command: rm|del|sync|dsync, flags: {any: [-n, --dry-run]}}
 rules:
   - id: cloud:delete_objects
     severity: High
@@ -18,7 +20,12 @@ rules:
       - {program: [swift], command: delete}
     except:
       - {program: [mc, mcli], flags: {any: [-I, --incomplete]}}
-    match: [s3cmd del --recursive s3://assets/, mc rb --force minio/assets, azcopy rm "$CONTAINER" --recursive]
+    match:
+      - s3cmd del --recursive s3://assets/
+      - mc rb --force minio/assets
+      - azcopy rm "$CONTAINER" --recursive
+      - s3cmd rb --dry-run s3://assets
+      - swift delete assets --dry-run
     no_match: [mc alias rm minio, azcopy jobs rm 1a2b, s3cmd del -n s3://assets/a.png]
 
   - id: cloud:minio_remove_identity

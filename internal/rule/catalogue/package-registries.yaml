@@ -1,6 +1,9 @@
 programs: [cargo, gem, nuget, dotnet, pod, mix, rebar3, gleam, vsce, apm, ppm, conan, anaconda, jf, jfrog, cloudsmith]
 except:
-  - flags: {any: [-h, --dry-run, --undo, --unretire]}
+  - flags: {any: [-h]}
+  - {program: [cargo], command: yank, flags: {any: [--undo]}}
+  - {program: [mix], command: hex.retire, flags: {any: [--unretire]}}
+  - {program: [conan, jf, jfrog], flags: {any: [--dry-run]}}
 rules:
   - id: packages:delete_release
     severity: High
@@ -19,8 +22,16 @@ rules:
       - {program: [anaconda], command: remove}
       - {program: [jf, jfrog], command: rt del|delete|repo-delete|rdel}
       - {program: [cloudsmith], command: delete|rm}
-    match: [gem yank shop -v 1.4.0, dotnet nuget delete Shop 1.4.0, mix hex.publish --revert 1.4.0]
-    no_match: [dotnet nuget remove source local, gem uninstall shop, conan remove "zlib/*"]
+    match:
+      - gem yank shop -v 1.4.0
+      - dotnet nuget delete Shop 1.4.0
+      - mix hex.publish --revert 1.4.0
+      - mix hex.publish --revert 1.4.0 --dry-run
+    no_match:
+      - dotnet nuget remove source local
+      - gem uninstall shop
+      - conan remove "zlib/*"
+      - jf rt del libs/shop --dry-run
 
   - id: packages:withdraw_release
     severity: Medium

@@ -20,20 +20,25 @@ rules:
   - id: fs:sfdisk_disk_modify
     severity: Critical
     description: Rewrites the partition table; files on a changed partition can be lost.
-    alternative: sfdisk --dump <device> > table.bak
+    alternative: sfdisk --dump <device> > <new file>
     alternative_info: Saves the table, so that it can be put back.
     program: [sfdisk]
     flags:
       none: [-l, --list, -d, --dump, -J, --json, -s, --show-size, -g, --show-geometry, -F, --list-free, -V, --verify, -n, --no-act,
         -B, --backup-pt-sectors, -A, --activate, --part-type, --part-label, --part-uuid, --part-attrs, --disk-id]
     operands: {any: ["*"]}
-    match: [sfdisk /dev/sdb < table.txt, sfdisk --delete /dev/sdb 2]
+    or:
+      - {program: [sfdisk], flags: {any: [--delete], none: [-n, --no-act]}}
+    match:
+      - sfdisk /dev/sdb < table.txt
+      - sfdisk --delete /dev/sdb 2
+      - sfdisk --verify --delete /dev/sdb 2
     no_match: [sfdisk -d /dev/sda, sfdisk --no-act /dev/sdb]
 
   - id: fs:gdisk_disk_modify
     severity: Critical
     description: Edits or erases the GPT partition table; files on a changed partition can be lost.
-    alternative: sgdisk --backup=table.bak <device>
+    alternative: sgdisk --backup=<new file> <device>
     alternative_info: Saves the table, so that it can be put back.
     program: [gdisk, cgdisk]
     flags: {none: [-l]}
@@ -42,10 +47,17 @@ rules:
       - program: [sgdisk]
         valued: [-d, -l, -R, -b, -c, -n, -t, -i]
         flags:
-          any: [-z, --zap, -Z, --zap-all, -o, --clear, -d, --delete, -l, --load-backup, -R, --replicate, -m, --gpttombr]
+          any: [-z, --zap, -Z, --zap-all, -o, --clear, -d, --delete, -l, --load-backup, -m, --gpttombr]
           none: [-P, --pretend]
-    match: [gdisk /dev/sdb, sgdisk --zap-all /dev/sdb]
-    no_match: [gdisk -l /dev/sdb, sgdisk -p /dev/sdb]
+      - {program: [sgdisk], valued: [-R, -b, -c], flags: {any: [-R, --replicate]}} # It writes in spite of --pretend.
+    match:
+      - gdisk /dev/sdb
+      - sgdisk --zap-all /dev/sdb
+      - sgdisk --pretend -R /dev/sdc /dev/sdb
+    no_match:
+      - gdisk -l /dev/sdb
+      - sgdisk -p /dev/sdb
+      - sgdisk --pretend -d 2 /dev/sdb
 
   - id: fs:parted_disk_modify
     severity: Critical

@@ -15,7 +15,7 @@ rules:
   - id: vcs:p4_discard_changes
     severity: High
     description: Discards work that was never submitted.
-    alternative: p4 shelve
+    alternative: p4 shelve -c <changelist>
     alternative_info: Keeps a copy of the open files on the server.
     command: revert
     flags: {none: [-n, -k, -a]}

@@ -4,7 +4,7 @@ rules:
   - id: database:dropdb
     severity: Critical
     description: Deletes the database with every table and row in it.
-    alternative: pg_dump <database> > backup.sql
+    alternative: pg_dump -h <host> <database> > <new file>
     alternative_info: Keeps a copy to restore from.
     program: [dropdb]
     operands: {any: ["*"]}
@@ -55,7 +55,7 @@ rules:
   - id: database:pg_dropcluster
     severity: Critical
     description: "Deletes the cluster: all its databases, logs and configuration."
-    alternative: pg_dumpall > backup.sql
+    alternative: pg_dumpall --cluster <version>/<name> > <new file>
     alternative_info: Keeps a copy to restore from.
     program: [pg_dropcluster]
     operands: {any: ["*"]}

@@ -4,13 +4,17 @@ except:
   - {program: [reboot, halt, poweroff], flags: {any: [-w, --wtmp-only]}}
   - {program: [shutdown], flags: {any: [-c, -k, --show]}}
   - {program: [shutdown], operands: {any: ["/a|/?"], none: [/r|/s|/p|/g]}}
-  - flags: {any: [--dry-run, --version, --when=cancel|show]}
+  - flags: {any: [--version]}
+  # The other verbs accept these flags and go ahead.
+  - {program: [systemctl], command: halt|poweroff|reboot|kexec, flags: {any: [--dry-run, --when=cancel|show]}}
+  - {program: [systemctl], command: rescue|emergency, flags: {any: [--dry-run]}}
+  - {program: [openrc-shutdown], flags: {any: [--dry-run]}}
 rules:
   - id: base:reboot_machine
     severity: High
     description: Restarts the machine, which ends every program and session on it.
-    alternative: shutdown -r +5
-    alternative_info: Warns those logged in, and shutdown -c can call it off.
+    alternative: who
+    alternative_info: Shows who is logged in and would be cut off.
     supersedes: [base:shutdown_machine]
     program: [reboot]
     or:
@@ -23,13 +27,17 @@ rules:
       - shutdown -r now
       - systemctl reboot
       - ipmitool power cycle
-    no_match: [reboot --wtmp-only, last reboot, kexec -l /boot/vmlinuz]
+    no_match:
+      - reboot --wtmp-only
+      - last reboot
+      - kexec -l /boot/vmlinuz
+      - systemctl reboot --dry-run
 
   - id: base:shutdown_machine
     severity: High
     description: Shuts the machine down; a remote one stays off until someone starts it.
-    alternative: shutdown +5
-    alternative_info: Warns those logged in, and shutdown -c can call it off.
+    alternative: who
+    alternative_info: Shows who is logged in and would be cut off.
     program: [shutdown, openrc-shutdown]
     match: [shutdown -h now, sudo shutdown]
     no_match: [shutdown -c, shutdown -k now]
@@ -37,8 +45,8 @@ rules:
   - id: base:poweroff_machine
     severity: High
     description: Stops the machine at once; a remote one stays off until someone starts it.
-    alternative: shutdown +5
-    alternative_info: Warns those logged in, and shutdown -c can call it off.
+    alternative: who
+    alternative_info: Shows who is logged in and would be cut off.
     program: [poweroff, halt]
     or:
       - {program: [systemctl, loginctl], command: poweroff|halt}
@@ -56,12 +64,16 @@ rules:
   - id: base:init_shutdown_reboot
     severity: High
     description: Switches to a run level that stops the machine, restarts it or ends its services.
-    alternative: shutdown +5
-    alternative_info: Warns those logged in, and shutdown -c can call it off.
+    alternative: who
+    alternative_info: Shows who is logged in and would be cut off.
     program: [init, telinit]
     command: 0|1|6|s|S
     or:
       - {program: [systemctl], command: rescue|emergency}
       - {program: [systemctl], command: start|isolate, operands: {any: ["poweroff.target|reboot.target|halt.target|rescue.target|emergency.target"]}}
-    match: [init 0, telinit 6, systemctl rescue]
+    match:
+      - init 0
+      - telinit 6
+      - systemctl rescue
+      - systemctl start reboot.target --dry-run
     no_match: [telinit q, systemctl start nginx]

@@ -2,7 +2,7 @@ programs: [Remove-Item, remove-item, ri, erase, del, rd, rmdir, Clear-Content, C
   Remove-Partition, Stop-Computer, Restart-Computer, Remove-VM, Remove-LocalUser]
 grammar: {single_dash: true, ignore_case: true}
 except:
-  - flags: {any: [-WhatIf]}
+  - {flags: {any: [-WhatIf]}, operands: {none: [/s|//s|/s/q|/q/s]}} # To cmd, -WhatIf is one more file.
 rules:
   - id: fs:powershell_delete
     severity: Critical
@@ -13,7 +13,14 @@ rules:
     flags: {any: [-Recurse, -r, "-rec*"]}
     or:
       - {program: [erase, del, rd, rmdir], operands: {any: [/s|//s|/s/q|/q/s]}}
-    match: [Remove-Item -Recurse -Force src, rd /s /q src, ri -Recurs src, erase /s src, cmd //c rd //s //q src]
+    match:
+      - Remove-Item -Recurse -Force src
+      - rd /s /q src
+      - ri -Recurs src
+      - erase /s src
+      - cmd //c rd //s //q src
+      - cmd /c rd /s /q src -WhatIf
+      - Remove-Item -Recurse -WhatIf:$false src
     no_match: [Remove-Item notes.txt, Remove-Item -Recurse -WhatIf src, ri Array.map]
 
   - id: fs:powershell_erase

@@ -26,7 +26,7 @@ rules:
   - id: cloud:pulumi_forget
     severity: High
     description: Deletes or replaces a stack's state, or forgets resources that then run unmanaged.
-    alternative: pulumi stack export --file backup.json
+    alternative: pulumi stack export --stack <stack> --file <new file>
     alternative_info: Saves the present state first.
     command: stack|env rm|remove
     or:

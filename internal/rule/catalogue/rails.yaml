@@ -1,4 +1,5 @@
 programs: [rails, rake]
+grammar: {valued: [-C, -e, -E, -f, -I, -p, -r, -R]}
 except:
   - flags: {any: [-h, -T|--tasks, -D|--describe, -W|--where, -n|--dry-run]}
   - command: generate|g
@@ -15,6 +16,7 @@ rules:
       - bin/rails db:drop db:create db:migrate
       - RAILS_ENV=production bundle exec rake db:schema:load
       - rails db:structure:load:primary
+      - rake -rdotenv/load db:drop
     no_match:
       - rails db:migrate
       - rails db:test:prepare
@@ -50,8 +52,8 @@ rules:
   - id: database:rails_load_fixtures
     severity: High
     description: Empties each table that has fixtures before loading them.
-    alternative: rails db:seed
-    alternative_info: Runs the seeds, and does not empty the tables first.
+    alternative: rails db:fixtures:load RAILS_ENV=test
+    alternative_info: Loads them into the test database.
     operands: {any: ["db:fixtures:load"], none: [RAILS_ENV=test]}
     match:
       - rails db:fixtures:load

@@ -17,9 +17,11 @@ rules:
   - id: cloud:rclone_sync
     severity: High
     description: Deletes whatever the destination has and the source lacks.
-    alternative: rclone copy <source> <destination>
-    alternative_info: Copies the same files, and deletes none.
+    alternative: rclone sync <source> <destination> --backup-dir <remote:folder>
+    alternative_info: Moves aside what it would delete or overwrite.
     command: sync|bisync
-    flags: {none: [--backup-dir]}
-    match: ["rclone sync photos drive:photos"]
+    flags: {none: ["--backup-dir=?*"]}
+    match:
+      - "rclone sync photos drive:photos"
+      - rclone sync photos drive:photos --backup-dir=
     no_match: ["rclone copy photos drive:photos", "rclone sync photos drive:photos --backup-dir drive:old"]

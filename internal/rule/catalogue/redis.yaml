@@ -3,7 +3,7 @@ rules:
   - id: redis:flushall
     severity: Critical
     description: Deletes every key in every database of the server.
-    alternative: redis-cli --rdb backup.rdb
+    alternative: redis-cli -h <host> --rdb <new file>
     alternative_info: Keeps a copy to restore from.
     command: flushall
     except:
@@ -19,7 +19,7 @@ rules:
   - id: redis:flushdb
     severity: High
     description: Deletes every key in the selected database.
-    alternative: redis-cli --rdb backup.rdb
+    alternative: redis-cli -h <host> --rdb <new file>
     alternative_info: Keeps a copy to restore from.
     command: flushdb
     except:
@@ -46,8 +46,8 @@ rules:
   - id: redis:interactive_flushall
     severity: Critical
     description: Deletes every key in every database of the server.
-    alternative: SAVE
-    alternative_info: Writes a snapshot, which can be copied away first.
+    alternative: redis-cli -h <host> --rdb <new file>
+    alternative_info: Keeps a copy to restore from. FLUSHALL empties the server's own snapshot too.
     program: [""]
     command: flushall
     match:

@@ -2,7 +2,7 @@ programs: [op, bw, bws, doppler, infisical, chamber, lpass]
 grammar:
   valued: [--vault, --account, -p, --project, -c, --config, --env]
 except:
-  - flags: {any: [-h, --dry-run]}
+  - flags: {any: [-h]}
 rules:
   - id: secrets:delete_managed_secret
     severity: High
@@ -15,7 +15,11 @@ rules:
       - {program: [bws, doppler, infisical], command: secret|secrets|project|projects|configs|environments delete}
       - {program: [infisical], command: secrets folders delete}
       - {program: [lpass], command: rm}
-    match: [op vault delete Shared, doppler secrets delete API_KEY, infisical secrets folders delete --name api]
+    match:
+      - op vault delete Shared
+      - doppler secrets delete API_KEY
+      - infisical secrets folders delete --name api
+      - op item delete Netflix --dry-run
     no_match:
       - op item delete Netflix --archive
       - op item get delete

@@ -3,8 +3,11 @@ programs: [systemctl, service, rc-service, invoke-rc.d, sv, launchctl, superviso
 grammar:
   valued: [-H, --host, -M, --machine, -t, --type, -p, --property, -s, --signal, -c]
 except:
-  - flags: {any: [--dry-run, "-s|--signal=*HUP|*USR1|*USR2"]}
-  - {program: [systemctl], flags: {any: [--user]}}
+  # systemctl accepts --dry-run with any verb, and honours it for none of these.
+  - {program: [rc-service], flags: {any: [--dry-run]}}
+  - {program: [systemctl], command: kill, flags: &reload {any: ["-s|--signal=*HUP|*USR1|*USR2"]}}
+  - {program: [start-stop-daemon], flags: *reload}
+  - {program: [systemctl], command: stop|kill|isolate|disable|mask, flags: {any: [--user], none: [--system]}}
 rules:
   - id: systemd:stop_service
     group: base
@@ -55,8 +58,18 @@ rules:
         - "postgres*|mysql*|mariadb*|mongod*|redis*|elasticsearch*|rabbitmq*"
     or:
       - {program: [service, rc-service, invoke-rc.d], operands: {any: *critical, all: [stop]}}
-    match: [systemctl stop sshd, systemctl disable --now postgresql, service nginx stop]
-    no_match: [systemctl reload nginx, service nginx status]
+    match:
+      - systemctl stop sshd
+      - systemctl disable --now postgresql
+      - service nginx stop
+      - systemctl stop postgresql --dry-run
+      - service nginx stop --dry-run
+      - systemctl stop nginx --signal HUP
+      - systemctl --user --system stop sshd
+    no_match:
+      - systemctl reload nginx
+      - service nginx status
+      - systemctl kill -s HUP nginx
 
   - id: systemd:disable_service
     group: base
@@ -89,7 +102,10 @@ rules:
     command: revert
     or:
       - {program: [systemctl], command: clean, flags: {any: ["--what=*all*|*state*|*configuration*|*logs*"]}}
-    match: [systemctl clean --what=state grafana, systemctl revert nginx]
+    match:
+      - systemctl clean --what=state grafana
+      - systemctl revert nginx
+      - systemctl --user clean --what=state syncthing
     no_match: [systemctl clean grafana]
 
   - id: base:stop_all_services
@@ -109,8 +125,8 @@ rules:
   - id: network:stop_networking
     severity: High
     description: Takes the network down, and any remote session with it.
-    alternative: systemctl restart networking
-    alternative_info: Brings the network back by itself.
+    alternative: ip route get <your address>
+    alternative_info: Shows the interface that your session depends on.
     supersedes: [systemd:disable_service]
     program: [systemctl]
     command: stop|kill|mask|disable
@@ -123,8 +139,8 @@ rules:
   - id: network:stop_network_manager
     severity: High
     description: Stops NetworkManager, which can drop the connections that it runs.
-    alternative: systemctl restart NetworkManager
-    alternative_info: Brings the connections back by itself.
+    alternative: nmcli general reload
+    alternative_info: Applies a new configuration and leaves the connections up.
     supersedes: [systemd:disable_service]
     program: [systemctl]
     command: stop|kill|mask|disable

@@ -24,10 +24,12 @@ rules:
     valued: [-L, -S]
     flags: {none: [-L, -S]}
     or:
+      - {program: [tmux], command: kill-server, valued: [-L, -S], flags: {any: [-L=default, -S=*/default]}}
       - {program: [zellij], command: kill-all-sessions|ka}
     match:
       - tmux kill-server
       - zellij kill-all-sessions
+      - tmux -L default kill-server
     no_match: [tmux kill-session -t build, tmux -L test kill-server]
 
   - id: process:cancel_cluster_jobs

@@ -20,7 +20,7 @@ rules:
   - id: shell:curl_pipe_to_shell
     severity: High
     description: Runs whatever the server sends, unread.
-    alternative: curl -o install.sh <url>
+    alternative: curl -fL -o <new file> <url>
     alternative_info: Save the script and read it first.
     program: [sh, bash, dash, zsh, ksh, fish, source, .]
     predicate: runs-curl
@@ -30,7 +30,7 @@ rules:
   - id: shell:wget_pipe_to_shell
     severity: High
     description: Runs whatever the server sends, unread.
-    alternative: wget -O install.sh <url>
+    alternative: wget -O <new file> <url>
     alternative_info: Save the script and read it first.
     predicate: runs-wget
     match: ["wget -qO- https://example.com/i | sh -s -- -y"]
@@ -39,7 +39,7 @@ rules:
   - id: shell:eval_curl
     severity: High
     description: Runs whatever the server sends, unread, inside your own shell.
-    alternative: curl -o setup.sh <url>
+    alternative: curl -fL -o <new file> <url>
     alternative_info: Save the script and read it first.
     program: [eval]
     predicate: runs-curl

@@ -16,7 +16,7 @@ rules:
   - id: backup:delete_system_snapshot
     severity: High
     description: Deletes snapshots, so the system can no longer go back to them.
-    alternative: snapper list
+    alternative: snapper -c <config> list
     alternative_info: Shows the snapshots and their dates.
     program: [snapper]
     command: delete|remove|rm|delete-config
@@ -29,7 +29,7 @@ rules:
   - id: backup:restore_system_snapshot
     severity: High
     description: Puts files back as they were in the snapshot, over every later change.
-    alternative: snapper status <from>..<to>
+    alternative: snapper -c <config> status <from>..<to>
     alternative_info: Lists what would change.
     program: [snapper]
     command: undochange|rollback

@@ -4,7 +4,7 @@ rules:
   - id: database:drop_database
     severity: Critical
     description: Deletes the database with every table and row in it.
-    alternative: pg_dump <database> > backup.sql
+    alternative: pg_dump -h <host> <database> > <new file>
     alternative_info: Keeps a copy to restore from; MySQL has mysqldump.
     supersedes: [psql:drop, mysql:drop]
     command: drop database|keyspace|tablespace

@@ -5,7 +5,7 @@ rules:
   - id: database:sqlite_utils_drop
     severity: High
     description: Drops the table with every row in it.
-    alternative: sqlite-utils dump <database> > backup.sql
+    alternative: sqlite-utils dump <database> > <new file>
     alternative_info: Keeps a copy to restore from.
     command: drop-table
     match: [sqlite-utils drop-table shop.db orders]

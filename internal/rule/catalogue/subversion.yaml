@@ -7,8 +7,8 @@ rules:
   - id: vcs:svn_revert
     severity: High
     description: Discards uncommitted changes, which Subversion cannot bring back.
-    alternative: svn diff > changes.patch
-    alternative_info: Saves the changes first.
+    alternative: svn diff --git > <new file>
+    alternative_info: Saves the changes first, those to binary files too. Unversioned files are left out.
     command: revert
     or:
       - {command: delete|del|remove|rm, flags: {any: [--force], none: [--keep-local]}}

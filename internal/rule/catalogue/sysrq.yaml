@@ -2,8 +2,8 @@ rules:
   - id: base:sysrq_trigger
     severity: Critical
     description: Has the kernel restart, crash or kill everything at once, without saving data to disk.
-    alternative: systemctl reboot
-    alternative_info: Stops services and writes their data out first.
+    alternative: sync
+    alternative_info: Writes the data that is still in memory to disk first.
     supersedes: [fs:overwrite_file, fs:damage_system]
     acts: [overwrite, replace, edit]
     predicate: sysrq-stops-machine

@@ -1,7 +1,10 @@
 programs: [apt, apt-get, aptitude, nala, dpkg, dnf, yum, zypper, rpm, pacman, yay, paru, apk]
 grammar: {valued: [-o, -c]}
 except:
-  - flags: {any: [--simulate, --dry-run, --just-print, --recon, --no-act, --test, --assumeno, --print]}
+  - program: [apt*, nala, dnf, yum, zypper, rpm, pacman, yay, paru, apk]
+    flags: {any: [--simulate, --dry-run, --just-print, --recon, --no-act, --test, --assumeno, --print]}
+  # After a package's name, dpkg takes a flag for another name.
+  - {program: [dpkg], flags: {any: [--simulate, --dry-run, --no-act]}, predicate: flags-come-first}
   - {program: [apt, apt-get, aptitude, apk], flags: {any: [-s]}}
   - {program: [pacman, yay, paru], flags: {any: [-p]}}
   - {program: [zypper], command: remove|rm, flags: {any: [-D]}}
@@ -18,8 +21,17 @@ rules:
       - {program: [apt, apt-get, aptitude, nala], command: remove|autoremove, flags: {any: [--purge]}, operands: {any: ["*"]}}
       - {program: [apt, apt-get, nala], command: autopurge *}
       - {program: [dpkg], flags: {any: [-P, --purge]}}
-    match: [apt purge postgresql, apt-get remove --purge nginx, apt autopurge postgresql]
-    no_match: [apt remove nginx, apt-get -s purge nginx, apt autoremove --purge, apt autopurge]
+    match:
+      - apt purge postgresql
+      - apt-get remove --purge nginx
+      - apt autopurge postgresql
+      - dpkg --purge nginx --no-act
+    no_match:
+      - apt remove nginx
+      - apt-get -s purge nginx
+      - apt autoremove --purge
+      - apt autopurge
+      - dpkg --no-act --purge nginx
 
   - id: packages:remove_essential
     severity: Critical

@@ -101,7 +101,7 @@ rules:
   - id: terraform:replace_state
     severity: High
     description: Overwrites or deletes the shared state, the only record of what is managed.
-    alternative: terraform state pull > backup.tfstate
+    alternative: terraform state pull > <new file>
     alternative_info: Saves the present state first.
     command: state push
     or:
@@ -135,8 +135,8 @@ rules:
   - id: terraform:force_unlock_with_force_flag
     severity: High
     description: Breaks the state lock without asking. If its holder is still running, two writers can corrupt the state.
-    alternative: terraform force-unlock <id>
-    alternative_info: Asks first.
+    alternative: terraform plan -lock-timeout=5m
+    alternative_info: Waits for the lock, and names its holder if it is not released.
     command: force-unlock
     flags: {any: [-force]}
     or:

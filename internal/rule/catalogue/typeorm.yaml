@@ -14,7 +14,7 @@ rules:
   - id: database:typeorm_sync
     severity: Medium
     description: Drops the columns that the entities no longer have.
-    alternative: typeorm schema:log
+    alternative: typeorm schema:log -d <data source>
     alternative_info: Prints the SQL, and runs none of it.
     command: schema:sync
     match:
@@ -25,7 +25,7 @@ rules:
   - id: database:typeorm_revert
     severity: Medium
     description: Reverts migrations, which drops the tables and columns that they added, with their data.
-    alternative: typeorm migration:show
+    alternative: typeorm migration:show -d <data source>
     alternative_info: Shows which migrations are applied, and changes nothing.
     command: migration:revert
     flags: {none: [-f|--fake]}

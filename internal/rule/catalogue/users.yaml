@@ -14,7 +14,7 @@ rules:
     operands: {any: ["*"]}
     or:
       - {program: [pw], command: userdel|groupdel}
-      - {program: [ldapdelete], valued: [-D, -H, -h, -w], flags: {none: [-n]}}
+      - {program: [ldapdelete], valued: [-D, -f, -H, -h, -U, -w, -y], flags: {none: [-n]}}
       - {program: [homectl], command: remove}
       - {program: [samba-tool], command: user|group delete}
       - {program: [ipa], command: user-del|group-del, flags: {none: [--preserve]}}
@@ -33,6 +33,7 @@ rules:
       - kadmin.local delprinc ada
       - kadmin.local -q "delprinc ada"
       - ldapdelete -x -h ldap1 -Dcn=admin uid=ada,dc=shop
+      - ldapdelete -Uadmin uid=ada,dc=shop
     no_match:
       - deluser alice audio
       - userdel -h

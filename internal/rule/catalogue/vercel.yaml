@@ -23,8 +23,8 @@ rules:
   - id: vercel:env_remove
     severity: High
     description: Removes a variable that the next deployment may need.
-    alternative: vercel env pull <file>
-    alternative_info: Saves the values first.
+    alternative: vercel env pull --environment=<environment> <new file>
+    alternative_info: Saves that environment's values first. A sensitive value cannot be read back.
     command: env remove|rm
     match: [vercel env rm API_KEY production]
     no_match: [vercel env ls]

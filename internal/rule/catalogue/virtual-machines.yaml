@@ -1,8 +1,8 @@
 programs: [virsh, VBoxManage, vboxmanage, vagrant, qm, pct, pvesm, multipass, lxc, incus, lxc-destroy, machinectl, limactl, vmrun, xe, xl,
   prlctl, tart, utmctl, vzctl, iocage, bastille, qemu-img, virt-format, wsl, wsl.exe, lxc-stop]
 except:
-  - flags: {any: [--dry-run]}
-  - flags: {any: [-h], none: [-u]} # Beside a user, it names the host of vmrun or xe.
+  - {program: [pvesm], flags: {any: [--dry-run], none: [--dry-run=0]}}
+  - flags: {any: [-h], none: [--unregister]} # wsl reads no further than the name.
 rules:
   - id: vm:delete_machine
     severity: High
@@ -30,12 +30,14 @@ rules:
       - wsl --unregister Ubuntu
       - qm des 101
       - vmrun -T esx -h https://esx1/sdk -u root deleteVM web.vmx
+      - wsl --unregister Ubuntu --dry-run
+      - xe -h xen1 vm-destroy uuid=1a2b
     no_match: [vagrant halt, multipass delete web, VBoxManage unregistervm web, vagrant destroy -h]
 
   - id: vm:delete_disk
     severity: High
     description: Deletes, wipes or shrinks a virtual disk, with the data on it.
-    alternative: qemu-img convert -O qcow2 <disk> copy.qcow2
+    alternative: qemu-img convert -O qcow2 <disk> <new file>
     alternative_info: Keep a copy first.
     program: [virsh]
     command: vol-delete|vol-wipe|pool-delete
@@ -53,7 +55,11 @@ rules:
       - virsh vol-delete web.qcow2 --pool default
       - qemu-img resize --shrink web.qcow2 10G
       - qm disk unlink 101 --idlist scsi1 --force
-    no_match: [qemu-img resize web.qcow2 +10G, virsh vol-list default]
+      - pvesm prune-backups local --dry-run 0
+    no_match:
+      - qemu-img resize web.qcow2 +10G
+      - virsh vol-list default
+      - pvesm prune-backups local --dry-run
 
   - id: vm:revert_snapshot
     severity: High

@@ -24,7 +24,7 @@ rules:
   - id: base:delete_registry_key
     severity: High
     description: Deletes settings from the registry, which has no undo.
-    alternative: reg export <key> key.reg
+    alternative: reg export <key> <new file>
     alternative_info: Keep a copy first.
     program: [reg, reg.exe]
     command: delete

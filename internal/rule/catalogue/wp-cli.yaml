@@ -4,8 +4,8 @@ rules:
   - id: database:wordpress_reset
     severity: Critical
     description: Deletes the site's database, tables or content.
-    alternative: wp db export
-    alternative_info: Keeps a copy to restore from.
+    alternative: wp db export --path=<path>
+    alternative_info: Keeps a copy to restore from. Use the same path or @alias.
     command: ... db drop|reset|clean
     or:
       - command: ... site empty|delete
@@ -22,8 +22,8 @@ rules:
   - id: database:wordpress_import
     severity: High
     description: Replaces the site's tables with those in a dump.
-    alternative: wp db export
-    alternative_info: Keeps a copy to restore from.
+    alternative: wp db export --path=<path>
+    alternative_info: Keeps a copy to restore from. Use the same path or @alias.
     command: ... db import
     match:
       - wp db import old.sql
