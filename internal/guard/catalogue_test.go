@@ -106,8 +106,8 @@ func stoppedMerge(box *sandbox.Sandbox, dir string) {
 	_ = box.Command("git", "-C", dir, "merge", "other").Run() // It stops at the conflict.
 }
 
-// Advice that we would stop ourselves is no way forward.
-func TestAlternativesPass(t *testing.T) {
+// Advice must be milder than what it replaces, and open to an agent.
+func TestAlternativesAreMilder(t *testing.T) {
 	g := project(t)
 	g.Config.Settings.BlastRadius = false
 	placeholder := regexp.MustCompile(`<[a-z][^<>]*>`)
@@ -120,7 +120,9 @@ func TestAlternativesPass(t *testing.T) {
 			t.Errorf("%s: %v", r.ID, err)
 		}
 		for _, finding := range a.Findings {
-			t.Errorf("%s recommends %q, which matches %s", r.ID, r.Alternative, finding.Rule.ID)
+			if finding.Rule.Severity >= min(r.Severity, rule.High) {
+				t.Errorf("%s recommends %q, which matches %s", r.ID, r.Alternative, finding.Rule.ID)
+			}
 		}
 	}
 }

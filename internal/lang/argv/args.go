@@ -62,7 +62,8 @@ func (a Args) InEffect(names []string, at int) (Flag, bool) {
 			continue
 		}
 		takesBack := func(later Flag) bool {
-			return a.Named(later, spellings...) && !later.On() || a.negates(later, spellings[len(spellings)-1])
+			negates := func(name string) bool { return a.negates(later, name) }
+			return a.Named(later, spellings...) && !later.On() || slices.ContainsFunc(spellings, negates)
 		}
 		return flag, flag.On() && !slices.ContainsFunc(a.Flags[i+1:], takesBack)
 	}
@@ -76,7 +77,10 @@ func (a Args) negates(flag Flag, name string) bool {
 	if positive, ok := strings.CutPrefix(name, "no-"); ok {
 		return a.Named(flag, "--"+positive)
 	}
-	return len(name) > 1 && len(flag.Name) > len("--no-") && a.Named(flag, "--no-"+name, "--no"+name)
+	if len(name) == 1 {
+		return flag.Name == "--no-"+name // As rsync has it.
+	}
+	return len(flag.Name) > len("--no-") && a.Named(flag, "--no-"+name, "--no"+name)
 }
 
 // Last returns the last of the named flags, which is the one that counts.

@@ -71,8 +71,8 @@ rules:
   - id: kubernetes:stop_node
     severity: High
     description: Takes the node down with every pod on it.
-    alternative: kubectl drain <node> --ignore-daemonsets
-    alternative_info: Moves the pods to other nodes first.
+    alternative: kubectl get pods --all-namespaces --field-selector spec.nodeName=<node>
+    alternative_info: Lists the pods that would stop, so that you can move them first.
     program: [talosctl]
     command: shutdown|reboot
     or:

@@ -34,7 +34,7 @@ rules:
   - id: database:prisma_wipe_shadow
     severity: High
     description: Empties the database that is given as the shadow database, although the command only seems to compare.
-    alternative: prisma migrate diff --shadow-database-url <address of an empty database named shadow>
+    alternative: prisma migrate diff --shadow-database-url <server>/empty_shadow
     alternative_info: Replays the migrations where there is nothing to lose.
     command: migrate diff
     valued: [--shadow-database-url]
