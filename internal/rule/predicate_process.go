@@ -155,6 +155,9 @@ func byName(patterns []shell.Word) selection {
 // fitsRuntime reports whether a name, a list or a regular expression has a choice that
 // is only a runtime: "python3.12", "node,java", "^(vite|node)$", "[n]ode", "/usr/bin/node".
 func fitsRuntime(pattern shell.Word) bool {
+	if !pattern.Known() {
+		return false // "$node" holds an id.
+	}
 	plain := strings.NewReplacer(`\b`, "", `\`, "", "[", "", "]", "").Replace(strings.ToLower(pattern.Text))
 	choices := []string{plain}
 	// In "vite (build|node)", the group is only a part of the pattern.

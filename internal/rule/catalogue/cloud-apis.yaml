@@ -1,5 +1,5 @@
 # The APIs of clouds, hosts and other services, called without their own tools.
-programs: [curl, curlie, wget, wget2, http, https, xh, xhs, lwp-request, Invoke-RestMethod, Invoke-WebRequest, invoke-restmethod,
+programs: [curl, curlie, wget, wget2, http, https, httpie, xh, xhs, lwp-request, Invoke-RestMethod, Invoke-WebRequest, invoke-restmethod,
   invoke-webrequest, irm, iwr]
 except:
   - {program: [http*, xh*], flags: {any: [--offline]}}
@@ -57,6 +57,7 @@ rules:
       - wget --method=DELETE https://api.example.com/v1/projects/7
       - https -A bearer -a "$TOKEN" DELETE api.example.com/projects/7
       - xh delete api.example.com/projects/7
+      - python -m httpie DELETE api.example.com/projects/7
       - curlie -X DELETE api.example.com/projects/7
       - lwp-request -m delete https://api.example.com/projects/7
       - irm https://api.example.com/projects/7 -method Delete

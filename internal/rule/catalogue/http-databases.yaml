@@ -1,5 +1,5 @@
 # Databases that are managed over HTTP, known by their default ports or their paths.
-programs: [curl, curlie, wget, wget2, http, https, xh, xhs, lwp-request, Invoke-RestMethod, Invoke-WebRequest, invoke-restmethod,
+programs: [curl, curlie, wget, wget2, http, https, httpie, xh, xhs, lwp-request, Invoke-RestMethod, Invoke-WebRequest, invoke-restmethod,
   invoke-webrequest, irm, iwr]
 except:
   - {program: [http*, xh*], flags: {any: [--offline]}}

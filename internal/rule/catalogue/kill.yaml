@@ -93,6 +93,7 @@ rules:
       - pkill -f '(node|bun) server.js'
       - pkill -f shop/.venv/bin/python
       - pkill nodemon
+      - node app.js & node=$!; kill $node $PYTHON
       - pkill -P $$ node
       - pkill -nf node
       - pkill -0 node
