@@ -213,6 +213,9 @@ func (u understood) addOperands(m rule.Match) {
 
 	args := m.Step.Command.Args()
 	room, previous := targetOperands(m.Step.Command.Program()), ""
+	if m.Rule.ID == "network:http_delete" {
+		room = 0 // The path of an unknown API may be its token, as a webhook's is.
+	}
 	for _, arg := range args {
 		text := arg.Text
 		switch {
