@@ -61,11 +61,16 @@ linters:
           list-mode: lax
           deny: [{pkg: shellfirm/internal, desc: see the imports in docs/architecture.md}]
           allow: [shellfirm/internal/sys, shellfirm/internal/lang, shellfirm/internal/effect, shellfirm/internal/rule, shellfirm/internal/policy]
+        undo:
+          files: ["**/internal/undo/**", "!$test"]
+          list-mode: lax
+          deny: [{pkg: shellfirm/internal, desc: see the imports in docs/architecture.md}]
+          allow: [shellfirm/internal/sys, shellfirm/internal/lang, shellfirm/internal/effect, shellfirm/internal/loss]
         guard:
           files: ["**/internal/guard/**", "!$test"]
           list-mode: lax
           deny: [{pkg: shellfirm/internal, desc: see the imports in docs/architecture.md}]
-          allow: [shellfirm/internal/sys, shellfirm/internal/lang, shellfirm/internal/effect, shellfirm/internal/trace, shellfirm/internal/rule, shellfirm/internal/loss, shellfirm/internal/policy, shellfirm/internal/config]
+          allow: [shellfirm/internal/sys, shellfirm/internal/lang, shellfirm/internal/effect, shellfirm/internal/trace, shellfirm/internal/rule, shellfirm/internal/loss, shellfirm/internal/policy, shellfirm/internal/config, shellfirm/internal/undo]
     exhaustive:
       default-signifies-exhaustive: true
     gocognit:

@@ -65,6 +65,7 @@ func TestStoredSettings(t *testing.T) {
 		GroupFloors:        []policy.Floor{{Name: "git", Challenge: policy.Math}},
 		CheckFloors:        []policy.Floor{{Name: "fs:recursively_delete", Challenge: policy.Yes}},
 		RebuildableFolders: []string{".cache"},
+		Undo:               policy.Defaults().Undo,
 		Context: policy.ContextSettings{
 			ProtectedBranches: policy.Branches{"trunk", "hotfix/*"}, ProductionClusters: []string{"customers"},
 			ProductionVariables: []policy.Variable{{Name: "APP_TIER", Value: "gold"}}, SensitivePaths: []string{"/var/lib/ledger"},

@@ -36,11 +36,23 @@ func (r *reader) settings(root *yaml.Node) {
 		field{"severity_escalation", r.severityFloors(&s.SeverityFloors)},
 		field{"group_escalation", r.floors(groupName, &s.GroupFloors)},
 		field{"check_escalation", r.floors(checkName, &s.CheckFloors)},
+		field{"undo", r.undo(&s.Undo)},
 		field{"context", r.context(&s.Context)},
 		field{"agent", r.agent(&s.Agent)},
 		field{"llm", r.unused("llm")},
 		field{"wrappers", r.unused("wrappers")},
 	)(root)
+}
+
+func (r *reader) undo(u *policy.UndoSettings) read {
+	return r.fields(
+		field{"enabled", r.boolean(&u.Enabled)},
+		field{"max_save", r.choice((*size)(&u.Limits.MaxSave))},
+		field{"max_total", r.choice((*size)(&u.Limits.MaxTotal))},
+		field{"min_free", r.choice((*size)(&u.Limits.MinFree))},
+		field{"max_age", r.choice((*Duration)(&u.Limits.MaxAge))},
+		field{"timeout", r.choice((*Duration)(&u.Limits.Timeout))},
+	)
 }
 
 func (r *reader) context(c *policy.ContextSettings) read {

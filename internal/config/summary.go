@@ -9,6 +9,7 @@ import (
 
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
+	"shellfirm/internal/sys/printable"
 )
 
 // source is where a key was set. A key inside a mapping has dots: "agent.challenge".
@@ -35,6 +36,12 @@ func (c Config) Summary() []Setting {
 		c.setting("rebuildable_folders", s.RebuildableFolders...),
 		c.setting("blast_radius", strconv.FormatBool(s.BlastRadius)),
 		c.setting("audit_enabled", strconv.FormatBool(s.AuditEnabled)),
+		c.setting("undo.enabled", strconv.FormatBool(s.Undo.Enabled)),
+		c.setting("undo.max_save", printable.Size(s.Undo.Limits.MaxSave)),
+		c.setting("undo.max_total", printable.Size(s.Undo.Limits.MaxTotal)),
+		c.setting("undo.min_free", printable.Size(s.Undo.Limits.MinFree)),
+		c.setting("undo.max_age", Duration(s.Undo.Limits.MaxAge).String()),
+		c.setting("undo.timeout", Duration(s.Undo.Limits.Timeout).String()),
 		c.setting(KeyEnabledGroups, s.EnabledGroups...),
 		c.setting(KeyDisabledGroups, s.DisabledGroups...),
 		c.setting(KeyIgnored, s.Ignored...),

@@ -7,6 +7,7 @@ import (
 	"shellfirm/internal/lang/argv"
 	"shellfirm/internal/lang/find"
 	"shellfirm/internal/lang/shell"
+	"shellfirm/internal/sys/paths"
 )
 
 // Act is a kind of operation on a file, whatever program or redirection does it.
@@ -67,6 +68,8 @@ type File struct {
 	// Transfer is set when the target gets what is at Source, which is "" if unknown.
 	Transfer Transfer
 	Source   string
+	// Text is all that the target gets, when the line spells it out.
+	Text *string
 	// Folder is the path of the folder that the target lies in, when only that is known.
 	Folder string
 
@@ -90,6 +93,10 @@ type Reach struct {
 	InPlace bool
 	// Keeps leaves what the file holds, as an append does. Maybe is set when it may.
 	Keeps, Maybe bool
+	// Syncs passes over a file of its source's size and time. Mirrors also removes what the source lacks.
+	Syncs, Mirrors bool
+	// Filtered is set when patterns that are not worked out spare some of what a mirror would remove.
+	Filtered bool
 	// Named is for a link that is an operand, and Met for one inside a tree.
 	Named, Met OnLink
 	// Setting is the new mode, or the new "user:group". It is "" if unknown.
@@ -121,6 +128,11 @@ const (
 	HardLink
 	Symlink
 )
+
+// Destroys reports whether the operation may cost something that is on the disk now.
+func (f File) Destroys() bool {
+	return !f.Scratch && !f.Vacant && f.Act != MoveAway && (!f.Act.Writes() || !f.Reach.Keeps && !paths.IsStream(f.Real))
+}
 
 // Finder returns the find command that supplies the target, if one does, and where it runs.
 func (f File) Finder() (find.Command, *shell.Command, bool) {

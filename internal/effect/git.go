@@ -1,6 +1,9 @@
 package effect
 
 import (
+	"slices"
+	"strings"
+
 	"shellfirm/internal/lang/argv"
 	"shellfirm/internal/sys/git"
 )
@@ -14,6 +17,8 @@ type Git struct {
 	At git.Location
 	// Changes is what it may change there.
 	Changes GitParts
+	// Discards is what it may throw away there, as opposed to adding to it.
+	Discards GitParts
 	// Paths is set for a checkout of files, as opposed to a branch.
 	Paths bool
 	// Overwrites is set when it repoints a branch that exists, or is a push that may replace others' commits.
@@ -24,6 +29,12 @@ type Git struct {
 	Branches []string
 	// Mirrors is set when the remote's settings make the push a "push --mirror".
 	Mirrors bool
+}
+
+// MayOverwrite reports whether a push may ask for more than a fast-forward.
+func (g *Git) MayOverwrite() bool {
+	return g.Verb == GitPush && (g.Push.Force || g.Push.Delete || g.Overwrites || g.Mirrors || g.Args.Has("--mirror", "--prune") ||
+		slices.ContainsFunc(g.Push.Operands, func(word string) bool { return strings.IndexAny(word, "+:") == 0 }))
 }
 
 // GitVerb is a subcommand. The constants are those that can be measured.
@@ -63,4 +74,8 @@ const (
 	// GitRemotes is the remote-tracking refs.
 	GitRemotes
 	GitStash
+	// GitEdits is the working files that differ from the index, and GitUntracked those that are not in it.
+	// Only [Git.Discards] tells them from GitFiles, which there is the index alone.
+	GitEdits
+	GitUntracked
 )

@@ -44,6 +44,8 @@ type Step struct {
 	Statements []Statement
 	// Asset is the part of shellfirm that it changes other than through a file that it names.
 	Asset Asset
+	// Restores is set for "shellfirm undo" and "shellfirm redo".
+	Restores *Restore
 	// Selects is the branch or cluster that it makes the current one.
 	Selects Selection
 
@@ -81,7 +83,15 @@ const (
 	AuditLog
 	Hook
 	Program
+	UndoStore
 )
+
+// Restore is a request to bring back, or to show, what the undo store holds.
+type Restore struct {
+	Redo bool
+	// Operands are an entry's id and paths, as far as they are given.
+	Operands []string
+}
 
 // Before returns the steps that may run before one of the plan's own.
 func (p Plan) Before(step *Step) []*Step { return p.Steps[:max(slices.Index(p.Steps, step), 0)] }

@@ -8,6 +8,7 @@ import (
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/trace"
+	"shellfirm/internal/undo"
 )
 
 // Request is a line to check.
@@ -19,6 +20,10 @@ type Request struct {
 	Aliases map[string]string
 	Session shell.Session
 	Caller  policy.Caller
+	// Hook is set when the line is about to run here, unless it is stopped. Only then is there anything to save.
+	Hook bool
+	// Conversation is the id of an agent's session, if it gives one.
+	Conversation string
 	// VerdictOnly skips the measurements and context that cannot change whether
 	// the line stops.
 	VerdictOnly bool
@@ -31,8 +36,10 @@ type Assessment struct {
 	// Line was checked as if it ran in Dir.
 	Line, Dir string
 	Plan      effect.Plan
-	// Ledger is empty unless a rule is reported.
+	// Ledger is empty unless a rule is reported or there is something to save.
 	Ledger loss.Ledger
+	// Undo is what [Assessment.Admit] saves, or nil.
+	Undo *undo.Draft
 	// Excuses say why something that looks risky is not, such as "it is a dry run".
 	Excuses map[*effect.Step][]string
 	policy.Selection

@@ -22,6 +22,7 @@ import (
 	"shellfirm/internal/sys/disk"
 	"shellfirm/internal/sys/host"
 	"shellfirm/internal/trace"
+	"shellfirm/internal/undo"
 )
 
 // Guard checks lines as they would run on one host, under one configuration.
@@ -65,6 +66,51 @@ func (g Guard) assess(ctx context.Context, view disk.View, request Request, plan
 		a.Notes = append(a.Notes, fmt.Sprintf("The line does not parse (%v), so it was checked as well as it could be.", plan.ParseError))
 	}
 
+	matches, err := g.match(ctx, view, request, &a)
+	if err != nil {
+		return Assessment{}, err
+	}
+	settings := g.Config.Settings
+	// Some rules count only if something is lost, so those are measured whatever the settings say.
+	dependsOnLoss := slices.ContainsFunc(matches, func(m rule.Match) bool { return m.IfLost && settings.Active(m.Rule) })
+	saves := request.Hook && settings.Undo.Enabled
+	needed := dependsOnLoss || saves && undo.Applies(plan)
+	var measured measurement
+	if detailed := len(a.Findings) > 0 && (!request.VerdictOnly || settings.AllowsRecoverable()); detailed || needed {
+		measured = g.measure(ctx, view, request, a, settings.BlastRadius && detailed || needed)
+		if a.Ledger = measured.ledger; dependsOnLoss {
+			a.Selection = settings.Select(slices.DeleteFunc(matches, measured.losesNothing), request.Caller)
+		}
+		measured.attach(&a, settings.BlastRadius)
+	}
+	if saves && (needed || request.Caller == policy.Agent) {
+		a.Undo = g.draft(view, request, plan, measured.ledger)
+	}
+	if request.Caller == policy.Agent {
+		if len(g.Config.Errors) > 0 && !a.DenyListed() {
+			return Assessment{}, g.Config.Errors[0]
+		}
+		g.protect(ctx, view, request, &a)
+	}
+	settings.StandInForLostChecks(&a.Selection, plan)
+
+	switch {
+	case request.VerdictOnly:
+	case len(a.Findings) > 0:
+		a.Context = surroundings.Detect(ctx, view, settings, a.Findings)
+	default: // The audit log has the context of a skipped line too.
+		a.Context = surroundings.Detect(ctx, view, settings, a.Minor)
+	}
+	a.Verdict = settings.Decide(a.Selection, a.Context, request.Caller)
+	if a.Undo != nil && a.Undo.Obstacle != nil && !a.Undo.OnlyEdits {
+		a.Verdict = a.Verdict.Unsaved(a.Undo.Obstacle)
+	}
+	return a, nil
+}
+
+// match applies the rules, and selects among their matches. It adds the team policies that the line reaches to the configuration.
+func (g *Guard) match(ctx context.Context, view disk.View, request Request, a *Assessment) ([]rule.Match, error) {
+	plan := a.Plan
 	outcome := rule.MatchBuiltin(plan)
 	known := len(g.Config.Errors)
 	g.Config = g.Config.Reaching(view.Paths, dirsBeside(g.Host.Dir, plan, outcome.Matches)...)
@@ -75,7 +121,7 @@ func (g Guard) assess(ctx context.Context, view disk.View, request Request, plan
 	outcome = outcome.Join(rule.MatchCustom(plan, g.Config.Custom))
 	regexes, unfinished := rule.MatchRegexes(ctx, g.Config.Regexes, g.Host, request.Line, plan)
 
-	settings := g.Config.Settings
+	settings := &g.Config.Settings
 	matches := slices.Concat(outcome.Matches, regexes)
 	// Looking up ids takes time, and no ban could apply to a line that matches nothing.
 	if len(matches) > 0 || g.Config.MayHaveDeadBans() {
@@ -88,34 +134,9 @@ func (g Guard) assess(ctx context.Context, view disk.View, request Request, plan
 	a.Excuses, a.Selection = outcome.Excuses, settings.Select(matches, request.Caller)
 	// A slow check in a nested policy must not turn a deny into a mere error.
 	if unfinished != nil && !a.DenyListed() {
-		return Assessment{}, unfinished
+		return nil, unfinished
 	}
-	// Some rules count only if something is lost, so those are measured whatever the settings say.
-	dependsOnLoss := slices.ContainsFunc(matches, func(m rule.Match) bool { return m.IfLost && settings.Active(m.Rule) })
-	if detailed := len(a.Findings) > 0 && (!request.VerdictOnly || settings.AllowsRecoverable()); detailed || dependsOnLoss {
-		measured := g.measure(ctx, view, request, a, settings.BlastRadius && detailed || dependsOnLoss)
-		if a.Ledger = measured.ledger; dependsOnLoss {
-			a.Selection = settings.Select(slices.DeleteFunc(matches, measured.losesNothing), request.Caller)
-		}
-		measured.attach(&a, settings.BlastRadius)
-	}
-	if request.Caller == policy.Agent {
-		if len(g.Config.Errors) > 0 && !a.DenyListed() {
-			return Assessment{}, g.Config.Errors[0]
-		}
-		a.Protect(plan, view.Paths, func() []policy.Protected { return append(g.Config.Protected(g.Host), g.Installed(g.Host)...) })
-	}
-	settings.StandInForLostChecks(&a.Selection, plan)
-
-	switch {
-	case request.VerdictOnly:
-	case len(a.Findings) > 0:
-		a.Context = surroundings.Detect(ctx, view, settings, a.Findings)
-	default: // The audit log has the context of a skipped line too.
-		a.Context = surroundings.Detect(ctx, view, settings, a.Minor)
-	}
-	a.Verdict = settings.Decide(a.Selection, a.Context, request.Caller)
-	return a, nil
+	return matches, nil
 }
 
 // dirsBeside lists the directories other than start that the line is known to

@@ -42,6 +42,8 @@ func (g Guard) measure(ctx context.Context, view disk.View, request Request, a A
 	m := measurement{ledger: loss.Ledger{Unknown: loss.Unmeasured}, rules: map[*rule.Rule]*measuredRule{}}
 	line := loss.Line{View: view, Plan: a.Plan, Rebuildable: g.Config.Settings.RebuildableFolders}
 	guess := line
+	line.ForUndo = request.Hook && g.Config.Settings.Undo.Enabled
+	line.Quick = line.ForUndo && len(a.Findings) == 0
 	guessedMatches := sync.OnceValue(func() []rule.Match {
 		traced := request.traced()
 		traced.AssumeEmpty = true
@@ -77,7 +79,12 @@ func (g Guard) measure(ctx context.Context, view disk.View, request Request, a A
 
 // losesNothing reports whether a match counts only if something is lost, and nothing was found to be.
 func (m measurement) losesNothing(match rule.Match) bool {
-	return match.IfLost && m.ledger.Of(subjectOf(match.Rule, []rule.Match{match})).Lost().Count() == 0
+	if !match.IfLost {
+		return false
+	}
+	part := m.ledger.Of(subjectOf(match.Rule, []rule.Match{match}))
+	ranOut := len(match.Files) > 0 && part.Reasons().Has(loss.Partial) // So large a folder is not empty.
+	return part.Lost().Count() == 0 && !ranOut
 }
 
 // attach gives each finding its scope and, if numbers are to be shown, its part of the ledger.

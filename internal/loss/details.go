@@ -1,5 +1,7 @@
 package loss
 
+import "shellfirm/internal/sys/git"
+
 // FileDetails is what an operation on files is aimed at.
 type FileDetails struct {
 	// Places are its operands. A glob is one place, however much it matches.
@@ -53,6 +55,23 @@ type GitDetails struct {
 	// Deleted are the branches that a push deletes, and Tags the tags that it forces onto Remote.
 	Deleted, Tags []string
 	Remote        string
+
+	// Writes holds the content that working files get, by their real paths: "" for one that is removed.
+	Writes map[string]git.ID
+	// Restaged are the index entries that change.
+	Restaged []Restaging
+	// MovesFiles is set when the index and the files are made those of a commit.
+	MovesFiles bool
+	// RefsAfter holds the refs and HEAD at the end of the line, if any of them was looked at.
+	RefsAfter git.Refs
+	// Worktree is the git folder of a worktree that is removed.
+	Worktree string
+}
+
+// Restaging is a change to the index entry of a path from the top of the working tree.
+type Restaging struct {
+	Path         string
+	Was, Becomes git.Blob
 }
 
 // Refusal is why git will not carry out a command.

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"shellfirm/internal/sys/git"
+	"shellfirm/internal/sys/paths"
 )
 
 // account holds the files that one entry destroys in one repository, or outside any.
@@ -19,11 +20,33 @@ type account struct {
 	changed         []changedFile
 	// unanswered is set if git could not be asked about some of the kept files.
 	unanswered, changesIgnores bool
+	// guessed is set if git was not asked about some files, to save time.
+	guessed bool
 }
 
 type accountKey struct {
 	entry *Entry
 	repo  *repository
+}
+
+// listKept adds the files that are not lost to the entry.
+func (a *account) listKept() {
+	kept := &a.entry.Kept
+	kept.Unlisted = kept.Unlisted || a.kept.Count > len(a.kept.Items) || a.own.Count > len(a.own.Items)
+	for _, item := range a.own.Items {
+		kept.GitFiles = append(kept.GitFiles, item.Path())
+	}
+	for _, item := range a.kept.Items {
+		switch {
+		case item.staged:
+		case item.Blob == "":
+			kept.Copies = append(kept.Copies, item.Path())
+		case kept.Committed == nil:
+			kept.Committed = map[string][]Item{a.repo.CommonDir: {item}}
+		default:
+			kept.Committed[a.repo.CommonDir] = append(kept.Committed[a.repo.CommonDir], item)
+		}
+	}
 }
 
 // changedFile is a version of a tracked file that the current commit lacks. Another
@@ -45,6 +68,8 @@ type Dir struct {
 	// evidence is for this folder itself if direct is set, and otherwise for one above it.
 	evidence evidence
 	direct   bool
+
+	isScratch, inToolFolder bool
 }
 
 // In returns the folder at a real path.
@@ -82,6 +107,8 @@ func (t *Tally) dir(dir string, a *account) Dir {
 		d.inRepository = a.repo.relative(d.path)
 		d.evidence, d.direct = t.rebuildable.around(a.repo, d.inRepository)
 	}
+	d.isScratch = t.isScratch(d.path, a.repo)
+	d.inToolFolder = a.repo == nil && InToolFolder(d.path) || InToolFolder(d.inRepository)
 	return d
 }
 
@@ -100,10 +127,17 @@ func (d Dir) Destroy(name string, stat *unix.Stat_t) {
 	var err error
 	switch {
 	case d.repo == nil || d.repo.Root == "":
-	case name == ".git" && d.inRepository == "":
-		return // This only points to the git folder of a submodule or linked worktree.
+	case name == ".git" && d.inRepository == "": // This only points to the git folder of a submodule or linked worktree.
+		d.Fill(name)
+		return
+	case item.rank != generated && d.tally.sparesGit(stat):
+		d.guess(item)
+		return
 	default:
 		recoverable, content, err = d.ask(item, stat)
+	}
+	if !recoverable && content == "" {
+		item.worth = d.worthOf(item, true)
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -111,14 +145,61 @@ func (d Dir) Destroy(name string, stat *unix.Stat_t) {
 	switch {
 	case d.repo != nil && d.repo.Root == "":
 		d.own.add(item, d.tally.otherItems.Add(1) <= maxItems)
+	case recoverable && content == "": // It is rebuildable.
 	case recoverable || err != nil:
-		item.Blob = content
+		if d.unanswered = d.unanswered || err != nil; err == nil {
+			item.Blob = content
+		}
 		d.kept.add(item, d.tally.otherItems.Add(1) <= maxItems)
-		d.unanswered = d.unanswered || err != nil
 	case content != "":
 		d.changed = append(d.changed, changedFile{Item: item, content: content})
 	default:
 		d.lost.add(item, d.tally.lostItems.Add(1) <= maxItems)
+	}
+}
+
+// worthOf tells work from the rest, among the files that git does not track. Unless it may ask git, it goes by the name.
+func (d Dir) worthOf(item Item, asks bool) worth {
+	switch {
+	case d.isScratch:
+		return scratch
+	case item.rank == precious || d.repo != nil && d.repo.Root == "":
+		return work
+	case d.inToolFolder || strings.HasSuffix(item.name, ".pyc") || item.name == ".DS_Store":
+		return byProduct
+	case d.repo == nil || !paths.ByProduct(d.inRepository+item.name):
+		return work
+	case !asks:
+		return byProduct
+	}
+	if snapshot, err := d.repo.snapshot(); err == nil {
+		if ignored, _ := snapshot.Ignored(d.inRepository + item.name); ignored { // In doubt it is work.
+			return byProduct
+		}
+	}
+	return work
+}
+
+// guess counts a file without starting git.
+func (d Dir) guess(item Item) {
+	staged := d.repo.HasStaged(item.Path())
+	item.worth = d.worthOf(item, false)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.guessed = true; staged {
+		d.kept.add(item, true)
+	} else {
+		d.lost.add(item, true)
+	}
+}
+
+// Fill lists a file that is changed, and holds nothing to lose.
+func (d Dir) Fill(name string) { d.tally.list(&d.entry.Kept, &d.entry.Kept.Copies, d.path+name) }
+
+// RemoveFolder lists a subfolder that is removed.
+func (d Dir) RemoveFolder(name string) {
+	if d.tally.ForUndo && d.Enter(name, false).evidence == noEvidence {
+		d.tally.list(&d.entry.Kept, &d.entry.Kept.Folders, d.path+name)
 	}
 }
 
@@ -127,7 +208,9 @@ func (d Dir) Destroy(name string, stat *unix.Stat_t) {
 func (d Dir) Unstage(name string, staged git.ID, counted bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.changed = append(d.changed, changedFile{d.item(name), staged, !counted})
+	item := d.item(name)
+	item.staged = true
+	d.changed = append(d.changed, changedFile{item, staged, !counted})
 }
 
 func (d Dir) ask(item Item, stat *unix.Stat_t) (recoverable bool, content git.ID, err error) {

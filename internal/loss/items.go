@@ -20,14 +20,28 @@ const (
 	generated
 )
 
+// worth is whether a lost file is anyone's work.
+type worth uint8
+
+const (
+	work worth = iota
+	// byProduct is an ignored file of a generated kind, or one in a tool's own folder.
+	byProduct
+	// scratch lies in a temporary folder or one that the settings list, and in no repository there.
+	scratch
+)
+
 // Item is a file. Its path stays in two parts, since joining them for every
 // file of a large tree takes longer than judging it.
 type Item struct {
 	// dir is real and ends in a slash.
 	dir, name string
-	rank      rank
 	// Blob is set for a file whose content a commit holds.
-	Blob git.ID
+	Blob  git.ID
+	rank  rank
+	worth worth
+	// staged is set when the item stands for the version in the index, and not the working file.
+	staged bool
 }
 
 // newItem ranks a file as precious, or else as given.
@@ -44,6 +58,12 @@ func newItem(dir, name string, otherwise rank) Item {
 // Path returns the real path.
 func (i Item) Path() string { return i.dir + i.name }
 
+// IsWork reports whether a lost file is neither a by-product nor scratch.
+func (i Item) IsWork() bool { return i.worth == work }
+
+// IsScratch reports whether a lost file lies in a place for temporary things.
+func (i Item) IsScratch() bool { return i.worth == scratch }
+
 func (i Item) before(other Item) bool {
 	switch {
 	case i.rank != other.rank:
@@ -56,7 +76,8 @@ func (i Item) before(other Item) bool {
 
 // Files is a set of files.
 type Files struct {
-	Count int
+	// Work is how many of Count are neither by-products nor scratch.
+	Count, Work int
 	// Items lists them all, unless the line touches more than a ledger keeps.
 	Items []Item
 	// Sample holds the first few by rank, folder and name, whatever the order of a parallel walk.
@@ -64,7 +85,9 @@ type Files struct {
 }
 
 func (s *Files) add(item Item, keep bool) {
-	s.Count++
+	if s.Count++; item.IsWork() {
+		s.Work++
+	}
 	if keep {
 		s.Items = append(s.Items, item)
 	}
@@ -76,7 +99,7 @@ func (s *Files) sample(item Item) {
 	for at > 0 && item.before(s.Sample[at-1]) {
 		at--
 	}
-	if at < SampleSize && (at == 0 || s.Sample[at-1] != item) {
+	if at < SampleSize && (at == 0 || s.Sample[at-1].name != item.name || s.Sample[at-1].dir != item.dir) {
 		s.Sample = slices.Insert(s.Sample[:min(len(s.Sample), SampleSize-1)], at, item)
 	}
 }
@@ -94,10 +117,12 @@ func distinct(sets ...*Files) Files {
 	var all Files
 	seen := map[[2]string]bool{}
 	for _, set := range sets {
-		all.Count += set.Count - len(set.Items)
+		all.Count, all.Work = all.Count+set.Count, all.Work+set.Work
 		for _, item := range set.Items {
 			if key := [2]string{item.dir, item.name}; !seen[key] {
-				seen[key], all.Count, all.Items = true, all.Count+1, append(all.Items, item)
+				seen[key], all.Items = true, append(all.Items, item)
+			} else if all.Count--; item.IsWork() {
+				all.Work--
 			}
 		}
 		for _, item := range set.Sample {

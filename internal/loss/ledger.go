@@ -58,6 +58,7 @@ type Entry struct {
 	// Touched counts what the step changes, lost or not. It is nil if any number would be a guess.
 	Touched *Count
 	Lost    Losses
+	Kept    Kept
 	Unknown Reason
 
 	// One of these says more, by the kind of step.
@@ -87,6 +88,19 @@ type Losses struct {
 	Commits, Stashes, Overwritten []git.Commit
 	// Refs are those that are moved or deleted, with the ids that they have before.
 	Refs git.Refs
+}
+
+// Kept is what a step changes without losing it. Undo brings it back all the
+// same, so it is listed only in a ledger for undo. Rebuildable files are left out.
+type Kept struct {
+	// Committed holds the files whose Blob a commit has, by the git folder that stores it.
+	Committed map[string][]Item
+	// The rest are real paths. Copies are files that no commit is known to hold, and GitFiles those of a git folder.
+	Copies, GitFiles, Folders []string
+	// Permissions get another mode or owner.
+	Permissions []string
+	// Unlisted is set when there are more than a ledger lists.
+	Unlisted bool
 }
 
 // Count returns the number of lost files or, when there is none, of lost commits and stashes.

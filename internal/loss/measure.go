@@ -49,6 +49,12 @@ type Line struct {
 	Subjects []*Subject
 	// Rebuildable names the folders that the settings add to the built-in list.
 	Rebuildable []string
+	// Scratch holds the real paths that the settings add to the temporary folders.
+	Scratch []string
+	// ForUndo also lists what is changed and not lost.
+	ForUndo bool
+	// Quick asks git nothing about a few small files, which then count as lost unless they are staged.
+	Quick bool
 }
 
 // Subject is all the matches of one rule.

@@ -29,21 +29,25 @@ const (
 
 // rebuildable knows the folders that a build or an install fills.
 type rebuildable struct {
-	// builders holds, by a folder's name, the files that show its builder.
-	builders map[string][]string
 	// listed holds the settings' names, each between slashes. One may span folders, as "/public/assets/" does.
 	listed []string
 	// judged holds a function for each real path, which weighs the evidence once.
 	judged sync.Map
 }
 
-func newRebuildable(listed []string) *rebuildable {
-	r := &rebuildable{builders: map[string][]string{}}
+// builtinBuilders holds, by a folder's name, the files that show its builder.
+var builtinBuilders = sync.OnceValue(func() map[string][]string {
+	builders := map[string][]string{}
 	for line := range strings.Lines(builtinRebuildable) {
 		if fields := strings.Fields(line); len(fields) > 0 && fields[0] != "#" {
-			r.builders[fields[0]] = fields[1:]
+			builders[fields[0]] = fields[1:]
 		}
 	}
+	return builders
+})
+
+func newRebuildable(listed []string) *rebuildable {
+	r := &rebuildable{}
 	for _, name := range listed {
 		r.listed = append(r.listed, "/"+strings.Trim(name, "/")+"/")
 	}
@@ -58,7 +62,7 @@ func (r *rebuildable) around(repo *repository, folder string) (best evidence, it
 	}
 	for start, end := 0, 0; start < len(folder) && best != toolsOwn; start = end + 1 {
 		end = start + strings.IndexByte(folder[start:], '/')
-		builders, known := r.builders[folder[start:end]]
+		builders, known := builtinBuilders()[folder[start:end]]
 		found := toolsOwn
 		if len(builders) > 0 {
 			weigh, _ := r.judged.LoadOrStore(repo.Root+"/"+folder[:end], sync.OnceValue(func() evidence { return weigh(repo, folder[:end], builders) }))
@@ -101,4 +105,20 @@ func weigh(repo *repository, folder string, builders []string) evidence {
 // directly in a build folder is more likely a dump than a copied migration.
 func (e evidence) covers(name string, direct bool) bool {
 	return e >= builderInSight && (!direct || path.Ext(name) != ".sql") || e == namedOnly && paths.Generated(name)
+}
+
+// IsBuildFolder reports whether a name is one that builds and installs give their folders.
+func IsBuildFolder(name string) bool {
+	_, known := builtinBuilders()[name]
+	return known
+}
+
+// InToolFolder reports whether a path leads through a folder whose name a single tool uses.
+func InToolFolder(file string) bool {
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		if builders, known := builtinBuilders()[folder]; known && len(builders) == 0 {
+			return true
+		}
+	}
+	return false
 }

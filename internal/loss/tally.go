@@ -2,12 +2,15 @@ package loss
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"shellfirm/internal/effect"
 	"shellfirm/internal/sys/git"
@@ -20,6 +23,8 @@ const (
 	gitShare = 0.8
 	// maxItems is how many lost files a ledger lists, and how many others. Any more are only counted.
 	maxItems = 100_000
+	// Up to quickFiles files of up to quickSize bytes are copied in less time than git takes to start.
+	quickFiles, quickSize = 16, 256 << 10
 )
 
 // Tally decides which of the files that a line destroys are lost. A file is not lost when:
@@ -38,7 +43,7 @@ type Tally struct {
 	ctx, asking context.Context
 	stopAsking  context.CancelFunc
 
-	lostItems, otherItems atomic.Int64
+	lostItems, otherItems, quickItems atomic.Int64
 
 	mu           sync.Mutex
 	repositories map[git.Location]*repository
@@ -83,23 +88,58 @@ func (t *Tally) Removes(folders ...string) {
 	t.removed = append(t.removed, folders...)
 }
 
+// SetsPermissions lists a file or folder that gets another mode or owner.
+func (t *Tally) SetsPermissions(e *Entry, file string) { t.list(&e.Kept, &e.Kept.Permissions, file) }
+
+// list adds a path to one of the lists of kept.
+func (t *Tally) list(kept *Kept, list *[]string, file string) {
+	if !t.ForUndo {
+		return
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(*list) < maxItems {
+		*list = append(*list, file)
+	} else {
+		kept.Unlisted = true
+	}
+}
+
+// isScratch reports whether the files in a folder are scratch. In a repository they are so
+// only if the settings list a place inside it.
+func (t *Tally) isScratch(dir string, repo *repository) bool {
+	isListed := func(place string) bool {
+		return paths.Within(dir, place) && (repo == nil || repo.Root != "" && place != repo.Root && paths.Within(place, repo.Root))
+	}
+	return repo == nil && t.Host.InTempDir(dir+"any") || slices.ContainsFunc(t.Scratch, isListed)
+}
+
+// sparesGit reports whether a file is one of the few that a quick measurement does not ask git about.
+func (t *Tally) sparesGit(stat *unix.Stat_t) bool {
+	return t.Quick && stat != nil && stat.Size <= quickSize && t.quickItems.Add(1) <= quickFiles
+}
+
 // settle finishes the entries, once all their files have been counted.
 func (t *Tally) settle(entries []*Entry) {
 	var damaged []string
-	for _, r := range t.repositories {
+	repositories := slices.SortedFunc(maps.Values(t.repositories), func(a, b *repository) int { return strings.Compare(a.GitDir, b.GitDir) })
+	for _, r := range repositories {
 		r.judgeChanged()
 		if r.isDamaged() {
 			damaged = append(damaged, r.GitDir)
 		}
 	}
 	lost := map[*Entry][]*Files{}
-	for _, r := range t.repositories {
+	for _, r := range repositories {
 		r.settle(damaged, lost)
 	}
 	changesIgnores := map[*Entry]bool{}
 	for key, a := range t.accounts {
 		lost[key.entry] = append(lost[key.entry], &a.lost)
 		changesIgnores[key.entry] = changesIgnores[key.entry] || a.changesIgnores
+		if key.entry.Unknown |= when(a.guessed, MayBeLess|Unproven); t.ForUndo {
+			a.listKept()
+		}
 	}
 	ignoresChanged := false
 	for _, e := range entries {

@@ -30,11 +30,12 @@ type Protected struct {
 
 func assetRule(asset effect.Asset) *rule.Rule {
 	about := [...]struct{ name, description string }{
-		effect.Settings: {"change_settings", "Changes shellfirm's settings or custom checks."},
-		effect.Policy:   {"change_policy", "Changes a team policy, .shellfirm.yaml."},
-		effect.AuditLog: {"change_audit_log", "Changes shellfirm's audit log."},
-		effect.Hook:     {"change_hook", "Changes a file that holds shellfirm's hook or can turn it off."},
-		effect.Program:  {"change_program", "Removes or replaces the shellfirm program."},
+		effect.Settings:  {"change_settings", "Changes shellfirm's settings or custom checks."},
+		effect.Policy:    {"change_policy", "Changes a team policy, .shellfirm.yaml."},
+		effect.AuditLog:  {"change_audit_log", "Changes shellfirm's audit log."},
+		effect.Hook:      {"change_hook", "Changes a file that holds shellfirm's hook or can turn it off."},
+		effect.UndoStore: {"change_undo_store", "Changes the undo store, or restores an entry that is not this conversation's own."},
+		effect.Program:   {"change_program", "Removes or replaces the shellfirm program."},
 	}[asset]
 	return &rule.Rule{ID: "shellfirm:" + about.name, Group: "shellfirm", Severity: rule.Critical, Description: about.description}
 }

@@ -3,6 +3,7 @@ package policy
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"shellfirm/internal/rule"
 )
@@ -26,6 +27,7 @@ type Settings struct {
 	// RebuildableFolders adds to the folders whose ignored files count as recoverable.
 	RebuildableFolders []string
 
+	Undo    UndoSettings
 	Context ContextSettings
 	Agent   AgentSettings
 	Team    Team
@@ -42,6 +44,18 @@ type Mode struct {
 	MinSeverity      rule.Severity
 	SeverityFloors   SeverityFloors
 	AllowRecoverable bool
+}
+
+// UndoSettings says whether the hooks save what a line destroys, and within which limits.
+type UndoSettings struct {
+	Enabled bool
+	Limits  UndoLimits
+}
+
+// UndoLimits bound the undo store. Sizes are in bytes.
+type UndoLimits struct {
+	MaxSave, MaxTotal, MinFree int64
+	MaxAge, Timeout            time.Duration
 }
 
 // SeverityFloors are the weakest challenges for each severity. Zero sets no floor.
@@ -118,6 +132,7 @@ func Defaults() Settings {
 		Mode:         Mode{Challenge: Math},
 		AuditEnabled: true,
 		BlastRadius:  true,
+		Undo:         UndoSettings{true, UndoLimits{MaxSave: 256e6, MaxTotal: 2e9, MinFree: 1e9, MaxAge: 7 * 24 * time.Hour, Timeout: 10 * time.Second}},
 		Context: ContextSettings{
 			ProtectedBranches:  Branches{"main", "master", "production", "release/*"},
 			ProductionClusters: []string{"prod", "production", "prd", "live"},

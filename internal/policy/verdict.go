@@ -93,11 +93,25 @@ type Verdict struct {
 	// OffersSkip is set when allow_recoverable would have let the line through.
 	OffersSkip bool
 
+	// UnsavedBecause says why undo cannot save the work that the line destroys.
+	UnsavedBecause string
+
 	// AgentAllowed is the verdict for agents, and DenialReason explains a refusal.
 	AgentAllowed bool
 	DenialReason string
 	// NeedsHuman turns an agent's refusal into a question for its user.
 	NeedsHuman bool
+}
+
+// Unsaved returns the verdict for a line that destroys work which cannot be saved.
+func (v Verdict) Unsaved(cause error) Verdict {
+	if v.UnsavedBecause = cause.Error(); v.Action != Deny {
+		v.Action, v.SkipReason, v.OffersSkip = Ask, "", false
+	}
+	if v.AgentAllowed {
+		v.AgentAllowed, v.DenialReason = false, "It destroys work that cannot be saved"
+	}
+	return v
 }
 
 // Challenge is what a person must answer to go on.

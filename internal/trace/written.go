@@ -36,6 +36,11 @@ func (t *tracer) noteWritten(step *effect.Step) {
 			texts[file] = append(texts[file], text)
 		}
 	}
+	for i, file := range step.Files {
+		if known && text.Known() && file.Act != effect.Edit && slices.Contains(files, file.Path) {
+			step.Files[i].Text = &text.Text
+		}
+	}
 }
 
 // withWritten calls read with what the line has put in a file, if anything. The

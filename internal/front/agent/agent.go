@@ -79,9 +79,6 @@ func (hook Hook) Serve(ctx context.Context, h host.Host, stdin io.Reader, stdout
 	return hook.write(stdout, checked.Call, checked.answer())
 }
 
-// afterCall returns what there is to say about a shell command that has run: so far, nothing.
-func afterCall(context.Context, host.Host, Call) notice { return notice{} }
-
 // check puts the wait for the payload under the same deadline as the verdict.
 func (hook Hook) check(ctx context.Context, h host.Host, stdin io.Reader) Checked {
 	ctx, cancel := withDeadline(ctx, verdictDeadline)
@@ -94,7 +91,8 @@ func (hook Hook) check(ctx context.Context, h host.Host, stdin io.Reader) Checke
 	if err != nil || call.After {
 		return Checked{Call: call, Err: err}
 	}
-	return Check(ctx, h, call)
+	call.isHook = true
+	return Check(ctx, h, call).admit(ctx, call.Host(h))
 }
 
 // interruptible returns a reader of r that fails as soon as ctx ends.

@@ -52,7 +52,7 @@ func (c Checked) answer() answer {
 	case c.Err != nil:
 		return answer{decision: deny, reason: failed + Cause(c.Err) + "\nTell your user, who has to put this right."}
 	case a.Verdict.AgentAllowed:
-		return answer{decision: noOpinion}
+		return answer{decision: noOpinion, notice: c.notice}
 	case !a.Verdict.NeedsHuman:
 		return answer{decision: deny, reason: refused + Explain(a) + "\n" + noDetour + "Use a safer command, or leave this one to your user."}
 	case c.Call.canAsk:
@@ -91,7 +91,9 @@ func Explain(a guard.Assessment) string {
 		}
 	}
 	lossLine, _ := reported.LossLine()
-	add("", lossLine)
+	if add("", lossLine); a.Verdict.UnsavedBecause != "" {
+		add("", report.Unsaved(a.Verdict.UnsavedBecause))
+	}
 	for _, alternative := range reported.Alternatives {
 		if alternative.Explanation != nil {
 			alternative.Command += " (" + *alternative.Explanation + ")"

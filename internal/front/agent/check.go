@@ -28,6 +28,8 @@ type Checked struct {
 	Assessment guard.Assessment
 	// Err is why there is no assessment. It stands for a refusal.
 	Err error
+
+	notice notice
 }
 
 // Check assesses a call in its directory, under the files in force at this moment.
@@ -36,7 +38,7 @@ func Check(ctx context.Context, h host.Host, call Call) Checked {
 	ctx, cancel := withDeadline(ctx, verdictDeadline)
 	defer cancel()
 	assessment, err := contain(ctx, func() (guard.Assessment, error) { return assess(ctx, call.Host(h), call) })
-	return Checked{call, assessment, err}
+	return Checked{Call: call, Assessment: assessment, Err: err}
 }
 
 func assess(ctx context.Context, h host.Host, call Call) (guard.Assessment, error) {
@@ -44,7 +46,10 @@ func assess(ctx context.Context, h host.Host, call Call) (guard.Assessment, erro
 	if err != nil {
 		return guard.Assessment{}, err
 	}
-	a, err := guard.Guard{Host: h, Config: cfg, Installed: connect.Protected}.Check(ctx, guard.Request{Line: call.Command, Dialect: call.dialect(h), Caller: policy.Agent})
+	a, err := guard.Guard{Host: h, Config: cfg, Installed: connect.Protected}.Check(ctx, guard.Request{
+		Line: call.Command, Dialect: call.dialect(h), Caller: policy.Agent,
+		Hook: call.isHook, Conversation: call.Session,
+	})
 	if info, failure := os.Stat(h.Dir); failure != nil || !info.IsDir() {
 		a.Notes = append(a.Notes, "There is no directory "+h.Dir+" here, so nothing in it could be measured.")
 	}
@@ -53,7 +58,7 @@ func assess(ctx context.Context, h host.Host, call Call) (guard.Assessment, erro
 
 // Record audits a match or a failure, if the settings ask for a log.
 func (c Checked) Record(ctx context.Context, h host.Host) error {
-	if c.Err == nil && len(c.Assessment.Findings)+len(c.Assessment.Minor) == 0 {
+	if c.Err == nil && len(c.Assessment.Findings)+len(c.Assessment.Minor) == 0 && c.Assessment.Verdict.UnsavedBecause == "" {
 		return nil
 	}
 	ctx, cancel := withDeadline(ctx, auditDeadline)

@@ -40,6 +40,8 @@ type Call struct {
 
 	// event is the agent's name for the hook event, or empty if it sends none.
 	event string
+	// isHook is set when the command runs unless the answer stops it.
+	isHook bool
 	// canAsk is set when the agent is known to show an "ask" answer to its user.
 	canAsk bool
 }

@@ -88,6 +88,9 @@ func (b Banner) render(colored bool) string {
 	} else if line != "" {
 		p.add(yellow, "%s", line)
 	}
+	if cause := b.Verdict.UnsavedBecause; cause != "" {
+		p.add(red, "%s", report.Unsaved(cause))
+	}
 	b.addStakes(p)
 	for _, alternative := range reported.Alternatives {
 		p.add(green, "Alternative: %s", alternative.Command)

@@ -9,13 +9,10 @@ package challenge
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
-	"time"
 
 	"golang.org/x/term"
 
@@ -95,6 +92,21 @@ func (d *Dialog) Confirm(ctx context.Context, warning string) error {
 	return d.ask(ctx, printable.Brief(warning)+"\n", questionFor(policy.Yes))
 }
 
+// Agree asks a question, and returns nil only if the person answers "y" or "yes".
+func (d *Dialog) Agree(ctx context.Context, prompt string) error {
+	return d.ask(ctx, "\n", question{prompt: prompt + " [y/N]", isYesOrNo: true})
+}
+
+// Tell shows a line that needs no answer, unless it is empty.
+func (d *Dialog) Tell(line string) {
+	if line == "" {
+		return
+	}
+	p := &page{colored: d.colors(d.stderr)}
+	p.add(faint, "%s", line)
+	d.show(p.text.String())
+}
+
 // show writes text that needs no answer. It takes the terminal all the same,
 // because a raw one would not start each line at the margin.
 func (d *Dialog) show(text string) {
@@ -159,33 +171,4 @@ func (d *Dialog) colors(out io.Writer) bool {
 func IsTerminal(out io.Writer) bool {
 	file, ok := out.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
-}
-
-const (
-	notice = "Measuring the blast radius..."
-	// noticeDelay is the longest wait that needs no explanation.
-	noticeDelay = 500 * time.Millisecond
-)
-
-// Measuring is the callback for [guard.Request]. On a terminal, it explains a
-// long wait with a notice that done erases.
-func (d *Dialog) Measuring() (done func()) {
-	d.catchSignals()
-	if !IsTerminal(d.stderr) {
-		return func() {}
-	}
-	shown := make(chan struct{})
-	timer := time.AfterFunc(noticeDelay, func() {
-		fmt.Fprint(d.stderr, notice)
-		close(shown)
-	})
-	return func() {
-		if timer.Stop() {
-			return
-		}
-		<-shown
-		// Clearing the whole line would also erase a command that the shell left on it.
-		back := strings.Repeat("\b", len(notice))
-		fmt.Fprint(d.stderr, back, strings.Repeat(" ", len(notice)), back)
-	}
 }

@@ -16,18 +16,22 @@ import (
 // maxAnswer keeps an answer on the prompt's line, where backspace can reach it.
 const maxAnswer = 20
 
-type question struct{ prompt, answer string }
+type question struct {
+	prompt, answer string
+	// isYesOrNo takes "y" and "yes" in place of answer, and anything else for a no.
+	isYesOrNo bool
+}
 
 // questionFor returns the question for a challenge. An unset challenge gets the hardest one.
 func questionFor(challenge policy.Challenge) question {
 	switch challenge {
 	case policy.Enter:
-		return question{"Type Enter to continue", ""}
+		return question{prompt: "Type Enter to continue"}
 	case policy.Math:
 		a, b := rand.IntN(10), rand.IntN(10)
-		return question{fmt.Sprintf("Solve the challenge:: %d + %d = ?", a, b), strconv.Itoa(a + b)}
+		return question{prompt: fmt.Sprintf("Solve the challenge:: %d + %d = ?", a, b), answer: strconv.Itoa(a + b)}
 	default:
-		return question{"Type yes to continue", "yes"}
+		return question{prompt: "Type yes to continue", answer: "yes"}
 	}
 }
 
@@ -40,8 +44,13 @@ func (q question) ask(ctx context.Context, keys *keyboard, screen io.Writer, col
 		fmt.Fprint(screen, prompt)
 		answer, err := readAnswer(ctx, keys, screen)
 		fmt.Fprintln(screen)
-		if err != nil || strings.TrimSpace(answer) == q.answer {
+		switch answer = strings.TrimSpace(answer); {
+		case err != nil:
 			return err
+		case q.isYesOrNo && !strings.EqualFold(answer, "y") && !strings.EqualFold(answer, "yes"):
+			return ErrDeclined
+		case q.isYesOrNo || answer == q.answer:
+			return nil
 		}
 		fmt.Fprintln(screen, "That is not the answer.")
 	}

@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os/signal"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -12,10 +14,13 @@ import (
 	"shellfirm/internal/config"
 	"shellfirm/internal/front/audit"
 	"shellfirm/internal/front/challenge"
+	"shellfirm/internal/front/redact"
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/guard"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/setup/shellrc"
+	"shellfirm/internal/undo"
 )
 
 type preCommandOptions struct {
@@ -23,6 +28,8 @@ type preCommandOptions struct {
 	dialect     string
 	stdin, test bool
 	died        int
+	// call names the run of the line, for post-command.
+	call string
 }
 
 func (a *app) preCommandCommand() *cobra.Command {
@@ -41,6 +48,7 @@ their texts, each after a NUL byte.`
 	flags.StringVar(&options.dialect, "dialect", string(shell.Bash), "the language of the line: bash, zsh, zsh-no-comments or fish")
 	flags.BoolVarP(&options.test, "test", "t", false, "only list the matching checks, as YAML on standard error")
 	flags.IntVar(&options.died, "died", 0, "only audit that an earlier check of the line died with this `status`")
+	flags.StringVar(&options.call, "call", "", "the `key` that post-command will be given once the line has run")
 	acceptDirectTTYFlag(cmd)
 	cmd.MarkFlagsOneRequired("command", "stdin")
 	cmd.MarkFlagsMutuallyExclusive("command", "stdin")
@@ -72,7 +80,8 @@ func (a *app) preCommand(ctx context.Context, options preCommandOptions) (err er
 	if options.test {
 		return a.listMatches(ctx, cfg, request)
 	}
-	passed, err := a.confront(ctx, cfg, request, true)
+	request.Hook = true
+	passed, err := a.confront(ctx, cfg, request, options.call)
 	if err == nil && !passed {
 		return exit(exitRefused)
 	}
@@ -93,41 +102,76 @@ func (a *app) recordDeath(ctx context.Context, cfg config.Config, request guard.
 	a.record(cfg, a.answered(assessment, fmt.Errorf("the check died with status %d", status)))
 }
 
-// confront checks a person's line, challenges them if it is risky, and records
-// the decision. It reports whether the line may run. fromHook is set for a line
-// that a shell is about to run.
-func (a *app) confront(ctx context.Context, cfg config.Config, request guard.Request, fromHook bool) (bool, error) {
+// confront checks a person's line, challenges them if it is risky, and records the decision. For
+// a hook it then saves what the line destroys, under the key of its call. It reports whether the line may run.
+func (a *app) confront(ctx context.Context, cfg config.Config, request guard.Request, call string) (bool, error) {
 	ctx, dialog := challenge.Open(ctx, a.host, a.stderr)
 	defer dialog.Close()
-	dialog.ForShell = fromHook
+	dialog.ForShell = request.Hook
 	request.Measuring = dialog.Measuring
 
 	assessment, err := guard.Guard{Host: a.host, Config: cfg}.Check(ctx, request)
-	if err != nil && fromHook {
+	if err != nil && !request.Hook {
+		return false, err
+	} else if err != nil {
 		// A shell runs the line when its hook fails, so that nobody is locked out.
 		// An unchecked line, such as one past a limit, could hide anything, so it is challenged.
 		assessment = guard.Assessment{Line: request.Line, Verdict: policy.Verdict{Action: policy.Ask, Challenge: policy.Yes}}
-		assessment.Notes, err = []string{"This line was not checked: " + err.Error() + "."}, nil
+		assessment.Notes = []string{"This line was not checked: " + err.Error() + "."}
 	}
-	if !assessment.Verdict.Action.Stops() {
+	var refusal error
+	if assessment.Verdict.Action.Stops() {
+		refusal = a.challenge(ctx, dialog, assessment)
+	} else {
 		a.reportProblems(nil, assessment.Mistakes)
 	}
-	switch {
-	case err != nil:
-		return false, err
-	case assessment.Verdict.Action == policy.Pass:
-		return true, nil
-	case assessment.Verdict.Action == policy.Skip:
-		a.record(cfg, audit.NewEvent(a.host.Now(), assessment, audit.Skipped))
-		return ctx.Err() == nil, nil
+	if refusal == nil && assessment.Undo != nil {
+		refusal = a.save(ctx, dialog, &assessment, call)
 	}
+	refusal = cmp.Or(refusal, context.Cause(ctx))
+	if assessment.Verdict.Action != policy.Pass {
+		a.record(cfg, a.answered(assessment, refusal))
+	}
+	return refusal == nil, nil
+}
 
+// challenge returns nil only if the person passes.
+func (a *app) challenge(ctx context.Context, dialog *challenge.Dialog, assessment guard.Assessment) error {
 	refusal := dialog.Confront(ctx, challenge.Banner{Assessment: assessment, ShowCommand: dialog.ForShell})
 	if errors.Is(refusal, challenge.ErrNoTerminal) {
 		a.report("refused", withHint(refusal, "a script can use \"shellfirm check\" with --test or --json"))
 	}
-	a.record(cfg, a.answered(assessment, refusal))
-	return refusal == nil, nil
+	return refusal
+}
+
+// save keeps what a line destroys. If that fails, the person decides again.
+func (a *app) save(ctx context.Context, dialog *challenge.Dialog, assessment *guard.Assessment, key string) error {
+	var written atomic.Int64
+	done := dialog.Saving(&written)
+	receipt, err := assessment.Admit(ctx, undo.Call{Origin: undo.Origin{Command: redact.Line(*assessment)}, Key: key}, &written)
+	done()
+	switch {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case assessment.Stops(err):
+		assessment.Verdict = assessment.Verdict.Unsaved(err)
+		return a.challenge(ctx, dialog, *assessment)
+	case err == nil:
+		dialog.Tell(report.Saved(a.host, receipt, false))
+	case assessment.Verdict.UnsavedBecause == "":
+		dialog.Tell(report.NotSaved(err))
+	}
+	return nil
+}
+
+func (a *app) postCommandCommand() *cobra.Command {
+	var call string
+	cmd := plainCommand("post-command", "Note what a line has left, so that undo can tell later changes from it", func(ctx context.Context) error {
+		_, err := guard.Guard{Host: a.host, Config: config.LoadPersonal(a.host)}.Store().End(ctx, call)
+		return err
+	})
+	cmd.Flags().StringVar(&call, "call", "", "the `key` that pre-command was given")
+	return cmd
 }
 
 // confirm asks before one of our own commands destroys something. With nobody
@@ -135,7 +179,11 @@ func (a *app) confront(ctx context.Context, cfg config.Config, request guard.Req
 func (a *app) confirm(ctx context.Context, warning string, unasked int) error {
 	ctx, dialog := challenge.Open(ctx, a.host, a.stderr)
 	defer dialog.Close()
-	switch err := dialog.Confirm(ctx, warning); {
+	return unanswered(dialog.Confirm(ctx, warning), unasked)
+}
+
+func unanswered(err error, unasked int) error {
+	switch {
 	case errors.Is(err, challenge.ErrNoTerminal):
 		return fail(unasked, withHint(err, "pass --yes to go on without being asked"))
 	case err != nil:
@@ -144,11 +192,21 @@ func (a *app) confirm(ctx context.Context, warning string, unasked int) error {
 	return nil
 }
 
+// agree asks before one of our own commands changes something that it can bring back.
+func (a *app) agree(ctx context.Context, question string) error {
+	ctx, dialog := challenge.Open(ctx, a.host, a.stderr)
+	defer dialog.Close()
+	return unanswered(dialog.Agree(ctx, question), exitFailed)
+}
+
 // answered describes how a confrontation ended.
 func (a *app) answered(assessment guard.Assessment, refusal error) audit.Event {
 	event := audit.NewEvent(a.host.Now(), assessment, audit.Allowed)
 	if assessment.Verdict.Action == policy.Ask {
 		event.Challenge = new(assessment.Verdict.Challenge.String())
+	}
+	if assessment.Verdict.Action == policy.Skip {
+		event = audit.NewEvent(a.host.Now(), assessment, audit.Skipped)
 	}
 	switch {
 	case refusal == nil:

@@ -59,7 +59,8 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	// Building stops at the command that is asked for, so those that run on every
 	// line come first, and the one that needs the whole tree comes last.
 	for _, build := range []func() *cobra.Command{
-		a.preCommandCommand, a.hookCommand, a.checkCommand, a.explainCommand, a.auditCommand, a.initCommand,
+		a.preCommandCommand, a.hookCommand, a.postCommandCommand, a.checkCommand, a.explainCommand, a.undoCommand, a.redoCommand,
+		a.auditCommand, a.initCommand,
 		a.statusCommand, a.connectCommand, a.mcpCommand, a.configCommand, a.policyCommand, a.completionsCommand,
 	} {
 		cmd := build()

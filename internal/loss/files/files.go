@@ -17,6 +17,7 @@ import (
 	"shellfirm/internal/effect"
 	"shellfirm/internal/loss"
 	"shellfirm/internal/sys/paths"
+	"shellfirm/internal/sys/walk"
 )
 
 // Measurer measures the operations on files.
@@ -89,7 +90,10 @@ func (o *operation) measure(ctx context.Context, touched *seen) {
 	s := &survey{view: o.tally.View, seen: touched, step: e.Step}
 	if !e.Act.SetsPermissions() {
 		s.tally, s.entry = o.tally, e
-	} else if !o.entersFolders && e.Files.All(loss.File) { // Files that are named one by one count, whatever their mode is now.
+	} else if o.tally.ForUndo {
+		s.listed = func(entry *walk.Entry) { o.tally.SetsPermissions(e, entry.Path()) }
+	}
+	if e.Act.SetsPermissions() && !o.entersFolders && e.Files.All(loss.File) { // Files that are named one by one count, whatever their mode is now.
 		for _, start := range o.starts {
 			start.reach.changes = nil
 		}

@@ -65,7 +65,7 @@ func operations(ctx context.Context, tally *loss.Tally, here origin, step *effec
 	}
 	var all []*operation
 	for _, file := range step.Files {
-		if file.Scratch || file.Vacant || file.Act == effect.MoveAway || file.Act.Writes() && (file.Reach.Keeps || paths.IsStream(file.Real)) {
+		if !file.Destroys() {
 			continue
 		}
 		at := slices.IndexFunc(all, func(o *operation) bool { return o.entry.Act == file.Act })
@@ -89,6 +89,9 @@ func (o *operation) add(file effect.File) {
 	o.entersFolders = o.entersFolders || file.Reach.Tree
 	if file.Reach.Maybe {
 		o.entry.Unknown |= loss.MayBeLess
+	}
+	if file.Reach.Filtered {
+		o.entry.Unknown |= loss.Outdated
 	}
 	for _, origin := range file.MovedIn {
 		o.starts = append(o.starts, start{path: origin, reach: o.reach})

@@ -31,6 +31,8 @@ type survey struct {
 	// tally is nil when no content is destroyed. Otherwise it gets the files for entry.
 	tally *loss.Tally
 	entry *loss.Entry
+	// listed, if set, is shown all that is counted.
+	listed func(*walk.Entry)
 	// seen is nil unless a file can be reached twice.
 	seen *seen
 
@@ -93,8 +95,13 @@ func (s *survey) dirAt(dir string) *loss.Dir {
 
 // count adds a file or a folder to the totals, and hands a file to the tally.
 func (s *survey) count(entry *walk.Entry, r *reach, dir *loss.Dir) {
+	if s.listed != nil {
+		s.listed(entry)
+	}
 	if entry.Type.IsDir() {
-		s.folders.Add(1)
+		if s.folders.Add(1); s.tally != nil && (s.entry.Act.Removes() && r.Tree || s.entry.Act == effect.RemoveFolder || r.Mirrors) {
+			dir.RemoveFolder(entry.Name)
+		}
 		return
 	}
 	stat, ok := entry.Stat()
@@ -112,6 +119,8 @@ func (s *survey) count(entry *walk.Entry, r *reach, dir *loss.Dir) {
 	}
 	if s.tally != nil && (stat.Size > 0 || !s.entry.Act.Writes()) {
 		dir.Destroy(entry.Name, entry.Raw())
+	} else if s.tally != nil {
+		dir.Fill(entry.Name)
 	}
 }
 
@@ -187,12 +196,15 @@ func (v *visitor) isReplaced(entry *walk.Entry, source string) bool {
 		return true
 	case err != nil:
 		_, err = os.Lstat(source)
-		return err == nil && !entry.Type.IsDir()
+		return err == nil && !entry.Type.IsDir() || walk.Absent(err) && v.reach.Mirrors && !v.named
 	case from.IsDir() != entry.Type.IsDir() && entry.Type != fs.ModeSymlink:
 		return false
 	}
-	if stat, _ := entry.Stat(); !stat.Type.IsRegular() || stat.Size != from.Size() || v.step.MayLoseLess {
+	switch stat, _ := entry.Stat(); {
+	case !stat.Type.IsRegular() || stat.Size != from.Size() || v.step.MayLoseLess:
 		return true
+	case v.reach.Syncs && stat.Modified.Equal(from.ModTime()):
+		return false
 	}
 	old, err := host.ReadSmall(entry.Path(), maxComparedSize)
 	next, nextErr := host.ReadSmall(source, maxComparedSize)

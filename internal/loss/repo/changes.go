@@ -71,6 +71,8 @@ func (c call) countFiles(ctx context.Context) {
 			entry.Unknown |= loss.Partial
 		case f.touched[path] || isBelow(path, f.removedFolders):
 			dirs.at(dir).Destroy(name, nil)
+		default:
+			c.tally.SetsPermissions(entry, path)
 		}
 	}
 	for path, staged := range f.unstaged {
@@ -120,6 +122,7 @@ func (v folderCounter) Visit(entry *walk.Entry) walk.Visitor {
 		v.count = new(atomic.Int64) // An earlier command has counted it, and all that is in it.
 	}
 	if entry.Type.IsDir() {
+		v.dir.RemoveFolder(entry.Name)
 		v.dir = v.dir.Enter(entry.Name, true)
 		return v
 	}

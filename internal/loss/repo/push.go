@@ -2,19 +2,11 @@ package repo
 
 import (
 	"context"
-	"slices"
 	"strings"
 
-	"shellfirm/internal/effect"
 	"shellfirm/internal/loss"
 	"shellfirm/internal/sys/git"
 )
-
-// mayOverwrite reports whether a push may ask for more than a fast-forward.
-func mayOverwrite(g *effect.Git) bool {
-	return g.Push.Force || g.Push.Delete || g.Overwrites || g.Mirrors || g.Args.Has("--mirror", "--prune") ||
-		slices.ContainsFunc(g.Push.Operands, func(word string) bool { return strings.IndexAny(word, "+:") == 0 })
-}
 
 // push measures "git push".
 func (c call) push(ctx context.Context) error {

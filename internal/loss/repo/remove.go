@@ -149,6 +149,8 @@ func (c call) removeWorktree(ctx context.Context) error {
 		}
 	}
 	clear(c.files.created)
+	clear(c.entry.Git.Writes)
+	c.entry.Git.Worktree, c.entry.Git.MovesFiles = at.GitDir, false
 	c.files.removeAll(root)
 	if other.Branch() == "" {
 		c.setRef(other.headRef(), "")

@@ -132,11 +132,16 @@ func measure(ctx context.Context, tally *loss.Tally) []*loss.Entry {
 	for _, state := range s.states {
 		state.findLostCommits(ctx, s.stale)
 	}
+	for _, entry := range entries {
+		if at := entry.Step.Git.At; tally.ForUndo {
+			entry.Git.RefsAfter = s.stateOf(at).pointers(at, s.stale)
+		}
+	}
 	return entries
 }
 
 func (s *simulation) measureStep(ctx context.Context, step *effect.Step, v verb) *loss.Entry {
-	entry := &loss.Entry{Step: step, Git: &loss.GitDetails{}, Touched: &loss.Count{}}
+	entry := &loss.Entry{Step: step, Git: &loss.GitDetails{Writes: map[string]git.ID{}}, Touched: &loss.Count{}}
 	c, err := s.open(ctx, entry)
 	if err != nil {
 		return unmeasured(entry)
@@ -172,7 +177,7 @@ func (s *simulation) measureStep(ctx context.Context, step *effect.Step, v verb)
 // unmeasured gives up on an entry. A push that forces nothing is then only opaque.
 func unmeasured(entry *loss.Entry) *loss.Entry {
 	entry.Touched, entry.Lost, entry.Unknown = nil, loss.Losses{}, loss.Unmeasured
-	if g := entry.Step.Git; g.Verb == effect.GitPush && !mayOverwrite(g) {
+	if g := entry.Step.Git; g.Verb == effect.GitPush && !g.MayOverwrite() {
 		entry.Unknown = loss.Opaque
 	}
 	return entry

@@ -63,6 +63,7 @@ func (c call) resetFiles(ctx context.Context, tree git.Tree) error {
 	for name, want := range tree.NotInIndex() {
 		changes = append(changes, change{name: name, want: want})
 	}
+	c.entry.Git.MovesFiles = true
 	return c.rewrite(ctx, changes, true)
 }
 

@@ -63,11 +63,25 @@ func (c call) rewrite(ctx context.Context, changes []change, restages bool) erro
 		}
 		c.overwrite(change.name, onDisk[i], want, above.obstacle(change.name))
 		c.changedIndex = c.changedIndex || restages && (entry == nil || want == git.Blob{})
+		if restages && c.tally.ForUndo {
+			c.restage(change.name, entry, want)
+		}
 		if restages && entry != nil && entry.HasContent() && entry.ID != want.ID && entry.ID != head.Blob(entry.Path).ID {
 			c.files.unstaged[c.Root+"/"+entry.Path] = entry.ID
 		}
 	}
 	return nil
+}
+
+// restage records a change to the index.
+func (c call) restage(name string, entry *git.Entry, want git.Blob) {
+	var was git.Blob
+	if entry != nil {
+		was = entry.Blob
+	}
+	if was != want && (entry == nil || entry.HasContent()) {
+		c.entry.Git.Restaged = append(c.entry.Git.Restaged, loss.Restaging{Path: name, Was: was, Becomes: want})
+	}
 }
 
 // overwrite records what it costs to put want at a path that now holds now.
@@ -77,6 +91,9 @@ func (c call) overwrite(name string, now, want git.Blob, obstacle string) {
 		return
 	}
 	file, absent := c.Root+"/"+name, git.Blob{}
+	if c.tally.ForUndo && (want == absent || !c.IsConverted(name)) {
+		c.entry.Git.Writes[file] = want.ID
+	}
 	switch {
 	case want == absent && (now == absent || obstacle != ""):
 	case obstacle != "":

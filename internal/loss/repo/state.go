@@ -126,3 +126,15 @@ func (s *state) findLostCommits(ctx context.Context, stale effect.GitParts) {
 }
 
 func ids(refs git.Refs) []git.ID { return slices.Collect(maps.Values(refs)) }
+
+// pointers returns the refs and a working tree's HEAD as the line leaves them, or nil if that is not known.
+func (s *state) pointers(at git.Location, stale effect.GitParts) git.Refs {
+	if s.refs == nil || (stale|s.stale)&effect.GitRefs != 0 {
+		return nil
+	}
+	refs := maps.Clone(s.refs)
+	if refs[git.Head] = s.refs[at.GitDir+"/HEAD"]; s.checkedOut[at.GitDir] != "" {
+		refs[git.Head] = git.Attached(s.checkedOut[at.GitDir])
+	}
+	return refs
+}

@@ -16,12 +16,14 @@ import (
 
 	"shellfirm/internal/config"
 	"shellfirm/internal/front/audit"
+	"shellfirm/internal/guard"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/policy/surroundings"
 	"shellfirm/internal/setup/connect"
 	"shellfirm/internal/setup/shellrc"
 	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/printable"
+	"shellfirm/internal/undo"
 )
 
 // report writes rows to a table as they are found, and keeps the problems for the end.
@@ -119,6 +121,8 @@ func (r *report) addSettings(h host.Host, cfg config.Config) {
 	r.add("Blast radius", choose(settings.BlastRadius, "measured", "off"))
 	r.add("Recoverable losses", choose(settings.AllowRecoverable, "pass", "challenged"))
 	r.add("Audit log", choose(settings.AuditEnabled, audit.Open(h).Path, "off"))
+	r.add("Undo store", choose(settings.Undo.Enabled, "", "off; ")+fmt.Sprintf("%s of %s, in %s",
+		printable.Size(guard.Guard{Host: h, Config: cfg}.Store().Size()), printable.Size(settings.Undo.Limits.MaxTotal), cmp.Or(undo.Dir(h), "no HOME")))
 	r.addList("Unused settings", cfg.Unused)
 }
 

@@ -3,7 +3,10 @@ package git
 import (
 	"context"
 	"fmt"
+	"io"
+	"strconv"
 	"strings"
+	"time"
 
 	"shellfirm/internal/sys/host"
 )
@@ -14,7 +17,11 @@ const (
 	Tags     = "refs/tags/"
 	Remotes  = "refs/remotes/"
 	StashRef = "refs/stash"
+	Head     = "HEAD"
 )
+
+// Attached returns what HEAD holds while a branch is checked out.
+func Attached(branch string) ID { return ID(Heads + branch) }
 
 // Refs maps full names to what they point at.
 type Refs map[string]ID
@@ -31,8 +38,8 @@ func (refs Refs) FullName(name string) string {
 
 // Commit is a commit or a stash entry.
 type Commit struct {
-	ID      ID
-	Subject string
+	ID      ID     `json:"id"`
+	Subject string `json:"subject"`
 }
 
 // String returns the commit as a one-line log shows it.
@@ -70,20 +77,12 @@ func (r *Repo) Refs(ctx context.Context) (Refs, error) {
 // Commits returns the commits that tips hold and others do not, newest first.
 // Empty IDs are passed over.
 func (r *Repo) Commits(ctx context.Context, tips, others []ID) ([]Commit, error) {
-	var revisions strings.Builder
-	for prefix, ids := range map[string][]ID{"": tips, "^": others} {
-		for _, id := range ids {
-			if id != "" {
-				revisions.WriteString(prefix + string(id) + "\n")
-			}
-		}
-	}
-	return r.listCommits(ctx, revisions.String(), "--stdin")
+	return r.listCommits(ctx, io.MultiReader(idLines("", tips), idLines("^", others)), "--stdin")
 }
 
 // Unpushed returns the commits that no remote-tracking ref holds, stashes aside.
 func (r *Repo) Unpushed(ctx context.Context) ([]Commit, error) {
-	return r.listCommits(ctx, "", "--exclude="+StashRef, "--all", "--not", "--remotes")
+	return r.listCommits(ctx, nil, "--exclude="+StashRef, "--all", "--not", "--remotes")
 }
 
 // NeverContained reports whether tip holds a commit that neither replacement nor any earlier state of a ref holds.
@@ -92,7 +91,7 @@ func (r *Repo) NeverContained(ctx context.Context, ref string, tip, replacement 
 		return false
 	}
 	states := []ID{replacement}
-	entries, _ := r.listCommits(ctx, "", "--walk-reflogs", ref) // A ref may have no reflog.
+	entries, _ := r.listCommits(ctx, nil, "--walk-reflogs", ref) // A ref may have no reflog.
 	for _, entry := range entries {
 		states = append(states, entry.ID)
 	}
@@ -105,12 +104,12 @@ func (r *Repo) Stashes(ctx context.Context) ([]Commit, error) {
 	if newest, err := r.Resolve(ctx, StashRef); newest == "" {
 		return nil, err
 	}
-	return r.listCommits(ctx, "", "--walk-reflogs", StashRef)
+	return r.listCommits(ctx, nil, "--walk-reflogs", StashRef)
 }
 
-func (r *Repo) listCommits(ctx context.Context, stdin string, selection ...string) ([]Commit, error) {
+func (r *Repo) listCommits(ctx context.Context, stdin io.Reader, selection ...string) ([]Commit, error) {
 	args := append(append([]string{"rev-list", "--format=%H %s", "--encoding=UTF-8"}, selection...), "--")
-	out, err := r.run(ctx, host.Call{Args: args, Stdin: strings.NewReader(stdin)})
+	out, err := r.run(ctx, host.Call{Args: args, Stdin: stdin})
 	var commits []Commit
 	for _, line := range records(out, "\n") {
 		if id, subject, _ := strings.Cut(line, " "); id != "commit" { // Each commit has a heading too.
@@ -118,4 +117,39 @@ func (r *Repo) listCommits(ctx context.Context, stdin string, selection ...strin
 		}
 	}
 	return commits, err
+}
+
+// Pointers returns the refs, and HEAD: [Attached] to a branch, or else its commit.
+func (r *Repositories) Pointers(ctx context.Context, repo *Repo) (Refs, error) {
+	refs, err := repo.Refs(ctx)
+	if branch := r.Branch(ctx, repo.Location); branch != "" {
+		refs[Head] = Attached(branch)
+	} else if err == nil {
+		refs[Head], err = repo.Resolve(ctx, Head)
+	}
+	return refs, err
+}
+
+// HeadRef returns the name of the ref that moves with HEAD, among [Repositories.Pointers].
+func (refs Refs) HeadRef() string {
+	if branch := string(refs[Head]); strings.HasPrefix(branch, Heads) {
+		return branch
+	}
+	return Head
+}
+
+// Contains reports whether a commit is tip or one of its ancestors.
+func (r *Repo) Contains(ctx context.Context, tip, commit ID) bool {
+	others, err := r.listCommits(ctx, strings.NewReader(string(commit)+"\n^"+string(tip)+"\n"), "--max-count=1", "--stdin")
+	return err == nil && len(others) == 0
+}
+
+// CommitTime returns when a commit was made, or the zero time.
+func (r *Repo) CommitTime(ctx context.Context, commit ID) time.Time {
+	out, _ := r.run(ctx, host.Call{Args: []string{"rev-list", "--max-count=1", "--timestamp", "--stdin"}, Stdin: strings.NewReader(string(commit) + "\n")})
+	digits, _, _ := strings.Cut(out, " ")
+	if seconds, err := strconv.ParseInt(digits, 10, 64); err == nil {
+		return time.Unix(seconds, 0)
+	}
+	return time.Time{}
 }

@@ -27,8 +27,8 @@ const (
 
 // Blob is one version of a file. The zero value is no file at all.
 type Blob struct {
-	Mode Mode
-	ID   ID
+	Mode Mode `json:"mode"`
+	ID   ID   `json:"id"`
 }
 
 // Index is what is staged, in the order of the paths. It is the one list of all
@@ -97,6 +97,9 @@ func (r *Repo) indexReadable() error {
 	}
 	return nil
 }
+
+// ReadIndex returns what is staged at this moment.
+func (r *Repo) ReadIndex(ctx context.Context) (Index, error) { return r.index(ctx, Pathspec{}) }
 
 func (r *Repo) index(ctx context.Context, only Pathspec) (Index, error) {
 	if err := r.indexReadable(); err != nil {

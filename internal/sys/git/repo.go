@@ -2,12 +2,13 @@
 //
 // A repository's configuration can name programs for git to run, so "git
 // status" in an untrusted folder runs untrusted code. This package never runs
-// such a program, takes no lock, writes nothing and uses no network:
+// such a program and uses no network. Apart from a [Restorer], it takes no lock and writes nothing:
 //
 //   - Git is asked only about refs, objects, the index and file names, never
 //     about the content of a working file. That leaves no occasion for a
 //     filter, a textconv or diff driver, a signature check or a visit to a
-//     submodule. [Snapshot] compares and hashes working files itself.
+//     submodule. [Snapshot] compares and hashes working files itself, and
+//     [Repo.Status] first switches off every filter that the settings name.
 //   - What those questions could still start is switched off: the file system
 //     monitor, hooks, the pager and the lazy fetch of a partial clone.
 //   - Callers cannot pass arguments of their own. A user's word travels on

@@ -6,11 +6,14 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"hash"
 	"io"
 	"os"
 	"strconv"
 	"sync"
 	"time"
+
+	"shellfirm/internal/sys/host"
 
 	"golang.org/x/sys/unix"
 )
@@ -82,16 +85,59 @@ func (r *Repo) identify(file onDisk, entry *Entry) ID {
 
 // hash returns the ID of the blob that write gives, or "" if write fails.
 func (r *Repo) hash(size int64, write func(io.Writer) bool) ID {
-	newDigest := sha1.New
-	if r.Config.Get("extensions.objectformat") == "sha256" {
-		newDigest = sha256.New
-	}
-	digest := newDigest()
-	digest.Write([]byte("blob " + strconv.FormatInt(size, 10) + "\x00"))
+	digest := newDigest(size, r.Config.Get("extensions.objectformat") == "sha256")
 	if !write(digest) {
 		return ""
 	}
-	return ID(hex.EncodeToString(digest.Sum(nil)))
+	return digest.ID()
+}
+
+// Digest works out the ID of a blob that is written to it.
+type Digest struct{ hash.Hash }
+
+// NewDigest starts a blob of some size, for an ID of the same kind as like. The empty ID stands for the usual kind.
+func NewDigest(size int64, like ID) Digest { return newDigest(size, len(like) == 2*sha256.Size) }
+
+func newDigest(size int64, long bool) Digest {
+	digest := Digest{sha1.New()}
+	if long {
+		digest.Hash = sha256.New()
+	}
+	digest.Write([]byte("blob " + strconv.FormatInt(size, 10) + "\x00"))
+	return digest
+}
+
+// ID returns the ID, once all has been written.
+func (d Digest) ID() ID { return ID(hex.EncodeToString(d.Sum(nil))) }
+
+// HashText returns the ID of a blob, of the same kind as like.
+func HashText(text []byte, like ID) ID {
+	digest := NewDigest(int64(len(text)), like)
+	digest.Write(text)
+	return digest.ID()
+}
+
+// HasStaged reports whether the index seems to hold what a small file does. It starts no process and
+// parses nothing: every format of the index has the IDs of its entries as plain bytes.
+func (l Location) HasStaged(file string) bool {
+	text, err := host.ReadSmall(file, maxHashedSize)
+	index, openErr := os.OpenFile(l.GitDir+"/index", os.O_RDONLY|unix.O_NONBLOCK, 0)
+	if err != nil || openErr != nil {
+		return false
+	}
+	defer index.Close()
+	short, long := newDigest(int64(len(text)), false), newDigest(int64(len(text)), true)
+	short.Write(text)
+	long.Write(text)
+	shortID, longID := short.Sum(nil), long.Sum(nil)
+	buffer := chunks.Get().(*chunk)
+	defer chunks.Put(buffer)
+	for at := int64(0); ; at += int64(len(buffer) - len(longID)) {
+		n, err := index.ReadAt(buffer[:], at)
+		if found := bytes.Contains(buffer[:n], shortID) || bytes.Contains(buffer[:n], longID); found || err != nil {
+			return found
+		}
+	}
 }
 
 // maxHashedSize is the largest working file that is read. A larger one that

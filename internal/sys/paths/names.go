@@ -91,3 +91,17 @@ func Generated(name string) bool {
 	ext := path.Ext(name)
 	return ext != "" && strings.Contains(endings, " "+ext+" ") || strings.HasSuffix(name, ".min.js") || strings.HasSuffix(name, ".min.css")
 }
+
+// ByProduct reports whether a path within a project names what running it leaves behind: objects, logs, coverage, caches.
+func ByProduct(file string) bool {
+	const (
+		names   = " .log .tmp .swp .swo .pid .cache .gcda .gcno .gcov .prof .cover .coverage .test .out .aux .toc .DS_Store .eslintcache .stylelintcache coverage.xml lcov.info junit.xml "
+		folders = " coverage htmlcov .nyc_output .cache cache logs log tmp temp .tmp test-results playwright-report obj .hypothesis .vite .sass-cache "
+	)
+	dir, name := path.Split(file)
+	isListed := func(list, word string) bool {
+		return word != "" && !strings.Contains(word, " ") && strings.Contains(list, " "+word+" ")
+	}
+	return Generated(name) || isListed(names, name) || isListed(names, path.Ext(name)) ||
+		slices.ContainsFunc(strings.Split(dir, "/"), func(folder string) bool { return isListed(folders, folder) || strings.HasSuffix(folder, ".egg-info") })
+}

@@ -34,7 +34,45 @@ func gitProgram(c call) {
 	g.At, _ = c.view.Git.Find(c.Command.Dir)
 	c.Git = g
 	described := c.describeGit(g)
-	c.Opaque = c.Opaque || !described
+	c.Opaque, g.Discards = c.Opaque || !described, discards(g)
+}
+
+// discards returns the parts of a repository that a command may throw away.
+func discards(g *effect.Git) effect.GitParts {
+	const index, edits, refs = effect.GitFiles, effect.GitEdits, effect.GitRefs
+	const work = index | edits | effect.GitUntracked
+	args, forced := g.Args, g.Args.Has("-f", "--force", "--discard-changes")
+	switch g.Verb {
+	case effect.GitReset:
+		return index | refs | partsIf(args.Has("--hard", "--merge", "--keep"), work)
+	case effect.GitCheckout, effect.GitSwitch:
+		return partsIf(g.Paths || args.Has("-p", "--patch", "-m", "--merge"), index|edits) | partsIf(forced, work) | partsIf(g.Overwrites, refs)
+	case effect.GitRestore:
+		return index | partsIf(!args.Has("-S", "--staged") || args.Has("-W", "--worktree"), edits)
+	case effect.GitRemove:
+		return index | partsIf(!args.Has("--cached"), work)
+	case effect.GitClean, "read-tree", "checkout-index":
+		return work
+	case effect.GitAbort:
+		return index | edits
+	case effect.GitBranch, effect.GitTag, effect.GitUpdateRef:
+		return partsIf(forced || g.Verb == effect.GitUpdateRef || args.Has("-d", "-D", "--delete", "-M", "-C"), refs)
+	case effect.GitCommit:
+		return partsIf(args.Has("--amend"), index|refs)
+	case "rebase", effect.GitFilterBranch, "filter-repo":
+		return partsIf(!args.Has("--continue", "--quit", "--edit-todo", "--show-current-patch"), refs)
+	case effect.GitDropStash, effect.GitClearStash:
+		return effect.GitStash
+	default:
+		return 0
+	}
+}
+
+func partsIf(condition bool, parts effect.GitParts) effect.GitParts {
+	if condition {
+		return parts
+	}
+	return 0
 }
 
 func gitOnlyLists(g *effect.Git) bool {

@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"slices"
 	"strings"
 
 	"shellfirm/internal/effect"
@@ -36,7 +37,12 @@ func rsync(c call) {
 	}
 	t.reach.Tree = c.Args.Has("-a", "--archive", "-r", "--recursive")
 	t.reach.Keeps = c.Args.Has("-n", "--dry-run", "--list-only", "-b", "--backup", "--ignore-existing")
-	t.reach.Maybe = !c.Args.Has("-c", "--checksum") // It passes over a file of the same size and time.
+	t.reach.Syncs = !c.Args.Has("-c", "--checksum", "-I", "--ignore-times")
+	t.reach.Mirrors = slices.ContainsFunc(c.Args.Flags, func(flag argv.Flag) bool {
+		return strings.HasPrefix(flag.Name, "--del") && flag.Name != "--delay-updates"
+	})
+	t.reach.Filtered = t.reach.Mirrors && c.Args.Has("--exclude", "--exclude-from", "-f", "-F", "--filter", "-C", "--cvs-exclude", "--files-from", "--max-delete")
+	t.reach.Maybe = !c.Args.Has("-c", "--checksum")
 	c.Opaque = c.Opaque || !c.Args.Only("-a", "--archive", "-r", "--recursive", "-v", "--verbose", "-q", "--quiet", "-z", "--compress",
 		"-h", "-P", "--progress", "-p", "-t", "-l", "-c", "--checksum", "-u", "--update", "-n", "--dry-run", "-T", "--exclude", "--include")
 	t.record()

@@ -10,7 +10,7 @@ import (
 
 func init() {
 	register(
-		program{names: "shellfirm", parse: exactly("--log --remove --enable --disable"), describe: shellfirm},
+		program{names: "shellfirm", parse: exactly("--log --remove --enable --disable --to"), describe: shellfirm},
 		program{names: "brew cargo mise", parse: exactly(""), describe: packageManager},
 		program{names: "apt apt-get dnf dpkg", parse: exactly("-o -c"), describe: packageManager},
 		program{names: "npm pnpm", parse: exactly("--registry --otp -w --workspace --prefix --filter"), describe: packageManager},
@@ -33,12 +33,28 @@ func shellfirm(c call) {
 	switch {
 	case isUnknown(first), first.Is("config") && !readsSettings:
 		c.Asset = effect.Settings
+	case first.Is("undo"), first.Is("redo"):
+		c.restores(first.Is("redo"), rest)
 	case first.Is("policy") && thenMayBe("init"):
 		c.Asset = effect.Policy
+	case hasField("hook pre-command post-command", first.Text) && !c.Args.Has("-t", "--test"): // They would add to the store, or push others' entries out of it.
+		c.Asset = effect.UndoStore
 	case first.Is("audit") && thenMayBe("clear"):
 		c.Asset = effect.AuditLog
 	case first.Is("connect") && len(rest) > 0, first.Is("init") && (c.Args.Has("--uninstall") || slices.ContainsFunc(rest, isUnknown)):
 		c.Asset = effect.Hook
+	}
+}
+
+// restores reads "undo" and "redo". Forgetting an entry, or overruling later changes, is not an agent's to decide.
+func (c call) restores(redo bool, operands []shell.Word) {
+	switch {
+	case !c.Args.Only("--list", "--json", "--diff", "--to", "-y", "--yes", "--log"),
+		slices.ContainsFunc(operands, func(word shell.Word) bool { return !word.Known() }):
+		c.Asset = effect.UndoStore
+	case !c.Args.Has("--list"):
+		c.Restores = &effect.Restore{Redo: redo, Operands: shell.Texts(operands)}
+		c.mayChange(effect.Edit, c.Args.Values("--to")...)
 	}
 }
 

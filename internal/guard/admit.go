@@ -1,0 +1,84 @@
+package guard
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"shellfirm/internal/effect"
+	"shellfirm/internal/loss"
+	"shellfirm/internal/policy"
+	"shellfirm/internal/sys/disk"
+	"shellfirm/internal/undo"
+)
+
+// Store returns the undo store.
+func (g Guard) Store() *undo.Store { return g.store(disk.NewView(g.Host)) }
+
+func (g Guard) store(view disk.View) *undo.Store {
+	return undo.Open(view, undo.Limits(g.Config.Settings.Undo.Limits))
+}
+
+// draft returns what to save for a line, or nil if there is nothing.
+func (g Guard) draft(view disk.View, request Request, plan effect.Plan, ledger loss.Ledger) *undo.Draft {
+	d := g.store(view).Draft(plan, ledger)
+	if request.Caller == policy.Agent {
+		d.Watch(plan, ledger)
+	}
+	if d.IsEmpty() {
+		return nil
+	}
+	return d
+}
+
+// Admit saves what a line destroys, once it may run. The bytes that it writes are added to progress, which may be nil.
+// An error means that some work is not saved. It stops the line if [Assessment.Stops] says so.
+func (a Assessment) Admit(ctx context.Context, call undo.Call, progress *atomic.Int64) (undo.Receipt, error) {
+	if a.Undo == nil {
+		return undo.Receipt{}, nil
+	}
+	call.Dir = undo.Path(a.Dir)
+	return a.Undo.Begin(ctx, call, progress)
+}
+
+// Stops reports whether a failure of [Assessment.Admit] is a new reason to stop the line.
+func (a Assessment) Stops(failure error) bool {
+	return failure != nil && !a.Undo.OnlyEdits && a.Verdict.UnsavedBecause == ""
+}
+
+// protect adds the findings for an agent's changes to the guard itself.
+func (g Guard) protect(ctx context.Context, view disk.View, request Request, a *Assessment) {
+	first := true
+	for _, step := range a.Plan.Steps {
+		if step.Restores == nil {
+			continue
+		}
+		// What a second one finds depends on the first, unless it names its entry.
+		isSure := first || len(step.Restores.Operands) > 0 && g.store(view).Has(step.Restores.Operands[0])
+		if first = false; !isSure || !g.restoresOwn(ctx, view, request, step) {
+			step.Asset = effect.UndoStore
+		}
+	}
+	a.Protect(a.Plan, view.Paths, func() []policy.Protected {
+		protected := slices.Concat(g.Config.Protected(g.Host), g.Installed(g.Host))
+		if store := undo.Dir(g.Host); store != "" {
+			protected = append(protected, policy.Protected{Asset: effect.UndoStore, Path: store})
+		}
+		return protected
+	})
+}
+
+// restoresOwn reports whether an agent's "shellfirm undo" would find an entry of its own conversation, or none.
+func (g Guard) restoresOwn(ctx context.Context, view disk.View, request Request, step *effect.Step) bool {
+	view.Host.Dir = step.Command.Dir
+	store := g.store(view)
+	if request.Hook {
+		_ = store.Settle(ctx) // The command would do the same, and the answer depends on it.
+	}
+	plan, _, err := store.Choose(ctx, undo.Request{Restore: *step.Restores})
+	if err != nil {
+		return step.Command.Dir != ""
+	}
+	// Outside a hook the conversation is not known.
+	return plan.Entry.Agent != "" && (plan.Entry.Session == request.Conversation || !request.Hook)
+}

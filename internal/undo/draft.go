@@ -1,0 +1,280 @@
+package undo
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/sys/unix"
+
+	"shellfirm/internal/effect"
+	"shellfirm/internal/loss"
+	"shellfirm/internal/sys/git"
+	"shellfirm/internal/sys/paths"
+)
+
+// Draft is what to save for one line. Making one only reads.
+type Draft struct {
+	// Obstacle says why work that the line destroys cannot all be saved. It is nil if it seems that it can.
+	Obstacle error
+	// OnlyEdits is set when each such file is only changed in part.
+	OnlyEdits bool
+
+	store *Store
+	files map[Path]*candidate
+	repos map[git.Location]*repoDraft
+	// watched holds the repositories that get a checkpoint.
+	watched []git.Location
+	// shredded holds the paths of which no copy may stay.
+	shredded []Path
+	// lost is the part of the ledger that is worth a notice.
+	lost loss.Losses
+}
+
+// candidate is a file to save. One that is not work is saved if there is room, and passed over in silence if not.
+type candidate struct {
+	File
+	isWork bool
+	// isNearby marks scratch in the folder where the user works, which is worth a notice all the same.
+	isNearby bool
+}
+
+// Applies reports whether a plan may change anything that undo can bring back. It costs nothing.
+func Applies(plan effect.Plan) bool {
+	return slices.ContainsFunc(plan.Steps, func(step *effect.Step) bool {
+		g := step.Git
+		return step.Command.Elsewhere == "" && (g != nil && (g.Discards != 0 || g.MayOverwrite() ||
+			slices.Contains([]effect.GitVerb{effect.GitCheckout, effect.GitSwitch, effect.GitRemoveWorktree, effect.GitNarrow}, g.Verb)) ||
+			slices.ContainsFunc(step.Files, func(f effect.File) bool { return f.Destroys() || f.Transfer == effect.Move }))
+	})
+}
+
+// Draft lists what to save, from a ledger that was measured for undo.
+func (s *Store) Draft(plan effect.Plan, ledger loss.Ledger) *Draft {
+	d := &Draft{store: s, files: map[Path]*candidate{}, repos: map[git.Location]*repoDraft{}, OnlyEdits: true}
+	last := lastChange(plan)
+	measured := map[*effect.Step]*loss.Entry{}
+	for _, e := range ledger.Entries {
+		if e.Git != nil {
+			measured[e.Step] = e
+		}
+		if e.Act != effect.Shred && e.Subject == nil {
+			d.addEntry(e, e.Step == last)
+		}
+	}
+	for _, step := range plan.Steps {
+		if step.Git != nil && step.Git.At.GitDir != "" && step.Command.Elsewhere == "" {
+			d.addGit(step, measured[step], step == last)
+		}
+	}
+	d.addMoves(plan)
+	d.dropShredded(plan, ledger)
+	d.Obstacle = cmp.Or(d.Obstacle, d.weigh(plan))
+	return d
+}
+
+// IsEmpty reports whether there is nothing to do before the line runs.
+func (d *Draft) IsEmpty() bool {
+	return len(d.files)+len(d.repos)+len(d.watched)+len(d.shredded) == 0 && d.Obstacle == nil
+}
+
+// lastChange returns the last step that may change a file. What a line leaves can be foreseen only for that one.
+func lastChange(plan effect.Plan) *effect.Step {
+	for _, step := range slices.Backward(plan.Steps) {
+		if step.Opaque || step.Git != nil || len(step.Folders) > 0 || slices.ContainsFunc(step.Files, func(f effect.File) bool { return !paths.IsStream(f.Real) }) {
+			return step
+		}
+	}
+	return nil
+}
+
+func (d *Draft) addEntry(e *loss.Entry, foreseeable bool) {
+	forecast := func(*File) {}
+	if foreseeable {
+		forecast = forecastOf(e)
+	}
+	add := func(file string, role Role, isWork bool) *candidate {
+		c := d.add(Path(file), role, isWork)
+		forecast(&c.File)
+		return c
+	}
+	isSure := !e.Unknown.Has(loss.Outdated)
+	for _, item := range e.Lost.Files.Items {
+		c := add(item.Path(), whole, isSure && item.IsWork())
+		c.isNearby = item.IsScratch() && d.store.Host.InTempDir(d.store.Host.Dir) && c.Path.within(d.store.locate("."))
+	}
+	losesHistory := len(e.Lost.Commits)+len(e.Lost.Stashes) > 0
+	for _, file := range e.Kept.GitFiles {
+		add(file, whole, losesHistory)
+	}
+	for _, file := range slices.Concat(e.Kept.Copies, e.Kept.Folders) {
+		add(file, whole, false)
+	}
+	for gitDir, items := range e.Kept.Committed {
+		for _, item := range items {
+			if c := add(item.Path(), whole, false); !c.isWork {
+				c.Content = Content{ID: item.Blob, GitDir: Path(gitDir)}
+			}
+		}
+	}
+	for _, file := range e.Kept.Permissions {
+		add(file, permissions, false)
+	}
+	if losesWork := isSure && (e.Lost.Files.Work > 0 || losesHistory); losesWork {
+		d.OnlyEdits = d.OnlyEdits && e.Act == effect.Edit
+		d.lost.Commits, d.lost.Stashes = append(d.lost.Commits, e.Lost.Commits...), append(d.lost.Stashes, e.Lost.Stashes...)
+		if e.Lost.Files.Count > len(e.Lost.Files.Items) || losesHistory && e.Kept.Unlisted {
+			d.Obstacle = errors.New("it is more files than one save may take")
+		}
+	}
+}
+
+// add lists a path. Saving all of it takes the place of any other role.
+func (d *Draft) add(file Path, role Role, isWork bool) *candidate {
+	c := d.files[file]
+	if c == nil {
+		c = &candidate{File: File{Path: file, Role: role}}
+		d.files[file] = c
+	}
+	if role == whole {
+		c.Role = whole
+	}
+	if c.isWork = c.isWork || isWork; c.isWork {
+		c.Content = Content{}
+	}
+	return c
+}
+
+// forecastOf returns a function that notes what an entry leaves of a file, if that is known.
+func forecastOf(e *loss.Entry) func(*File) {
+	if e.Git != nil {
+		return func(f *File) {
+			id, written := e.Git.Writes[string(f.Path)]
+			verb := e.Step.Git.Verb
+			f.Becomes, f.Removed = id, written && id == "" || verb == effect.GitClean || verb == effect.GitRemoveWorktree
+		}
+	}
+	targets := map[Path]effect.File{}
+	for _, file := range e.Step.Files {
+		if file.Act == e.Act {
+			targets[Path(file.Real)] = file
+		}
+	}
+	return func(f *File) {
+		switch target := targets[f.Path]; {
+		case e.Act.Removes():
+			f.Removed = e.Act != effect.Clear
+		case target.Text != nil:
+			f.Becomes = git.HashText([]byte(*target.Text), "")
+		case target.Transfer == effect.Copy && target.Source != "" && !e.Step.MayLoseLess:
+			f.Becomes = identify(Path(paths.Real(target.Source)))
+		}
+	}
+}
+
+// addMoves lists what the line moves. To another disk a move is a copy and a removal, so there the source is saved.
+func (d *Draft) addMoves(plan effect.Plan) {
+	arrived := map[Path]*candidate{}
+	for _, step := range plan.Steps {
+		for _, file := range step.Files {
+			if file.Transfer != effect.Move || file.Source == "" || file.Real == "" || step.Command.Elsewhere != "" {
+				continue
+			}
+			from, to := Path(d.store.Paths.Locate(path.Clean(file.Source)).Path), Path(file.Real)
+			c := arrived[from]
+			if delete(arrived, from); c == nil && d.files[from] == nil && from != to {
+				c = d.add(from, moved, false)
+			}
+			if c == nil {
+				continue
+			}
+			if c.MovedTo, arrived[to] = to, c; !onSameDisk(from, to) {
+				c.Role, c.MovedTo = whole, ""
+				if replaced := d.files[to]; replaced != nil {
+					replaced.Becomes = identify(from)
+				}
+			}
+		}
+	}
+}
+
+func onSameDisk(a, b Path) bool {
+	var first, second unix.Stat_t
+	return unix.Stat(string(a.dir()), &first) != nil || unix.Stat(string(b.dir()), &second) != nil || first.Dev == second.Dev
+}
+
+// dropShredded leaves out what the line shreds, even if another step removes it too.
+func (d *Draft) dropShredded(plan effect.Plan, ledger loss.Ledger) {
+	for _, step := range plan.Steps {
+		for _, file := range step.Files {
+			if file.Act == effect.Shred && file.Real != "" && step.Command.Elsewhere == "" {
+				d.shredded = append(d.shredded, Path(file.Real))
+			}
+		}
+	}
+	for _, e := range ledger.Entries {
+		if e.Act == effect.Shred && slices.ContainsFunc(e.Step.Files, func(f effect.File) bool { return f.Real == "" }) {
+			for _, item := range e.Lost.Files.Items {
+				d.shredded = append(d.shredded, Path(item.Path()))
+			}
+		}
+	}
+	store := Path(d.store.Paths.Follow(d.store.dir).Path)
+	for file := range d.files {
+		if slices.ContainsFunc(d.shredded, file.within) || d.store.dir != "" && file.within(store) {
+			delete(d.files, file)
+		}
+	}
+}
+
+// weigh looks at the work that is to be saved, and says what stands in the way.
+func (d *Draft) weigh(plan effect.Plan) error {
+	bytes, limits := int64(0), d.store.limits
+	for _, c := range d.files {
+		if !c.isWork {
+			continue
+		}
+		state, err := stateOf(c.Path)
+		if err == nil && state.exists() && state.Type.IsRegular() {
+			bytes += state.Size
+			if err = unix.Access(string(c.Path), unix.R_OK); err != nil {
+				err = &fs.PathError{Op: "read", Path: string(c.Path), Err: err}
+			}
+		}
+		if err != nil {
+			return err
+		} else if bytes > limits.maxSave() {
+			return limits.tooLarge()
+		}
+	}
+	if bytes == 0 && d.lost.Count() == 0 {
+		return nil
+	}
+	return cmp.Or(d.store.survives(plan), d.store.fits(bytes))
+}
+
+// survives reports a plan that takes the store along.
+func (s *Store) survives(plan effect.Plan) error {
+	store := s.Paths.Follow(s.dir).Path
+	for _, step := range plan.Steps {
+		for _, file := range step.Files {
+			if file.Act.Removes() && file.Reach.Tree && file.Real != "" && s.dir != "" && paths.Within(store, file.Real) {
+				return fmt.Errorf("the line also deletes the undo store, in %s", file.Real)
+			}
+		}
+	}
+	return nil
+}
+
+// addTree lists a folder with all that is in it.
+func (d *Draft) addTree(folder string) {
+	_ = filepath.WalkDir(folder, func(file string, _ os.DirEntry, _ error) error { // Saving passes over what cannot be read.
+		d.add(Path(file), whole, false).Removed = true
+		return nil
+	})
+}

@@ -1,0 +1,86 @@
+package undo
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"shellfirm/internal/loss"
+	"shellfirm/internal/sys/git"
+	"shellfirm/internal/sys/paths"
+)
+
+const (
+	// maxUntracked bounds the untracked files that are kept.
+	maxUntracked = 20_000
+	// maxSearched bounds the names that are read in each ignored folder, in search of precious files.
+	maxSearched = 500
+)
+
+// work is what a working tree holds that no commit does.
+type work struct {
+	git.Status
+	// tracked files may be missing. Untracked ones include those that are ignored and precious.
+	tracked, untracked []Path
+}
+
+func findWork(ctx context.Context, repo *git.Repo) (w work, err error) {
+	var unwatched []string
+	var listing sync.WaitGroup
+	var failure error
+	listing.Go(func() { unwatched, failure = repo.Unwatched(ctx) })
+	w.Status, err = repo.Status(ctx)
+	listing.Wait()
+	inTree := func(name string) Path { return Path(repo.Root + "/" + name) }
+	for _, change := range w.Changed {
+		w.tracked = append(w.tracked, inTree(change.Path))
+	}
+	for _, name := range unwatched {
+		w.tracked = append(w.tracked, inTree(name))
+	}
+	for _, name := range w.Untracked {
+		// A name that ends in a slash is another repository.
+		if len(w.untracked) < maxUntracked && !strings.HasSuffix(name, "/") && !loss.InToolFolder(name) {
+			w.untracked = append(w.untracked, inTree(name))
+		}
+	}
+	for _, name := range w.Ignored {
+		w.untracked = append(w.untracked, preciousIn(repo.Root+"/"+name)...)
+	}
+	return w, cmp.Or(err, failure)
+}
+
+// preciousIn returns a precious file itself, or those near the top of a folder whose path ends in a slash.
+func preciousIn(ignored string) (found []Path) {
+	left := maxSearched
+	for queue := []string{ignored}; len(queue) > 0; queue = queue[1:] {
+		switch file, isFolder := strings.CutSuffix(queue[0], "/"); {
+		case !isFolder && (paths.Precious(file) || paths.Dump(file)):
+			found = append(found, Path(file))
+		case isFolder && left > 0 && !loss.IsBuildFolder(path.Base(file)) && path.Base(file) != ".git":
+			names := someNames(file, left)
+			left, queue = left-len(names), slices.Concat(queue, names)
+		}
+	}
+	return found
+}
+
+// someNames returns the paths of up to limit things in a folder. Those of subfolders end in a slash.
+func someNames(folder string, limit int) (names []string) {
+	dir, err := os.Open(folder)
+	if err != nil {
+		return nil
+	}
+	defer dir.Close()
+	entries, _ := dir.ReadDir(limit) // An empty folder gives an error.
+	for _, entry := range entries {
+		if names = append(names, folder+"/"+entry.Name()); entry.IsDir() {
+			names[len(names)-1] += "/"
+		}
+	}
+	return names
+}
