@@ -4,8 +4,11 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"shellfirm/internal/guard"
+	"shellfirm/internal/policy"
+	"shellfirm/internal/rule"
 )
 
 // alternativeSource is the only source that the published format knows.
@@ -67,13 +70,22 @@ func Of(a guard.Assessment) Report {
 		report.MatchedRules = append(report.MatchedRules,
 			MatchedRule{r.ID, r.Description, r.Severity.String(), r.Group, ofFinding(a, finding)})
 		offered := func(other Alternative) bool { return other.Command == r.Alternative }
-		if r.Alternative != "" && !slices.ContainsFunc(report.Alternatives, offered) {
+		if hasAlternative(finding) && !slices.ContainsFunc(report.Alternatives, offered) {
 			report.Alternatives = append(report.Alternatives,
 				Alternative{r.Alternative, orNull(r.AlternativeInfo), alternativeSource})
 		}
 	}
 	report.Measurement = ofLine(a, report.MatchedRules)
 	return report
+}
+
+// hasAlternative reports whether the rule has advice for this line. A push that
+// is stopped in spite of its lease must not be told to use one.
+func hasAlternative(finding policy.Finding) bool {
+	const lease = "--force-with-lease"
+	leased := func(m rule.Match) bool { return m.Args.Has(lease) && !m.Args.Has("-f", "--force") }
+	alternative := finding.Rule.Alternative
+	return alternative != "" && (!strings.HasSuffix(alternative, lease) || !slices.ContainsFunc(finding.Matches, leased))
 }
 
 func orNull(text string) *string {
