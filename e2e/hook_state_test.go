@@ -62,6 +62,21 @@ func shellState() []hookCase {
 				s.t.Errorf("the hook sent %q, %v", sent, err)
 			}
 		}},
+		{name: "state: an unexported value stays out of the log", before: "eval 'V=quokka' || eval 'set -g V quokka'", story: withFiles(func(s *session) {
+			s.box.Files("quokka/a", "quokka/.env")
+			s.box.StandIn("psql", "")
+			lines := []string{`rm -r ./$V`, `cd ./$V; rm -r ./*`, `rm ./$V/.env`, `psql -c "DROP TABLE $V"`, `sh -c "rm -r ./$V"`, risky + ` $V`}
+			for _, line := range lines {
+				s.send(line + "\r")
+				s.expect("Esc to cancel")
+				s.send(escape)
+				s.expect("ready ")
+			}
+			// The count shows that the value did reach the check.
+			if log := s.auditLog(); strings.Contains(log, "quokka") || !strings.Contains(log, `"count":2`) || strings.Count(log, "\n") < len(lines) {
+				s.t.Errorf("the log is %s", log)
+			}
+		})},
 		{name: "state: dotglob", shells: "bash trap", after: "shopt -s dotglob", story: measured("rm -r src/*", "~4 files")},
 		{name: "state: a new shell's flags", shells: "bash", story: measured("bash -O dotglob -c 'rm -r src/*'", "~4 files")},
 		{name: "state: globstar", shells: "bash trap", after: "shopt -s globstar nocaseglob", story: measured("rm -r src/**/[A]", "~2 files")},
