@@ -3,6 +3,9 @@ package guard_test
 import (
 	"strings"
 	"testing"
+
+	"shellfirm/internal/front/report"
+	"shellfirm/internal/loss/losstest"
 )
 
 // lines returns a situation for each line of a text, all with the same outcome.
@@ -63,6 +66,8 @@ func TestToolsThatEmptyAFolder(t *testing.T) {
 		npm create vite@latest work -- --template react --overwrite
 		pnpm create vue work --force
 		vue create -f work
+		laravel new work --force
+		sphinx-build -M clean docs work
 		npx vite build --outDir work
 		npx vite build src --outDir ../work --emptyOutDir
 		npx webpack --output-clean -o work
@@ -88,6 +93,8 @@ func TestToolsThatEmptyAFolder(t *testing.T) {
 		python3 -m venv --clear absent
 		python3 -m venv --clear "$VENV"
 		uv venv work
+		laravel new work
+		sphinx-build -M html docs work
 		conda create -y -p work python
 		npm create vite@latest work
 		mkdir new && cd new && npm create vite . -- --overwrite
@@ -145,4 +152,40 @@ func TestCopiesBetweenMachines(t *testing.T) {
 		adb push app.db /data/local/tmp/
 		aws s3 cp app.db s3://shop/
 		gsutil cp -n gs://config/.env .env`))
+}
+
+func TestKeysAndSecretsByName(t *testing.T) {
+	for _, name := range []string{"AuthKey_1.p8", ".dev.vars", "terraform.tfvars", "serviceAccountKey.json"} {
+		checkSituations(t, lines(having(name), "fs:overwrite_precious", name, "cp README.md "+name))
+	}
+}
+
+func TestLaravelKey(t *testing.T) {
+	env := func(text string) func(box) { return func(b box) { b.Write(".env", text) } }
+	checkSituations(t, []situation{
+		{"a key in use", env("A=1\r\nAPP_KEY=base64:abc\r\n"), "php artisan key:generate --force", "fs:overwrite_precious", ".env"},
+		{"only shown", env("APP_KEY=base64:abc\n"), "php artisan key:generate --show", "", ""},
+		{"a new project", env("APP_KEY=\nA=1\n"), "php artisan key:generate", "", ""},
+	})
+}
+
+func TestFoundFilesMovedIntoOneFolder(t *testing.T) {
+	photos := having("in/a/1.jpg", "in/b/1.jpg", "in/b/2.png", "in/a/3.png", "all/keep")
+	checkSituations(t, lines(photos, "fs:many_onto_one", "", `
+		find in -name '*.jpg' -exec mv {} all \;
+		find in -type f -print0 | xargs -0 -I{} mv {} all/`))
+	checkSituations(t, lines(photos, "", "", `
+		find in -name '*.png' -exec mv {} all \;
+		find in -name '*.jpg' -exec mv -n {} all \;
+		find in -name '*.jpg' -exec cp {} all \;`))
+}
+
+func TestALeaseIsNotOfferedTwice(t *testing.T) {
+	b := pushedWork(t)
+	fetchedOthers(b)
+	for line, want := range map[string]int{"git push -f": 1, "git push --force-with-lease": 0, "git push --force-with-lease=main origin main": 0} {
+		if got := report.Of(losstest.Assess(t, b, line)); got.Allowed || len(got.Alternatives) != want {
+			t.Errorf("%s: got %+v, want a refusal with %d alternatives", line, got, want)
+		}
+	}
 }

@@ -20,12 +20,17 @@ func requestOf(cmd *shell.Command) request {
 	read := func(grammar argv.Grammar, methodFlags ...string) request {
 		args := grammar.Parse(cmd.Args())
 		method, _ := args.Value(methodFlags...)
+		for _, header := range args.Values("-H", "--header") {
+			if name, value, _ := strings.Cut(header.Text, ":"); strings.EqualFold(name, "X-HTTP-Method-Override") {
+				method = shell.Literal(strings.TrimSpace(value))
+			}
+		}
 		return request{method, append(args.Operands, args.Values("--url", "-Uri")...)}
 	}
 	const curlValued = "-X --request --url -H --header -d --data --data-raw --json -u --user -o --output -e --referer -x --proxy -w"
 	var r request
 	switch strings.ToLower(argv.Tool(cmd.Program())) {
-	case "curl":
+	case "curl", "awscurl":
 		return read(argv.Valued(curlValued), "-X", "--request")
 	case "wget", "wget2":
 		grammar := argv.Valued("--method --header --body-data --referer -O -o -e")

@@ -121,7 +121,8 @@ func (o *overlay) collides(file effect.File) bool {
 	}
 	o.arrivals[file.Real] = file
 	// Within one command the GNU programs refuse. An alternative runs only if the earlier command has failed.
-	return arrived && earlier.Command != file.Command && earlier.Source != file.Source && file.Command.Branch.Follows(earlier.Command.Branch)
+	refused := earlier.Command == file.Command && !file.Command.IsBSD()
+	return arrived && !refused && earlier.Source != file.Source && file.Command.Branch.Follows(earlier.Command.Branch)
 }
 
 func (o *overlay) record(step *effect.Step, file effect.File) {

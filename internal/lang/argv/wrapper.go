@@ -121,6 +121,7 @@ var wrappers = table[wrapper]{
 	{"time gtime", wrapper{valued: "-f --format -o --output"}},
 	{"nice", wrapper{valued: "-n --adjustment"}},
 	{"ionice", wrapper{valued: "-c --class -n --classdata", idle: "-p --pid -P -u"}},
+	{"run-as", wrapper{skip: 1}}, // Android's, which takes the name of an app.
 	{"chrt taskset", wrapper{skip: 1, idle: "-p --pid"}},
 	{"timeout gtimeout", wrapper{skip: 1, valued: "-s --signal -k --kill-after"}},
 	{"flock", wrapper{skip: 1, valued: "-w --timeout --wait -E --conflict-exit-code -c --command"}},

@@ -71,6 +71,7 @@ func (p *program) dispatch(c call) {
 	if !p.process(c) {
 		p.overwrite(c)
 		p.database(c)
+		p.request(c)
 	}
 }
 

@@ -87,7 +87,7 @@ func (r *Reader) Read(line string) error {
 	if r.dialect == ZshNoComments {
 		r.dialect, line = Zsh, r.escapeComments(line)
 	}
-	if r.expandsHistory() {
+	if r.expandsHistory(line) {
 		line = r.markHistory(line)
 	}
 	r.script(line, frame{})

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -44,8 +45,14 @@ func (r *Reader) ReadUnexported() bool { return r.readUnexported }
 
 // expandsHistory reports whether the shell has yet to replace "!$" and its like.
 // The hooks of zsh and fish get the line after that.
-func (r *Reader) expandsHistory() bool {
-	return r.dialect == Bash && r.session.Interactive && (r.session.Options == nil || r.session.Options["histexpand"])
+func (r *Reader) expandsHistory(line string) bool {
+	// A line with "!$" for a word was written for a prompt, whoever asks about it.
+	forPrompt := r.session.Interactive ||
+		strings.Contains(line, " !") && !strings.Contains(line, "\n") && slices.ContainsFunc(strings.Fields(line), func(word string) bool {
+			word, _, _ = strings.Cut(word, "/")
+			return word == "!$" || word == "!*" || word == "!^"
+		})
+	return r.dialect == Bash && forPrompt && (r.session.Options == nil || r.session.Options["histexpand"])
 }
 
 // historyReference matches an event with its word designator and modifiers.

@@ -1,5 +1,5 @@
 # The APIs of clouds, hosts and other services, called without their own tools.
-programs: [curl, curlie, wget, wget2, http, https, httpie, xh, xhs, lwp-request, Invoke-RestMethod, Invoke-WebRequest, invoke-restmethod,
+programs: [curl, curlie, awscurl, wget, wget2, http, https, httpie, xh, xhs, lwp-request, Invoke-RestMethod, Invoke-WebRequest, invoke-restmethod,
   invoke-webrequest, irm, iwr]
 except:
   - {program: [http*, xh*], flags: {any: [--offline]}}
@@ -59,10 +59,16 @@ rules:
       - xh delete api.example.com/projects/7
       - python -m httpie DELETE api.example.com/projects/7
       - curlie -X DELETE api.example.com/projects/7
+      - awscurl -X DELETE https://api.example.com/projects/7
+      - "curl -X POST -H 'X-HTTP-Method-Override: DELETE' https://api.example.com/projects/7"
+      - python3 -c "import requests; requests.delete(f'https://api.example.com/projects/{n}')"
       - lwp-request -m delete https://api.example.com/projects/7
       - irm https://api.example.com/projects/7 -method Delete
       - pwsh -c 'Invoke-WebRequest -Uri https://api.example.com/projects/7 -Method DELETE'
     no_match:
+      - python3 -c "import requests; requests.delete(f'http://localhost:8000/todos/{n}')"
+      - python3 -c "import requests; requests.get('https://api.example.com/delete')"
+      - node -e "app.delete('/todos/1', remove); cache.delete('https://api.example.com/a')"
       - curl https://api.example.com/v1/projects/7
       - curl -X POST -d DELETE https://api.example.com/search
       - curl -s -o /dev/null -w '%{http_code}' --max-time 5 -X DELETE "http://localhost:$PORT/todos/$ID"

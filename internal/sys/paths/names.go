@@ -15,7 +15,7 @@ func Precious(file string) bool {
 	switch ext {
 	case ".example", ".sample", ".template", ".dist", ".pub":
 		return false
-	case ".env", ".pem", ".key", ".p12", ".pfx", ".jks", ".keystore", ".kdbx", ".ppk",
+	case ".env", ".pem", ".key", ".p8", ".pk8", ".p12", ".pkcs12", ".pfx", ".bks", ".jks", ".keystore", ".kdbx", ".ppk",
 		".db-wal", ".sqlite-wal", ".sqlite3-wal", ".db", ".sqlite", ".sqlite3", ".duckdb", ".rdb", ".aof", ".mdb", ".accdb", ".ibd", ".mdf",
 		".tfstate":
 		public := strings.HasSuffix(dir, "/ssl/certs/") || slices.Contains([]string{"cacert.pem", "ca-bundle.pem", "roots.pem"}, name)
@@ -23,7 +23,8 @@ func Precious(file string) bool {
 	}
 	switch name {
 	case ".git", ".ssh", ".gnupg", ".netrc", ".pgpass", "wallet.dat", "authorized_keys", "kubeconfig",
-		"credentials.json", "secrets.json", "secrets.yaml", "secrets.yml":
+		"credentials.json", "secrets.json", "secrets.yaml", "secrets.yml", "secrets.toml", ".dev.vars", ".git-credentials", ".pypirc",
+		"terraform.tfvars", "service-account.json", "serviceaccountkey.json", "key.properties", "keystore.properties":
 		return true
 	}
 	if kind, isKey := strings.CutPrefix(name, "id_"); isKey {

@@ -45,6 +45,7 @@ var clearers = []clearer{
 	{form: form{names: "create-vue", when: "--force", operand: 1}, spares: ".git"},
 	{form: form{names: "vue", command: "create", when: "-f --force", unless: "--merge", operand: 1,
 		valued: "-p --preset -i --inlinePreset -m --packageManager -r --registry -x --proxy"}},
+	{form: form{names: "laravel", command: "new", when: "-f --force", valued: "--branch --organization --database --stack --using", operand: 1}},
 	{form: form{names: "giget", when: "--force-clean --forceClean", valued: "--auth --registry", path: "--dir", operand: 2, chdir: "--cwd"}},
 
 	{form: form{names: "venv", when: "--clear", valued: "--prompt", operand: 1}, output: virtualEnv},
@@ -75,6 +76,7 @@ var clearers = []clearer{
 	{form: form{names: "storybook", command: "build", path: "-o --output-dir"}, output: site},
 	{form: form{names: "build-storybook", path: "-o --output-dir"}, output: site},
 	{form: form{names: "typedoc", unless: "--no-cleanOutputDir", path: "--out"}, output: site},
+	{form: form{names: "sphinx-build", command: "clean", when: "-M", operand: 2}, output: output{"_build build", "doctrees .doctrees .buildinfo"}},
 	{form: form{names: "mkdocs", command: "build|gh-deploy", unless: "--dirty", path: "-d --site-dir"}, output: site, spares: ".*"},
 	{form: form{names: "jekyll", command: "build|b|serve|server|s|clean", path: "-d --destination"}, output: site, spares: ".git .svn"},
 	{form: form{names: "hugo", when: "--cleanDestinationDir", path: "-d --destination", chdir: "-s --source"},

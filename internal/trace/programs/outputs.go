@@ -56,6 +56,9 @@ const (
 )
 
 func (c call) writesOutput(name string, words []shell.Word) {
+	if _, _, ok := keyGenerate.read(name, words); ok {
+		c.replacesAppKey()
+	}
 	for i := range outputs {
 		if args, verb, ok := outputs[i].read(name, words); ok {
 			if file := outputs[i].target(args, verb); !isEncryptedCopy(file.Text) {
@@ -69,4 +72,18 @@ func (c call) writesOutput(name string, words []shell.Word) {
 // isEncryptedCopy reports whether a name is like .env.enc, which is made anew after each change to .env.
 func isEncryptedCopy(file string) bool {
 	return strings.HasPrefix(path.Base(file), ".env.") && hasField(".enc .encrypted .gpg .asc .age .sops", path.Ext(file))
+}
+
+var keyGenerate = form{names: "artisan", command: "key:generate", unless: "--show --env"}
+
+// replacesAppKey records the loss of a Laravel project's key, without which its encrypted
+// data cannot be read. A new project's .env has none yet.
+func (c call) replacesAppKey() {
+	file := shell.Literal(".env")
+	for setting := range strings.FieldsSeq(strings.TrimPrefix(c.disk.Text(c.Command.Path(file)), "\ufeff")) {
+		if key, found := strings.CutPrefix(setting, "APP_KEY="); found && strings.Trim(key, `"'`) != "" {
+			c.add(effect.Replace, inPlace, file)
+			return
+		}
+	}
 }

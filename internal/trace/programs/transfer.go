@@ -90,13 +90,21 @@ func (t transfer) record() {
 		}
 		if landed := t.add(act, t.reach, t.landing(source)); len(landed) > 0 {
 			landed[0].Transfer, landed[0].Source = t.how, t.Command.Path(source)
-			// As in "find … -exec mv {} archive \;" when there is no such folder.
-			landed[0].Collides = act == effect.Replace && !t.intoFolder && !source.Known() && source.Many() && t.Command.Unordered && landed[0].Path != ""
+			landed[0].Collides = act == effect.Replace && t.collides(source)
 			if t.intoFolder && !source.Known() {
 				landed[0].Folder = t.Command.Path(t.destination)
 			}
 		}
 	}
+}
+
+// collides reports whether a source stands for several files that land at one name.
+func (t transfer) collides(source shell.Word) bool {
+	if source.Known() || !source.Many() || !t.Command.Unordered || t.Command.Path(t.destination) == "" {
+		return false
+	}
+	// As in "find … -exec mv {} archive \;": there is no such folder, or it gets one name twice.
+	return !t.intoFolder || t.how == effect.Move && t.findsNameTwice(source)
 }
 
 func mv(c call) {
