@@ -196,7 +196,7 @@ func hookFailures() []hookCase {
 
 // stallCheck types a line whose check never ends.
 func (s *session) stallCheck() {
-	s.box.StandIn("shellfirm", `case $(cat) in *hard*) exec sh -c 'echo waiting; read never </dev/tty'; esac`)
+	s.box.StandIn("shellfirm", `case $(cat) in *hard*) exec sh -c 'echo waiting >&2; read never </dev/tty'; esac`)
 	s.run("hash -r")
 	s.send(risky + "\r")
 	s.expect("waiting")

@@ -47,7 +47,7 @@ func (d *Draft) Begin(ctx context.Context, call Call, progress *atomic.Int64) (R
 		}
 	}
 	if call.Key != "" && (left.Entry != "" || len(left.Watched) > 0) {
-		_ = writeRecord(s.callFile(call.Key), left) // Without it, undo goes by its forecasts.
+		receipt.IsPending = writeRecord(s.callFile(call.Key), left) == nil // Without it, undo goes by its forecasts.
 	}
 	return receipt, err
 }

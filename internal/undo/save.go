@@ -23,6 +23,8 @@ type Receipt struct {
 	Files            []Path
 	Commits, Stashes int
 	Bytes            int64
+	// IsPending is set if [Store.End] has something to do for the call.
+	IsPending bool
 
 	folder string
 }

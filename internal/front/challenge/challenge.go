@@ -36,6 +36,8 @@ type Dialog struct {
 	// They get the warning even if the hook discards standard error, and the
 	// question even if their shell has no controlling terminal, as under "su -c".
 	ForShell bool
+	// Notices, if set, gets what needs no answer, for a hook that shows it at the right time.
+	Notices io.Writer
 
 	host   host.Host
 	stderr io.Writer
@@ -104,7 +106,11 @@ func (d *Dialog) Tell(line string) {
 	}
 	p := &page{colored: d.colors(d.stderr)}
 	p.add(faint, "%s", line)
-	d.show(p.text.String())
+	if d.Notices == nil {
+		d.show(p.text.String())
+		return
+	}
+	io.WriteString(d.Notices, p.text.String()) //nolint:errcheck // There is nowhere left to report it.
 }
 
 // show writes text that needs no answer. It takes the terminal all the same,

@@ -124,7 +124,7 @@ func (a *app) check(ctx context.Context, o checkOptions) error {
 	if o.test || o.json {
 		passed, err = a.assess(ctx, guard.Guard{Host: h, Config: cfg}, request, o.json)
 	} else {
-		passed, err = a.confront(ctx, cfg, request, "")
+		passed, err = a.confront(ctx, cfg, request, new(shellCall))
 	}
 	if err == nil && !passed {
 		return exit(exitRisky)

@@ -16,6 +16,8 @@ const (
 	exitRefused = 65
 	exitConfig  = 78
 
+	// exitSaved lets a line run, and asks for post-command afterwards. Only a hook that names its call gets it.
+	exitSaved = 10
 	// exitFailed is a command other than a check that failed or was declined.
 	exitFailed = 1
 	// exitBadPolicy is a policy that does not validate.

@@ -32,6 +32,13 @@ type preCommandOptions struct {
 	call string
 }
 
+// shellCall is one run of a line by a shell whose hook will report its end.
+type shellCall struct {
+	key string
+	// isPending is set once something has been saved under the key.
+	isPending bool
+}
+
 func (a *app) preCommandCommand() *cobra.Command {
 	var options preCommandOptions
 	cmd := plainCommand("pre-command", "Check a line for a shell hook: exit 0 to run it, 65 to refuse it",
@@ -41,7 +48,10 @@ func (a *app) preCommandCommand() *cobra.Command {
 A safe line prints nothing. A risky one is challenged on the terminal.
 On standard input, the line may be followed by the shell's options ("-o=dotglob on"),
 its variables (NAME=text, NAME+=element), the names of all its aliases and then
-their texts, each after a NUL byte.`
+their texts, each after a NUL byte.
+
+With --call, the notice of what was saved for undo goes to standard output, and
+exit 10 means: run the line, and then post-command.`
 	flags := cmd.Flags()
 	flags.StringVarP(&options.line, "command", "c", "", "the line to check")
 	flags.BoolVar(&options.stdin, "stdin", false, "read the line from standard input")
@@ -81,11 +91,16 @@ func (a *app) preCommand(ctx context.Context, options preCommandOptions) (err er
 		return a.listMatches(ctx, cfg, request)
 	}
 	request.Hook = true
-	passed, err := a.confront(ctx, cfg, request, options.call)
-	if err == nil && !passed {
+	call := shellCall{key: options.call}
+	switch passed, err := a.confront(ctx, cfg, request, &call); {
+	case err != nil:
+		return err
+	case !passed:
 		return exit(exitRefused)
+	case call.isPending:
+		return exit(exitSaved)
 	}
-	return err
+	return nil
 }
 
 // recordDeath audits a line whose check could not do so itself.
@@ -104,10 +119,13 @@ func (a *app) recordDeath(ctx context.Context, cfg config.Config, request guard.
 
 // confront checks a person's line, challenges them if it is risky, and records the decision. For
 // a hook it then saves what the line destroys, under the key of its call. It reports whether the line may run.
-func (a *app) confront(ctx context.Context, cfg config.Config, request guard.Request, call string) (bool, error) {
+func (a *app) confront(ctx context.Context, cfg config.Config, request guard.Request, call *shellCall) (bool, error) {
 	ctx, dialog := challenge.Open(ctx, a.host, a.stderr)
 	defer dialog.Close()
 	dialog.ForShell = request.Hook
+	if call.key != "" {
+		dialog.Notices = a.stdout
+	}
 	request.Measuring = dialog.Measuring
 
 	assessment, err := guard.Guard{Host: a.host, Config: cfg}.Check(ctx, request)
@@ -145,11 +163,12 @@ func (a *app) challenge(ctx context.Context, dialog *challenge.Dialog, assessmen
 }
 
 // save keeps what a line destroys. If that fails, the person decides again.
-func (a *app) save(ctx context.Context, dialog *challenge.Dialog, assessment *guard.Assessment, key string) error {
+func (a *app) save(ctx context.Context, dialog *challenge.Dialog, assessment *guard.Assessment, call *shellCall) error {
 	var written atomic.Int64
 	done := dialog.Saving(&written)
-	receipt, err := assessment.Admit(ctx, undo.Call{Origin: undo.Origin{Command: redact.Line(*assessment)}, Key: key}, &written)
+	receipt, err := assessment.Admit(ctx, undo.Call{Origin: undo.Origin{Command: redact.Line(*assessment)}, Key: call.key}, &written)
 	done()
+	call.isPending = receipt.IsPending
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)

@@ -14,9 +14,16 @@ __shellfirm_allows() {
   fi
   export -n READLINE_LINE __shellfirm_line # No program starts with a very long line in its environment.
   local __shellfirm_code=0 __shellfirm_try
-  __shellfirm_check "$1" "${2-}" || __shellfirm_code=$?
+  if [[ -n ${2-} ]]; then
+    # The editor would draw the line below the notice, so that waits. With lastpipe, catching it costs no process.
+    __shellfirm_notice=$(shopt -s lastpipe; __shellfirm_request "$1" "$2" |
+      exec shellfirm pre-command --dialect bash --stdin --call "$__shellfirm_call") || __shellfirm_code=$?
+  else
+    __shellfirm_check "$1" '' >&2 || __shellfirm_code=$?
+  fi
   case $__shellfirm_code in
     0) return 0 ;;
+    10) __shellfirm_saved=1 __shellfirm_jobs=$(builtin jobs -p); return 0 ;;
     65 | 130) return 1 ;;
   esac
   # Short of memory, the program starts only now and then.
@@ -38,7 +45,16 @@ __shellfirm_allows() {
 
 # Arguments: those of __shellfirm_request, then more flags.
 __shellfirm_check() {
-  __shellfirm_request "$1" "$2" | command shellfirm pre-command --dialect bash --stdin "${@:3}"
+  __shellfirm_request "$1" "$2" | command shellfirm pre-command --dialect bash --stdin --call "$__shellfirm_call" "${@:3}"
+}
+
+# After a line that saved something, has undo note what it left, unless it left a job that may write more.
+__shellfirm_finish() {
+  [[ -n ${__shellfirm_saved-} ]] || return 0
+  __shellfirm_saved=''
+  local jobs
+  jobs=$(builtin jobs -p)
+  [[ $__shellfirm_jobs != *"${jobs##*$'\n'}"* ]] || command shellfirm post-command --call "$__shellfirm_call" </dev/null >/dev/null 2>&1 || :
 }
 
 # Prints the line $1, the options, the variables that the line names, then the
@@ -117,13 +133,25 @@ __shellfirm_enter() {
     __shellfirm_line=$READLINE_LINE
   fi
 
+  __shellfirm_notice=''
   shopt -s histverify # What "!!" expands to comes back through the hook.
   if [[ -z $__shellfirm_line ]] || __shellfirm_comes_back "$__shellfirm_line" || __shellfirm_allows "$__shellfirm_line" with-aliases; then
     bind "\"\\e[7300~\": $1"
+    __shellfirm_announce
     return
   fi
   READLINE_LINE='' READLINE_POINT=0
   if ((__shellfirm_at_ps2)); then builtin kill -INT $$; fi # Drops the earlier lines too.
+}
+
+# This part of PS0 shows the notice once, below the line.
+# shellcheck disable=SC2016 # The prompt expands it.
+__shellfirm_slot='${__shellfirm_notices[__shellfirm_shown=${__shellfirm_shown-0}+1]-}'
+
+# Hands the notice to PS0. Where that lacks the slot, the notice goes above the line.
+__shellfirm_announce() {
+  __shellfirm_notices=('' "${__shellfirm_notice:+$__shellfirm_notice$'\n'}") __shellfirm_shown=0
+  if ! shopt -q promptvars || [[ ${PS0-} != *"$__shellfirm_slot"* ]]; then printf '%s' "${__shellfirm_notices[1]}" >&2; fi
 }
 
 # Succeeds if bash is sure to expand history in the line $1, and so to offer it
@@ -142,15 +170,21 @@ __shellfirm_track_continuation() {
   __shellfirm_continued=0
 }
 
-# Has the prompt named $1 set the flag to $2, unless it is read-only.
+# Has the prompt named $1 set the flag to $2.
 __shellfirm_flag_in() {
-  local flag="\${__shellfirm_nothing[__shellfirm_continued=$2]-}"
-  if shopt -q promptvars && [[ ${!1-} != *"$flag"* ]]; then printf -v "$1" '%s' "${!1-}$flag" 2>/dev/null || :; fi
+  __shellfirm_add_to "$1" "\${__shellfirm_nothing[__shellfirm_continued=$2]-}"
+}
+
+# Adds the expansion $2 to the prompt named $1, unless that is read-only.
+__shellfirm_add_to() {
+  if shopt -q promptvars && [[ ${!1-} != *"$2"* ]]; then printf -v "$1" '%s' "${!1-}$2" 2>/dev/null || :; fi
 }
 
 __shellfirm_new_line() {
   { local code=$? -; set +x; } 2>/dev/null
   __shellfirm_continued=0
+  __shellfirm_add_to PS0 "$__shellfirm_slot" # Bash reads it before the line is typed.
+  __shellfirm_finish
   __shellfirm_spare_preexec
   return "$code"
 }
@@ -178,6 +212,7 @@ __shellfirm_use_trap() {
 __shellfirm_arm() {
   local code=$? other newline=$'\n'
   __shellfirm_stage=first __shellfirm_line='' __shellfirm_skipped=0
+  __shellfirm_finish
   __shellfirm_last_entry=$(HISTTIMEFORMAT='' builtin history 1)
   __shellfirm_before_prompts __shellfirm_arm # bash-preexec, if loaded since, is about to replace the trap.
   shopt -s extdebug # The trap can skip a command. In a start-up file, this would load a debugger.
@@ -239,6 +274,6 @@ __shellfirm_can_bind() {
 
 shopt "$__shellfirm_aliases" expand_aliases
 if [[ $- == *i* ]]; then
-  __shellfirm_loaded=1
+  __shellfirm_loaded=1 __shellfirm_call=${HOSTNAME-}:$$
   if __shellfirm_can_bind; then __shellfirm_bind_keys; else __shellfirm_use_trap; fi
 fi

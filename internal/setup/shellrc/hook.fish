@@ -34,9 +34,11 @@ function __shellfirm_allows
         return 0
     end
     set -l line (__shellfirm_line | string collect)
-    __shellfirm_check "$line"
-    set -l code $status
-    test $code -eq 0; and return 0
+    set -g __shellfirm_notice (__shellfirm_check "$line")
+    set -g __shellfirm_code $status
+    set -l code $__shellfirm_code
+    test $code -eq 10; and set -g __shellfirm_jobs (jobs --pid)
+    contains $code 0 10; and return 0
     contains $code 65 130; and return 1
     # Short of memory, the program starts only now and then.
     for try in 1 2 3
@@ -58,7 +60,23 @@ end
 
 # Arguments: the line, then more flags.
 function __shellfirm_check
-    __shellfirm_request $argv[1] | command shellfirm pre-command --dialect fish --stdin $argv[2..-1]
+    __shellfirm_request $argv[1] | command shellfirm pre-command --dialect fish --stdin --call "$hostname:$fish_pid" $argv[2..-1]
+end
+
+# The editor has the screen during the check, so the notice waits until the line starts.
+function __shellfirm_announce --on-event fish_preexec
+    string join \n -- $__shellfirm_notice >&2
+    set -g __shellfirm_notice
+end
+
+# After a line that saved something, has undo note what it left, unless it left a job that may write more.
+function __shellfirm_finish --on-event fish_postexec
+    test "$__shellfirm_code" = 10; or return 0
+    set -g __shellfirm_code
+    for pid in (jobs --pid)
+        contains -- $pid $__shellfirm_jobs; or return 0
+    end
+    command --query shellfirm; and command shellfirm post-command --call "$hostname:$fish_pid" </dev/null >/dev/null 2>&1
 end
 
 # Prints the variables that a line names, except those that change by themselves.

@@ -10,9 +10,10 @@ __shellfirm_preexec() {
     builtin print -ru2 'shellfirm: warning: not found on PATH, so this line runs unchecked'
     return 0
   fi
-  __shellfirm_check "$3" || __shellfirm_code=$?
+  __shellfirm_check "$3" >&2 || __shellfirm_code=$?
   case $__shellfirm_code in
     0) return 0 ;;
+    10) typeset -g __shellfirm_saved=1 __shellfirm_jobs="$jobstates"; return 0 ;;
     65 | 130) ;;
     *) __shellfirm_died "$3" || return 0 ;;
   esac
@@ -43,7 +44,19 @@ __shellfirm_died() {
 
 # Arguments: the line, then more flags.
 __shellfirm_check() {
-  __shellfirm_request "$1" | command shellfirm pre-command --dialect $__shellfirm_dialect --stdin "${@:2}"
+  __shellfirm_request "$1" | command shellfirm pre-command --dialect $__shellfirm_dialect --stdin --call "$__shellfirm_call" "${@:2}"
+}
+
+# After a line that saved something, has undo note what it left, unless it left a job that may write more.
+__shellfirm_finish() {
+  { emulate -L zsh -o no_xtrace; } 2>/dev/null
+  [[ -n $__shellfirm_saved ]] || return 0
+  __shellfirm_saved=
+  local pid
+  for pid in ${${jobstates#*:*:}%%=*}; do
+    [[ $__shellfirm_jobs == *:$pid=* ]] || return 0
+  done
+  command shellfirm post-command --call "$__shellfirm_call" </dev/null >/dev/null 2>&1 || :
 }
 
 # Prints the line $1, the options, the variables that the line names, then the aliases.
@@ -83,8 +96,9 @@ __shellfirm_active() {
 if [[ -o interactive ]]; then
   () {
     emulate -L zsh
+    typeset -g __shellfirm_call=$HOST:$$
     typeset -ga preexec_functions precmd_functions
-    precmd_functions=(${precmd_functions:#__shellfirm_replace_plugin} __shellfirm_replace_plugin)
+    precmd_functions=(${precmd_functions:#__shellfirm_(finish|replace_plugin)} __shellfirm_finish __shellfirm_replace_plugin)
     preexec_functions=(__shellfirm_preexec ${preexec_functions:#__shellfirm_preexec})
   }
 fi

@@ -1,7 +1,8 @@
 // Package shellrc holds the hooks that send each line of an interactive shell
 // to "shellfirm pre-command", and puts them in the shells' start-up files.
 //
-// A hook decides nothing. It refuses a line on status 65 or an interrupt. After any
+// A hook decides nothing. It runs a line on status 0, and on 10, after which it calls
+// "shellfirm post-command". It refuses a line on status 65 or an interrupt. After any
 // other failure it has a harmless line checked. If that works, the check died on
 // this line, which is refused. If not, the install is broken, and the line runs with
 // a warning so that nobody is locked out.
