@@ -52,7 +52,7 @@ func (r *Reader) expandsHistory(line string) bool {
 			word, _, _ = strings.Cut(word, "/")
 			return word == "!$" || word == "!*" || word == "!^"
 		})
-	return r.dialect == Bash && forPrompt && (r.session.Options == nil || r.session.Options["histexpand"])
+	return (r.dialect == Bash || r.dialect == "") && forPrompt && (r.session.Options == nil || r.session.Options["histexpand"])
 }
 
 // historyReference matches an event with its word designator and modifiers.
