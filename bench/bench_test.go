@@ -24,6 +24,11 @@ import (
 type contender struct {
 	name string
 	argv []string
+	// input is its standard input, and status the exit code that it must give.
+	input  string
+	status int
+	// prepare runs before each turn, and is not timed.
+	prepare func()
 }
 
 func build(b *testing.B, pkg string) string {
@@ -45,9 +50,15 @@ func race(b *testing.B, box *sandbox.Sandbox, contenders ...contender) {
 	for b.Loop() {
 		for i, c := range contenders {
 			cmd := box.Command(c.argv[0], c.argv[1:]...)
+			if c.input != "" {
+				cmd.Stdin = strings.NewReader(c.input)
+			}
+			if c.prepare != nil {
+				c.prepare()
+			}
 			start := time.Now()
-			if err := cmd.Run(); err != nil {
-				b.Fatalf("%s: %v", c.name, err)
+			if err := cmd.Run(); cmd.ProcessState.ExitCode() != c.status {
+				b.Fatalf("%s must exit with %d: %v", c.name, c.status, err)
 			}
 			times[i] = append(times[i], time.Since(start))
 		}
@@ -57,7 +68,7 @@ func race(b *testing.B, box *sandbox.Sandbox, contenders ...contender) {
 	for i, c := range contenders {
 		b.ReportMetric(1000*median(i), c.name+"-ms")
 		if i > 0 {
-			b.ReportMetric(median(i)/median(0), c.name+"/ours")
+			b.ReportMetric(median(i)/median(0), c.name+"/"+contenders[0].name)
 		}
 	}
 }
@@ -81,10 +92,10 @@ func peakMemory(b *testing.B, box *sandbox.Sandbox, c contender) (megabytes floa
 func BenchmarkSafeLine(b *testing.B) {
 	box := sandbox.New(b)
 	box.Git("init")
-	ours := contender{"ours", []string{build(b, "../cmd/shellfirm"), "pre-command", "-c", "git status"}}
+	ours := contender{name: "ours", argv: []string{build(b, "../cmd/shellfirm"), "pre-command", "-c", "git status"}}
 	race(b, box, ours,
-		contender{"empty", []string{build(b, "./testdata/empty")}},
-		contender{"upstream", []string{"upstream-shellfirm", "pre-command", "-c", "git status"}})
+		contender{name: "empty", argv: []string{build(b, "./testdata/empty")}},
+		contender{name: "upstream", argv: []string{"upstream-shellfirm", "pre-command", "-c", "git status"}})
 	megabytes, _ := peakMemory(b, box, ours)
 	b.ReportMetric(megabytes, "ours-MB")
 }
@@ -121,18 +132,18 @@ const (
 )
 
 func checkRemoval(name, binary string) contender {
-	return contender{name, []string{binary, "check", "--command", removal, "--format", "json"}}
+	return contender{name: name, argv: []string{binary, "check", "--command", removal, "--format", "json"}}
 }
 
 // BenchmarkLargeTree tries two shapes. A node_modules has about ten files to a folder.
 func BenchmarkLargeTree(b *testing.B) {
 	ours := checkRemoval("ours", build(b, "../cmd/shellfirm"))
-	bare := contender{"bare", []string{build(b, "./testdata/bare")}}
+	bare := contender{name: "bare", argv: []string{build(b, "./testdata/bare")}}
 	for _, perFolder := range []int{10, 100} {
 		b.Run(fmt.Sprint(perFolder, "-a-folder"), func(b *testing.B) {
 			box := sandbox.New(b)
 			plant(box, 0, treeFiles, perFolder)
-			race(b, box, ours, bare, contender{"dust", []string{"dust", "tree"}}, checkRemoval("upstream", "upstream-shellfirm"))
+			race(b, box, ours, bare, contender{name: "dust", argv: []string{"dust", "tree"}}, checkRemoval("upstream", "upstream-shellfirm"))
 			megabytes, finished := exactMemory(b, box, ours, treeFiles)
 			if !finished {
 				b.Fatal("the count was only a lower bound")

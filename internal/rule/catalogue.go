@@ -73,6 +73,9 @@ func (c catalogue) filesFor(subject string, words []shell.Word) []*File {
 			continue
 		}
 		if c.loaded[entry.file] == nil {
+			c.loaded[entry.file] = compiled(entry.file)
+		}
+		if c.loaded[entry.file] == nil {
 			c.loaded[entry.file] = mustLoad(entry.file)
 		}
 		files = append(files, c.loaded[entry.file])
@@ -151,6 +154,18 @@ func mustLoad(name string) *File {
 	}
 	file.sharesArgs = reflect.ValueOf(file.Grammar).IsZero()
 	return file
+}
+
+// AboutFiles reads the built-in files about operations on files, by name. Every
+// redirection needs them, so they are compiled to Go and a check parses none of them.
+func AboutFiles() map[string]*File {
+	files := map[string]*File{}
+	for _, name := range builtinNames() {
+		if file := mustLoad(name); file.subjects()[0] == filesSubject {
+			files[name] = file
+		}
+	}
+	return files
 }
 
 // BuildIndex returns what index.tsv must hold for the built-in files.

@@ -1,5 +1,5 @@
 // Command generate rewrites the files that follow from the built-in rules: the
-// index and the reference page. It runs in the folder of package rule.
+// index, the compiled files and the reference page. It runs in the folder of package rule.
 package main
 
 import (
@@ -17,6 +17,7 @@ import (
 func generated() map[string]string {
 	return map[string]string{
 		"index.tsv":           rule.BuildIndex(),
+		"compiled.go":         compile(rule.AboutFiles()),
 		"../../docs/rules.md": reference(rule.Builtin()),
 	}
 }
