@@ -3,6 +3,7 @@ package undo
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -31,6 +32,15 @@ func (s *Store) callFile(key string) string {
 	return s.dir + callsFolder + string(git.HashText([]byte(key), ""))
 }
 
+// write takes less care than [writeRecord], and less time: a call does not outlive a crash.
+func (p pending) write(file string) error {
+	out, err := createFile(file)
+	if err != nil {
+		return err
+	}
+	return errors.Join(json.NewEncoder(out).Encode(p), out.Close())
+}
+
 // Begin saves a draft just before its line runs, and adds what it writes to progress, which may be nil.
 // If there is an error, some work is not in the entry, or there is no entry.
 func (d *Draft) Begin(ctx context.Context, call Call, progress *atomic.Int64) (Receipt, error) {
@@ -47,7 +57,7 @@ func (d *Draft) Begin(ctx context.Context, call Call, progress *atomic.Int64) (R
 		}
 	}
 	if call.Key != "" && (left.Entry != "" || len(left.Watched) > 0) {
-		receipt.IsPending = writeRecord(s.callFile(call.Key), left) == nil // Without it, undo goes by its forecasts.
+		receipt.IsPending = left.write(s.callFile(call.Key)) == nil // Without it, undo goes by its forecasts.
 	}
 	return receipt, err
 }
