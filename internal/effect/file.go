@@ -21,7 +21,7 @@ const (
 	RemoveFolder Act = "remove-folder" // rmdir: only if it is empty
 	Clear        Act = "clear"         // a tool that empties the folder that it is given
 	Discard      Act = "discard"       // mv FILE /dev/null
-	Shred        Act = "shred"         // shred
+	Shred        Act = "shred"         // shred, srm, wipe, scrub
 	Empty        Act = "empty"         // a ">" with nothing to write
 	Truncate     Act = "truncate"      // truncate, to a smaller size
 	Overwrite    Act = "overwrite"     // a ">" with something to write
@@ -91,6 +91,8 @@ type Reach struct {
 	RefusesDots bool
 	// InPlace writes into a file, and so under all its names.
 	InPlace bool
+	// Wipes is set when a removal overwrites what it removes, as "srm -r" does.
+	Wipes bool
 	// Keeps leaves what the file holds, as an append does. Maybe is set when it may.
 	Keeps, Maybe bool
 	// Syncs passes over a file of its source's size and time. Mirrors also removes what the source lacks.
@@ -133,6 +135,9 @@ const (
 func (f File) Destroys() bool {
 	return !f.Scratch && !f.Vacant && f.Act != MoveAway && (!f.Act.Writes() || !f.Reach.Keeps && !paths.IsStream(f.Real))
 }
+
+// Shreds reports whether the operation is meant to leave no copy of the content.
+func (f File) Shreds() bool { return f.Act == Shred || f.Reach.Wipes }
 
 // Finder returns the find command that supplies the target, if one does, and where it runs.
 func (f File) Finder() (find.Command, *shell.Command, bool) {

@@ -8,6 +8,7 @@ rules:
     description: Overwrites the data so that no tool can recover it.
     alternative: trash <file>
     alternative_info: Renames instead of destroying, allowing easy recovery.
+    supersedes: [fs:shred, fs:recursively_delete]
     program: [srm, wipe, scrub]
     operands: {any: ["*"]}
     or:
