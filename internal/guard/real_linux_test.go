@@ -1,9 +1,12 @@
 package guard_test
 
 import (
+	"context"
 	"crypto/sha1"
+	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,8 +17,10 @@ import (
 
 	"shellfirm/internal/config"
 	"shellfirm/internal/front/report"
+	"shellfirm/internal/guard"
 	"shellfirm/internal/loss/losstest"
 	"shellfirm/internal/sandbox"
+	"shellfirm/internal/undo"
 )
 
 func TestMain(m *testing.M) {
@@ -171,8 +176,39 @@ func (h holdings) lostSince(before holdings) (files, history []string) {
 	return slices.Compact(slices.Sorted(slices.Values(files))), slices.Compact(slices.Sorted(slices.Values(history)))
 }
 
+// saveAround saves for a line as the hooks do, runs it, and returns a function that undoes it.
+func saveAround(t *rapid.T, box *sandbox.Sandbox, line string, run func()) (restore func()) {
+	must := func(err error) {
+		if err != nil {
+			t.Fatalf("%s: %v", line, err)
+		}
+	}
+	ctx, g := context.Background(), guard.Guard{Host: box.Host, Config: config.LoadPersonal(box.Host)}
+	g.Config.Settings.Undo.Limits.MinFree = 0
+	var a guard.Assessment
+	var err error
+	sandbox.Timeless(t, func() { a, err = g.Check(ctx, guard.Request{Line: line, Hook: true}) })
+	must(err)
+	_, err = a.Admit(ctx, undo.Call{Key: "key"}, nil)
+	must(err)
+	run()
+	_, err = g.Store().End(ctx, "key")
+	must(err)
+	return func() {
+		plan, _, err := g.Store().Choose(ctx, undo.Request{})
+		if errors.Is(err, undo.ErrNothing) {
+			return
+		}
+		if must(err); len(plan.Conflicts()) > 0 {
+			t.Fatalf("%s: conflicts: %+v", line, plan.Conflicts())
+		}
+		_, err = plan.Apply(ctx)
+		must(err)
+	}
+}
+
 // TestLedgerAgainstRealCommands runs random lines in random repositories. What the
-// line as a whole is said to lose must be exactly what it does lose.
+// line as a whole is said to lose must be exactly what it does lose, and undo must bring that back.
 func TestLedgerAgainstRealCommands(t *testing.T) {
 	t.Parallel()
 	var lines, counted, recoverable int
@@ -181,8 +217,18 @@ func TestLedgerAgainstRealCommands(t *testing.T) {
 		box.Write(config.SettingsPath(box.Host), "enabled_groups: [fs-strict, git-strict]\n")
 		a := losstest.Assess(t, box, line)
 		top, before := report.Of(a).Measurement, holdingsOf(t, box)
-		stopped := box.Command("bash", "-c", line).Run() != nil && strings.Contains(line, "&&")
+		var stopped bool
+		restore := saveAround(t, box, line, func() { stopped = box.Command("bash", "-c", line).Run() != nil && strings.Contains(line, "&&") })
 		files, history := holdingsOf(t, box).lostSince(before)
+		restore()
+		undone := holdingsOf(t, box)
+		undone.onRemote = slices.Concat(undone.onRemote, undone.commits) // What a push overwrote comes back as a local branch.
+		if strings.Contains(line, "git add") || strings.Contains(line, "git commit") { // To stage a newer version discards nothing, so it saves nothing.
+			undone.committed = slices.AppendSeq(undone.committed, maps.Values(before.staged))
+		}
+		if files, history := undone.lostSince(before); len(files)+len(history) > 0 {
+			t.Fatalf("%s\nstill lost after undo: %q %q", line, files, history)
+		}
 
 		if lines++; top.Loss == report.Recoverable {
 			recoverable++

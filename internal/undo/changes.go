@@ -48,16 +48,21 @@ func (c *checkpoint) blame(ctx context.Context, now sight, call int, late bool) 
 		}
 		w := newWriter(ctx, e.folder, s.limits.maxSave())
 		receipt = c.addFiles(w, e, files)
-		if err := errors.Join(c.addRecords(w, e, r, now), w.close()); err != nil {
+		if err := c.addRecords(w, e, r, now); err != nil {
 			e.Incomplete = cmp.Or(e.Incomplete, err.Error())
+		}
+		if err := cmp.Or(w.close(), context.Cause(ctx)); err != nil { // The checkpoint keeps its copies for another try.
+			return err
 		}
 		e.Bytes += w.written.Load()
 		if s.observe(ctx, e, cutoff); e.count() == 0 {
 			return os.RemoveAll(e.folder)
 		}
-		err := s.publish(e)
+		if err := s.publish(e); err != nil {
+			return err
+		}
 		receipt.ID, open.Entry = e.ID, Path(e.folder)
-		return err
+		return nil
 	})
 	return receipt, err
 }

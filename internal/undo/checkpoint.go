@@ -124,12 +124,15 @@ func (s *Store) watch(ctx context.Context, root Path, call openCall) error {
 	return s.withCheckpoint(ctx, folder, func(c *checkpoint) error {
 		c.Root = root
 		now := c.look(ctx)
-		_, err := c.blame(ctx, now, len(c.Calls)-1, true)
-		c.Calls = slices.DeleteFunc(c.Calls, func(open openCall) bool { return open.Key == call.Key || call.Time.Sub(open.Time) > callLifetime })
-		if err = errors.Join(err, now.err); err == nil {
-			c.Calls, err = append(c.Calls, call), c.update(ctx, now)
+		if _, err := c.blame(ctx, now, len(c.Calls)-1, true); err != nil {
+			return err
 		}
-		return err
+		c.Calls = slices.DeleteFunc(c.Calls, func(open openCall) bool { return open.Key == call.Key || call.Time.Sub(open.Time) > callLifetime })
+		if now.err != nil {
+			return now.err
+		}
+		c.Calls = append(c.Calls, call)
+		return c.update(ctx, now)
 	})
 }
 
@@ -141,7 +144,10 @@ func (c *checkpoint) end(ctx context.Context, key string) (Receipt, error) {
 	}
 	now := c.look(ctx)
 	receipt, err := c.blame(ctx, now, at, false)
-	if c.Calls = slices.Delete(c.Calls, at, at+1); len(c.Calls) > 0 && err == nil {
+	if err != nil { // The call stays open, or the next one would drop the only copies.
+		return Receipt{}, err
+	}
+	if c.Calls = slices.Delete(c.Calls, at, at+1); len(c.Calls) > 0 {
 		err = c.update(ctx, now) // The other calls must not be blamed for the same changes.
 	}
 	return receipt, err
@@ -196,7 +202,8 @@ func (c *checkpoint) update(ctx context.Context, now sight) error {
 	defer cancel()
 	w := newWriter(ctx, c.folder, c.store.limits.maxSave())
 	w.separate = true
-	files, stale := c.reuse(slices.Concat(now.tracked, now.untracked), w)
+	store := Path(c.store.Paths.Follow(c.store.dir).Path) // It may lie in the repository, and must not copy itself.
+	files, stale := c.reuse(slices.DeleteFunc(slices.Concat(now.tracked, now.untracked), func(file Path) bool { return file.within(store) }), w)
 	var bytes int64
 	for _, f := range stale {
 		bytes += f.Size

@@ -35,8 +35,14 @@ func (s *Store) Choose(ctx context.Context, request Request) (plan *Plan, damage
 			return nil, nil, err
 		}
 	}
-	scope := scope{to: s.locate(request.To)}
+	var scope scope
+	if request.To != "" { // A link to a folder stands for that folder.
+		scope.to = Path(s.Paths.Follow(string(s.locate(request.To))).Path)
+	}
 	for _, operand := range operands {
+		if operand == "" {
+			return nil, nil, errors.New("an empty word names no entry and no path")
+		}
 		scope.only = append(scope.only, s.locate(operand))
 	}
 	if named != nil {
@@ -62,11 +68,8 @@ func (s *Store) Choose(ctx context.Context, request Request) (plan *Plan, damage
 	return nil, damaged, ErrNothing
 }
 
-// locate returns the real path of a file that need not exist, or "" for "".
+// locate returns the real path of a file that need not exist.
 func (s *Store) locate(name string) Path {
-	if name == "" {
-		return ""
-	}
 	if !path.IsAbs(name) { // The shell still knows a working folder that has been removed.
 		name = cmp.Or(s.Host.Dir, s.Host.Getenv("PWD")) + "/" + name
 	}

@@ -79,6 +79,8 @@ func openContent(file Path, state State) (io.ReadCloser, error) {
 func (w *writer) save(source io.Reader, size int64, like git.ID) (Content, error) {
 	if w.written.Load()+size > w.room {
 		return Content{}, errNoRoom
+	} else if w.ctx.Err() != nil { // A copy that has its last byte reports no error, so small files would never notice.
+		return Content{}, context.Cause(w.ctx)
 	}
 	content, digest := Content{Size: size, In: newID() + newID()}, git.NewDigest(size, like)
 	copyTo := func(out io.Writer) error {
@@ -140,7 +142,7 @@ func (c counter) Write(data []byte) (int, error) {
 	return n, err
 }
 
-// savePack stores the objects that tips hold and others do not. Git checks a pack itself, so it needs no ID.
+// savePack stores the objects that tips hold and others do not.
 func (w *writer) savePack(repo *git.Repo, tips, others []git.ID) (Content, error) {
 	content := Content{In: newID() + ".pack"}
 	err := w.writeAlone(content.In, func(out io.Writer) error {
@@ -151,7 +153,21 @@ func (w *writer) savePack(repo *git.Repo, tips, others []git.ID) (Content, error
 		}
 		return err
 	})
+	if err == nil { // An ID starts from the size, which is known only now.
+		content.ID, err = hashFile(w.folder+"/"+content.In, content.Size)
+	}
 	return content, err
+}
+
+func hashFile(name string, size int64) (git.ID, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	digest := git.NewDigest(size, "")
+	_, err = io.Copy(digest, file)
+	return digest.ID(), err
 }
 
 // saveBlobs stores some of a repository's blobs. One that it lacks is passed over.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -29,9 +30,8 @@ type Draft struct {
 	files map[Path]*candidate
 	repos map[git.Location]*repoDraft
 	// watched holds the repositories that get a checkpoint.
-	watched []git.Location
-	// shredded holds the paths of which no copy may stay.
-	shredded []Path
+	watched  []git.Location
+	shredded shredded
 	// lost is the part of the ledger that is worth a notice.
 	lost loss.Losses
 }
@@ -56,14 +56,14 @@ func Applies(plan effect.Plan) bool {
 
 // Draft lists what to save, from a ledger that was measured for undo.
 func (s *Store) Draft(plan effect.Plan, ledger loss.Ledger) *Draft {
-	d := &Draft{store: s, files: map[Path]*candidate{}, repos: map[git.Location]*repoDraft{}, OnlyEdits: true}
+	d := &Draft{store: s, files: map[Path]*candidate{}, repos: map[git.Location]*repoDraft{}, shredded: shredded{}, OnlyEdits: true}
 	last := lastChange(plan)
 	measured := map[*effect.Step]*loss.Entry{}
 	for _, e := range ledger.Entries {
 		if e.Git != nil {
 			measured[e.Step] = e
 		}
-		if e.Act != effect.Shred && e.Subject == nil {
+		if !shreds(e) && e.Subject == nil {
 			d.addEntry(e, e.Step == last)
 		}
 	}
@@ -194,11 +194,27 @@ func (d *Draft) addMoves(plan effect.Plan) {
 				continue
 			}
 			if c.MovedTo, arrived[to] = to, c; !onSameDisk(from, to) {
-				c.Role, c.MovedTo = whole, ""
+				c.MovedTo = ""
+				d.addTree(string(c.Path))
 				if replaced := d.files[to]; replaced != nil {
 					replaced.Becomes = identify(from)
 				}
 			}
+		}
+	}
+	d.copySwapped(arrived)
+}
+
+// copySwapped saves the files that go round in a circle, since no order of moves takes that back.
+func (d *Draft) copySwapped(arrived map[Path]*candidate) {
+	for to, c := range arrived {
+		next := c
+		for left := len(arrived); left > 0 && next != nil && next.Path != to; left-- {
+			next = arrived[next.Path]
+		}
+		if next != nil && next.Path == to {
+			d.addTree(string(to))
+			next.MovedTo, next.Removed, next.Becomes = "", false, identify(c.Path)
 		}
 	}
 }
@@ -208,25 +224,36 @@ func onSameDisk(a, b Path) bool {
 	return unix.Stat(string(a.dir()), &first) != nil || unix.Stat(string(b.dir()), &second) != nil || first.Dev == second.Dev
 }
 
+func shreds(e *loss.Entry) bool {
+	return slices.ContainsFunc(e.Step.Files, func(f effect.File) bool { return f.Act == e.Act && f.Shreds() })
+}
+
 // dropShredded leaves out what the line shreds, even if another step removes it too.
 func (d *Draft) dropShredded(plan effect.Plan, ledger loss.Ledger) {
 	for _, step := range plan.Steps {
 		for _, file := range step.Files {
-			if file.Act == effect.Shred && file.Real != "" && step.Command.Elsewhere == "" {
-				d.shredded = append(d.shredded, Path(file.Real))
+			if file.Shreds() && file.Real != "" && step.Command.Elsewhere == "" {
+				d.shredded[Path(file.Real)] = d.shredded[Path(file.Real)] || file.Reach.Tree
 			}
 		}
 	}
 	for _, e := range ledger.Entries {
-		if e.Act == effect.Shred && slices.ContainsFunc(e.Step.Files, func(f effect.File) bool { return f.Real == "" }) {
-			for _, item := range e.Lost.Files.Items {
-				d.shredded = append(d.shredded, Path(item.Path()))
+		if !shreds(e) { // Only the ledger knows the files that find supplies.
+			continue
+		}
+		found := slices.Clone(e.Kept.Copies)
+		for _, items := range append(slices.Collect(maps.Values(e.Kept.Committed)), e.Lost.Files.Items) {
+			for _, item := range items {
+				found = append(found, item.Path())
 			}
+		}
+		for _, file := range found {
+			d.shredded[Path(file)] = true
 		}
 	}
 	store := Path(d.store.Paths.Follow(d.store.dir).Path)
 	for file := range d.files {
-		if slices.ContainsFunc(d.shredded, file.within) || d.store.dir != "" && file.within(store) {
+		if d.shredded.has(file) || d.store.dir != "" && file.within(store) {
 			delete(d.files, file)
 		}
 	}
@@ -271,10 +298,14 @@ func (s *Store) survives(plan effect.Plan) error {
 	return nil
 }
 
-// addTree lists a folder with all that is in it.
+// addTree lists a file, or a folder with as much of what is in it as a checkpoint would take.
 func (d *Draft) addTree(folder string) {
+	left := maxUntracked
 	_ = filepath.WalkDir(folder, func(file string, _ os.DirEntry, _ error) error { // Saving passes over what cannot be read.
 		d.add(Path(file), whole, false).Removed = true
+		if left--; left == 0 {
+			return fs.SkipAll
+		}
 		return nil
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 )
@@ -43,16 +44,27 @@ func (s *Store) whileLocked(ctx context.Context, work func() error) error {
 	return work()
 }
 
-// purge overwrites every copy of the files at or below some paths, and takes them out of their entries.
-func (s *Store) purge(ctx context.Context, shredded []Path) error {
-	isShredded := func(file Path) bool { return slices.ContainsFunc(shredded, file.within) }
-	err := s.eachCheckpoint(ctx, func(c *checkpoint) error { return c.purge(isShredded) })
+// shredded holds the paths of which no copy may stay, each with whether that takes in all below it.
+type shredded map[Path]bool
+
+func (s shredded) has(file Path) bool {
+	_, found := s[file]
+	for ; !found && len(s) > 0 && file != file.dir(); found = s[file] {
+		file = file.dir()
+	}
+	return found
+}
+
+// purge overwrites every copy of some files, and takes them out of their entries.
+func (s *Store) purge(ctx context.Context, gone shredded) error {
+	files := slices.Collect(maps.Keys(gone))
+	err := s.eachCheckpoint(ctx, func(c *checkpoint) error { return c.purge(gone.has) })
 	return errors.Join(err, s.whileLocked(ctx, func() (err error) {
 		for _, at := range s.slots() {
 			e, damage := s.read(at, false)
 			overlaps := func(file Path) bool { return file.within(e.Place) || e.Place.within(file) }
-			if damage == nil && slices.ContainsFunc(shredded, overlaps) && e.load(true) == nil {
-				err = errors.Join(err, s.purgeEntry(e, isShredded))
+			if damage == nil && slices.ContainsFunc(files, overlaps) && e.load(true) == nil {
+				err = errors.Join(err, s.purgeEntry(e, gone.has))
 			}
 		}
 		return err

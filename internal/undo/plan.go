@@ -105,10 +105,8 @@ func (s *Store) plan(ctx context.Context, e *Entry, scope scope) *Plan {
 			p.folders[f.Path] = f
 		}
 	}
-	for _, f := range files {
-		if f.Role == moved {
-			p.compareMove(f)
-		}
+	for _, f := range movesInOrder(files) {
+		p.compareMove(f)
 	}
 	for _, f := range files {
 		if f.Role == whole || f.Role == permissions {
@@ -121,6 +119,26 @@ func (s *Store) plan(ctx context.Context, e *Entry, scope scope) *Plan {
 		}
 	}
 	return p
+}
+
+// movesInOrder puts each move after the one that has taken its place, which must make way first.
+func movesInOrder(files []*File) (moves []*File) {
+	arrived, seen := map[Path]*File{}, map[*File]bool{}
+	for _, f := range files {
+		arrived[f.MovedTo] = f
+	}
+	var add func(*File)
+	add = func(f *File) {
+		if f != nil && f.Role == moved && !seen[f] {
+			seen[f] = true
+			add(arrived[f.Path])
+			moves = append(moves, f)
+		}
+	}
+	for _, f := range files {
+		add(f)
+	}
+	return moves
 }
 
 // selected returns the entry's files that are asked for, at the paths where they are wanted.
@@ -202,7 +220,8 @@ func (p *Plan) compareMove(f *File) {
 	if now.exists() {
 		c.Effect = p.effectOn(f, at, now)
 	}
-	if !there.resembles(f.State) && (there.Inode == f.Inode || !now.exists()) {
+	isSameFile := there.Inode == f.Inode && bornAt(f.MovedTo) < p.Entry.Time.UnixNano() // A new file may get a number that was freed.
+	if !there.resembles(f.State) && (isSameFile || !now.exists()) {
 		c.Effect = Conflicts
 	} else if !there.resembles(f.State) {
 		return // Both paths hold other files by now.

@@ -7,12 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"slices"
 	"time"
 
 	"shellfirm/internal/sys/git"
+	"shellfirm/internal/sys/host"
 )
 
 // Apply makes the plan's changes, conflicts included. It first saves all that they replace, and does
@@ -21,7 +21,13 @@ import (
 func (p *Plan) Apply(ctx context.Context) (setAside []Path, err error) {
 	s := p.store
 	err = s.whileLocked(ctx, func() error {
+		if !host.Exists(p.Entry.folder + recordName) {
+			return fmt.Errorf("entry %s: %w", p.Entry.ID, errChanged)
+		}
 		failure := p.addObjects(ctx)
+		if failure != nil {
+			p.Changes = slices.DeleteFunc(p.Changes, func(c Change) bool { return p.lacksCommit(ctx, c) })
+		}
 		reverse, err := p.saveReplaced(ctx)
 		if err != nil {
 			return fmt.Errorf("nothing was changed, since what would be replaced cannot be saved: %w", err)
@@ -32,16 +38,17 @@ func (p *Plan) Apply(ctx context.Context) (setAside []Path, err error) {
 			s.observe(ctx, reverse, time.Time{})
 			failure = errors.Join(failure, s.publish(reverse))
 		}
-		// Trying a damaged entry again cannot help, so it must not stand before the older ones.
-		if len(p.only) == 0 && p.to == "" && (failure == nil || errors.As(failure, new(*DamageError))) {
+		// Where trying again cannot help, the entry must not stand before the older ones.
+		if len(p.only) == 0 && p.to == "" && (failure == nil || errors.As(failure, new(*DamageError)) || errors.Is(failure, errFiltered)) {
 			failure = errors.Join(failure, writeRecord(p.Entry.folder+doneName))
 		}
 		return failure
 	})
 	// A call that is still open must not be blamed for what was just restored.
 	return setAside, errors.Join(err, s.eachCheckpoint(ctx, func(c *checkpoint) error {
-		if c.Root.within(p.Entry.Place) || p.Entry.Place.within(c.Root) {
-			c.Calls = nil
+		c.Calls = slices.DeleteFunc(c.Calls, func(open openCall) bool { return open.Entry == Path(p.Entry.folder) })
+		if len(c.Calls) > 0 && (c.Root.within(p.Entry.Place) || p.Entry.Place.within(c.Root)) {
+			return c.update(ctx, c.look(ctx))
 		}
 		return nil
 	}))
@@ -61,6 +68,15 @@ func (p *Plan) addObjects(ctx context.Context) (err error) {
 	return err
 }
 
+// lacksCommit reports a ref that cannot come back, since neither the entry nor the repository has its object.
+func (p *Plan) lacksCommit(ctx context.Context, c Change) bool {
+	if c.Subject != ARef {
+		return false
+	}
+	found, _ := p.present[c.repository].repo.Resolve(ctx, string(c.repository.Refs[c.item].Was)+"^{}") // An error leaves it empty.
+	return found == ""
+}
+
 // read shows use some of the entry's content.
 func (p *Plan) read(c Content, use func(io.Reader) error) error {
 	file, err := os.Open(p.Entry.folder + "/" + c.In)
@@ -69,13 +85,13 @@ func (p *Plan) read(c Content, use func(io.Reader) error) error {
 	}
 	defer file.Close()
 	digest := git.NewDigest(c.Size, c.ID)
-	if err := use(io.TeeReader(io.NewSectionReader(file, c.Offset, c.Size), digest)); err != nil {
-		return err
+	content := io.TeeReader(io.NewSectionReader(file, c.Offset, c.Size), digest)
+	err = use(content)
+	// The rest tells whether use has failed because of damage.
+	if _, failure := io.Copy(io.Discard, content); failure != nil || c.ID != "" && digest.ID() != c.ID {
+		return &DamageError{p.Entry.ID, cmp.Or(failure, errDiffers)}
 	}
-	if c.ID != "" && digest.ID() != c.ID {
-		return &DamageError{p.Entry.ID, errDiffers}
-	}
-	return nil
+	return err
 }
 
 // saveReplaced stores the entry that takes this plan back. It returns nil if none is needed.
@@ -161,13 +177,25 @@ func (p *Plan) saveReplacedRecords(w *writer, e *Entry) error {
 func (p *Plan) restoreRecords(ctx context.Context) (err error) {
 	for r, now := range p.present {
 		restorer, entries := git.Restorer{Repo: now.repo}, map[string]git.Blob{}
+		// Git has no compare-and-swap for the index or for HEAD, and the user may have been long in answering.
+		latest, failure := p.store.look(ctx, r)
+		if failure != nil {
+			err = errors.Join(err, failure)
+			continue
+		}
 		for _, c := range p.Changes {
 			switch {
 			case c.repository != r:
 			case c.Subject == AnIndexEntry:
-				entries[string(r.Index[c.item].Path)] = r.Index[c.item].Was
+				if staged := r.Index[c.item]; latest.staged(staged.Path) == now.staged(staged.Path) {
+					entries[string(staged.Path)] = staged.Was
+				} else if latest.staged(staged.Path) != staged.Was {
+					err = errors.Join(err, fmt.Errorf("the staged version of %s: %w", c.Name, errChanged))
+				}
 			case c.Subject == AStash:
 				err = errors.Join(err, restorer.PushStash(ctx, r.Stashes[c.item]))
+			case c.Name == git.Head && latest.refs[git.Head] != now.refs[git.Head]:
+				err = errors.Join(err, fmt.Errorf("%s: %w", c.Name, errChanged))
 			case c.Name == git.Head:
 				err = errors.Join(err, restorer.MoveHead(ctx, r.Refs[c.item].Was))
 			default:
@@ -175,10 +203,32 @@ func (p *Plan) restoreRecords(ctx context.Context) (err error) {
 			}
 		}
 		if len(entries) > 0 {
-			err = errors.Join(err, restorer.Stage(ctx, entries))
+			err = errors.Join(err, p.stage(ctx, now.repo, entries))
 		}
 	}
 	return err
+}
+
+// stage leaves out the versions that the repository lacks. Git would take them, and then fail to commit.
+func (p *Plan) stage(ctx context.Context, repo *git.Repo, entries map[string]git.Blob) (err error) {
+	var names []string
+	var blobs []git.ID
+	for name, blob := range entries {
+		if blob.ID != "" && blob.Mode != git.Submodule {
+			names, blobs = append(names, name), append(blobs, blob.ID)
+		}
+	}
+	failure := repo.ReadBlobs(ctx, blobs, func(at int, _ int64, blob io.Reader) error {
+		if blob == nil {
+			delete(entries, names[at])
+			err = errors.Join(err, fmt.Errorf("the staged version of %s: %w", names[at], &DamageError{p.Entry.ID, errPruned}))
+		}
+		return nil
+	})
+	if failure == nil {
+		failure = git.Restorer{Repo: repo}.Stage(ctx, entries)
+	}
+	return errors.Join(err, failure)
 }
 
 // maxShown is the largest file whose text [Plan.Texts] returns.
@@ -232,7 +282,7 @@ func (p *Plan) eachContent(ctx context.Context, changes []Change, visit func(Cha
 			continue
 		}
 		failure = repo.ReadBlobs(ctx, blobs, func(at int, size int64, blob io.Reader) error {
-			err = errors.Join(err, visit(changes[at], func(out io.Writer) error { return checkOut(out, changes[at].file, size, blob) }))
+			err = errors.Join(err, visit(changes[at], func(out io.Writer) error { return p.checkOut(out, changes[at].file, size, blob) }))
 			return nil
 		})
 		err = errors.Join(err, failure)
@@ -240,18 +290,31 @@ func (p *Plan) eachContent(ctx context.Context, changes []Change, visit func(Cha
 	return cmp.Or(err, ctx.Err())
 }
 
-// checkOut writes a committed file with the line ends that it had.
-func checkOut(out io.Writer, f *File, size int64, blob io.Reader) error {
-	if blob == nil {
-		return fmt.Errorf("its repository no longer holds it: %w", fs.ErrNotExist)
-	}
-	if f.Size <= size || size > maxConverted {
+var (
+	errPruned   = errors.New("its repository no longer holds it")
+	errFiltered = errors.New(`git converts it with a filter, which undo does not run; "git restore" brings it back`)
+)
+
+// checkOut writes a committed file with the line ends that it had, or with git's if they were mixed.
+func (p *Plan) checkOut(out io.Writer, f *File, size int64, blob io.Reader) error {
+	switch {
+	case blob == nil:
+		return &DamageError{p.Entry.ID, errPruned}
+	case f.Size < 0 || f.Size == size:
 		_, err := io.Copy(out, blob)
 		return err
+	case f.Size < size || size > maxConverted:
+		return errFiltered
 	}
 	text, err := io.ReadAll(blob)
-	if err == nil {
-		_, err = out.Write(bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")))
+	if err != nil {
+		return err
 	}
+	if converted := bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")); f.Size == int64(len(converted)) {
+		text = converted
+	} else if f.Size > int64(len(converted)) {
+		return errFiltered
+	}
+	_, err = out.Write(text)
 	return err
 }

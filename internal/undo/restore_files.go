@@ -91,8 +91,8 @@ func (r *fileRestorer) makeFolder(dir Path) error {
 	case err != nil:
 	case !state.exists():
 		mode := fs.ModePerm
-		if r.folders[dir] != nil {
-			mode = privateFolder
+		if f := r.folders[dir]; f != nil { // If the restore is killed, most folders have their mode already.
+			mode = fs.FileMode(f.Perm)&fs.ModePerm | privateFolder
 		}
 		r.created, err = append(r.created, dir), os.Mkdir(string(dir), mode)
 	case !state.Type.IsDir():

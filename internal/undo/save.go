@@ -56,7 +56,7 @@ func (d *Draft) save(ctx context.Context, origin Origin, progress *atomic.Int64)
 		}
 	}
 	_ = os.RemoveAll(e.folder) // Tidying removes what this cannot.
-	if len(receipt.Files)+receipt.Commits+receipt.Stashes == 0 {
+	if !d.holdsWork() {
 		err = nil
 	}
 	return Receipt{}, cmp.Or(incomplete, err)
@@ -94,7 +94,7 @@ func (d *Draft) write(w *writer, e *Entry) (receipt Receipt, failure error) {
 		})
 	}
 	work, spare := d.sorted()
-	holdsWork := len(work) > 0 || d.lost.Count() > 0
+	holdsWork := d.holdsWork()
 	if len(work)+len(spare)+len(repositories) == 0 {
 		return Receipt{}, failure
 	}
@@ -128,6 +128,16 @@ func (d *Draft) write(w *writer, e *Entry) (receipt Receipt, failure error) {
 	}
 	slices.Sort(receipt.Files)
 	return receipt, failure
+}
+
+// holdsWork also counts a file that has gone already, since the index may have its only copy.
+func (d *Draft) holdsWork() bool {
+	for _, c := range d.files {
+		if c.isWork {
+			return true
+		}
+	}
+	return d.lost.Count() > 0
 }
 
 func (d *Draft) ifHistoryLost(err error) error {

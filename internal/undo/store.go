@@ -198,6 +198,9 @@ func (e *Entry) load(withItems bool) error {
 	if err := decoder.Decode(&e.Items); err != nil {
 		return err
 	}
+	if slices.Contains(e.Repositories, nil) {
+		return errors.New("a repository has no record")
+	}
 	if at := slices.IndexFunc(e.Files, func(f File) bool { return !f.Path.isClean() || f.Role == moved && !f.MovedTo.isClean() }); at >= 0 {
 		return fmt.Errorf("%q is no absolute path", e.Files[at].Path)
 	}
