@@ -110,7 +110,7 @@ func TestWhatAnAgentMayDo(t *testing.T) {
 	for line, allowed := range map[string]bool{
 		"shellfirm undo --list --json": true, "shellfirm undo --yes": true, "shellfirm undo --yes " + own: true, "shellfirm undo -y b": true,
 		"shellfirm undo --yes " + theirs: false, "shellfirm undo -y a": false, "shellfirm undo -y; shellfirm undo -y": false, "shellfirm undo -y --force": false,
-		"shellfirm undo --forget " + own: false, "shellfirm undo --forget --all": false,
+		"shellfirm undo --forget " + own: false, "shellfirm undo --forget --all": false, "shred a": false, "srm a": false,
 		"rm -r ~/.local/state/shellfirm": false, "mv ~/.local/state/shellfirm ~/x": false, "mv ~/.local ~/x": false,
 		"echo 'undo: {enabled: false}' > ~/.config/shellfirm/settings.yaml": false,
 	} {

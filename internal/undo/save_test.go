@@ -64,8 +64,8 @@ func TestFailedSaveStopsTheLine(t *testing.T) {
 					t.Errorf("%s: stopped is %v, with %v", line, stopped, err)
 				}
 			}
-			for e := range p.store().Summaries() {
-				if e.Incomplete == "" {
+			for e, err := range p.store().Summaries() {
+				if p.must(err); e.Incomplete == "" {
 					t.Errorf("%s is listed as saved", e.Command)
 				}
 			}
