@@ -65,7 +65,7 @@ func (m *masker) tokens(tokens []token) string {
 // word masks one word of a command, and moves the position past it.
 func (m *masker) word(t token, at *position) string {
 	text, before := t.text(), *at
-	name := assignment.get().FindString(text)
+	name := assignedName(text)
 	at.previous, at.started = text, at.started || name == "" && !among(t.raw, keywords)
 	at.secretive = at.secretive || takesSecretOperand(text)
 	follows := mayTakeValue(before.previous)
@@ -100,7 +100,7 @@ func (m *masker) word(t token, at *position) string {
 // argument masks a word that is neither a keyword, a flag nor a program.
 func (m *masker) argument(t token, before position) string {
 	text, follows := t.text(), mayTakeValue(before.previous)
-	switch name := assignment.get().FindString(text); {
+	switch name := assignedName(text); {
 	case before.started && before.program != "export" && m.isKnown(t), follows && before.namesTarget(before.previous) && isPlain(text):
 		return m.keep(t)
 	case !follows && before.program != "export" && m.code[strings.ToLower(text)]: // A statement that is typed as words.

@@ -36,6 +36,14 @@ var (
 	urlValue   = pattern{source: `([?&;#,][\w.-]+=)[^&]*[^&'"]|([?#])[^=&]*[^=&'"]=*(['"]?)$`}
 )
 
+// assignedName returns the start of an assignment, or "". Most lines have none, and compile nothing.
+func assignedName(text string) string {
+	if !strings.Contains(text, "=") {
+		return ""
+	}
+	return assignment.get().FindString(text)
+}
+
 // withoutCredentials masks what may be secret inside a word that is kept: a
 // login, the values of a URL's query, and any long random string.
 func withoutCredentials(text string) string {
@@ -47,7 +55,7 @@ func withoutCredentials(text string) string {
 		text = plainLogin.get().ReplaceAllString(text, "${1}"+masked+"@")
 	}
 	const shortestKey = 16
-	if len(text) < shortestKey {
+	if len(text) < shortestKey || !strings.ContainsAny(text, "0123456789") {
 		return text
 	}
 	return atom.get().ReplaceAllStringFunc(text, func(run string) string {

@@ -88,6 +88,9 @@ func (q Quotes) Mask(text string) string {
 		if word = withoutCredentials(word); q.parts != nil {
 			word = q.parts.Replace(word)
 		}
+		if words[i] = word; len(q.whole) == 0 {
+			continue
+		}
 		words[i] = atom.get().ReplaceAllStringFunc(word, func(name string) string {
 			if q.whole[name] {
 				return masked
@@ -95,5 +98,8 @@ func (q Quotes) Mask(text string) string {
 			return name
 		})
 	}
-	return maskedRun.get().ReplaceAllString(strings.Join(words, " "), masked)
+	if text = strings.Join(words, " "); strings.Count(text, masked) < 2 {
+		return text
+	}
+	return maskedRun.get().ReplaceAllString(text, masked)
 }

@@ -126,15 +126,15 @@ func (l Location) HasStaged(file string) bool {
 		return false
 	}
 	defer index.Close()
-	short, long := newDigest(int64(len(text)), false), newDigest(int64(len(text)), true)
-	short.Write(text)
-	long.Write(text)
-	shortID, longID := short.Sum(nil), long.Sum(nil)
+	settings, _ := host.ReadSmall(l.CommonDir+"/config", maxHashedSize) // With the wrong hash, a file only counts as lost.
+	digest := newDigest(int64(len(text)), bytes.Contains(settings, []byte("objectformat = sha256")))
+	digest.Write(text)
+	id := digest.Sum(nil)
 	buffer := chunks.Get().(*chunk)
 	defer chunks.Put(buffer)
-	for at := int64(0); ; at += int64(len(buffer) - len(longID)) {
+	for at := int64(0); ; at += int64(len(buffer) - len(id)) {
 		n, err := index.ReadAt(buffer[:], at)
-		if found := bytes.Contains(buffer[:n], shortID) || bytes.Contains(buffer[:n], longID); found || err != nil {
+		if found := bytes.Contains(buffer[:n], id); found || err != nil {
 			return found
 		}
 	}

@@ -62,9 +62,19 @@ func Walk(ctx context.Context, roots []Root) (complete bool) {
 		w.tasks.push(func() { w.visitRoots(some) })
 	}
 	var working sync.WaitGroup
-	for range workers {
-		working.Go(func() { w.tasks.drain(w.run) })
-	}
+	startWorkers := sync.OnceFunc(func() {
+		for range workers - 1 {
+			working.Go(func() { w.tasks.drain(w.run) })
+		}
+	})
+	// A few files are one task, which is over sooner than workers start.
+	tasks := 0
+	w.tasks.drain(func(task func()) {
+		if tasks++; tasks > 1 || len(roots) > batchSize {
+			startWorkers()
+		}
+		w.run(task)
+	})
 	working.Wait()
 	if cause := w.panicked.Load(); cause != nil {
 		panic(*cause)
