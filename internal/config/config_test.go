@@ -57,7 +57,7 @@ func expectEqual[T any](t *testing.T, got, want T) {
 func TestStoredSettings(t *testing.T) {
 	want := policy.Settings{
 		Mode: policy.Mode{
-			Challenge: policy.Enter, MinSeverity: rule.Medium, AllowRecoverable: true,
+			Challenge: policy.Enter, MinSeverity: rule.Medium, Relief: policy.RecoverableToo,
 			SeverityFloors: policy.SeverityFloors{For: [...]policy.Challenge{0, policy.Enter, policy.Enter, policy.Enter, policy.Math, policy.Yes}},
 		},
 		EnabledGroups: []string{"fs", "git", "shell", "ops"}, DisabledGroups: []string{"vercel"},
@@ -72,7 +72,7 @@ func TestStoredSettings(t *testing.T) {
 			Floors: [...]policy.Challenge{0, policy.Math, policy.Yes},
 		},
 		Agent: policy.AgentSettings{
-			AutoDenySeverity: rule.Critical, RequireHumanApproval: true, AllowRecoverable: true,
+			AutoDenySeverity: rule.Critical, RequireHumanApproval: true, Relief: policy.RecoverableToo,
 			Challenge: policy.Yes, MinSeverity: new(rule.Severity),
 		},
 	}

@@ -31,8 +31,9 @@ func (r *reader) settings(root *yaml.Node) {
 		field{KeyDenied, r.names(checkName, &s.Denied)},
 		field{"audit_enabled", r.boolean(&s.AuditEnabled)},
 		field{"blast_radius", r.boolean(&s.BlastRadius)},
-		field{"allow_recoverable", r.boolean(&s.AllowRecoverable)},
+		field{"allow_recoverable", r.relief(&s.Relief)},
 		field{"rebuildable_folders", r.texts(&s.RebuildableFolders)},
+		field{"scratch_paths", r.texts(&s.ScratchPaths)},
 		field{"severity_escalation", r.severityFloors(&s.SeverityFloors)},
 		field{"group_escalation", r.floors(groupName, &s.GroupFloors)},
 		field{"check_escalation", r.floors(checkName, &s.CheckFloors)},
@@ -42,6 +43,17 @@ func (r *reader) settings(root *yaml.Node) {
 		field{"llm", r.unused("llm")},
 		field{"wrappers", r.unused("wrappers")},
 	)(root)
+}
+
+func (r *reader) relief(into *policy.Relief) read {
+	return r.scalar(func(node *yaml.Node) {
+		var allowed bool // A value that cannot be read counts as the stricter one.
+		if r.boolean(&allowed)(node); allowed {
+			*into = policy.RecoverableToo
+		} else {
+			*into = policy.NoRelief
+		}
+	})
 }
 
 func (r *reader) undo(u *policy.UndoSettings) read {
@@ -72,7 +84,7 @@ func (r *reader) agent(a *policy.AgentSettings) read {
 	return r.fields(
 		field{"auto_deny_severity", r.choice(&a.AutoDenySeverity)},
 		field{"require_human_approval", r.boolean(&a.RequireHumanApproval)},
-		field{"allow_recoverable", r.boolean(&a.AllowRecoverable)},
+		field{"allow_recoverable", r.relief(&a.Relief)},
 		field{"challenge", unlessInherited(r.choice(&a.Challenge))},
 		field{"min_severity", unlessInherited(func(node *yaml.Node) {
 			a.MinSeverity = new(rule.Severity)

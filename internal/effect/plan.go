@@ -62,6 +62,8 @@ type Step struct {
 	// MayLoseMore and MayLoseLess are set when other steps change what this one
 	// finds, so that measuring the disk as it is now may be wrong in that direction.
 	MayLoseMore, MayLoseLess bool
+	// MayGainWork is set when that more may be work that exists now: moved, mounted, linked or unstashed into its reach.
+	MayGainWork bool
 }
 
 // Selection is a git branch and a Kubernetes context. Either may be empty.

@@ -3,6 +3,7 @@ package guard
 import (
 	"context"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"shellfirm/internal/effect"
@@ -31,6 +32,43 @@ func (g Guard) draft(view disk.View, request Request, plan effect.Plan, ledger l
 	return d
 }
 
+// decide gives the verdicts that a request asks for.
+func (g Guard) decide(ctx context.Context, view disk.View, request Request, a *Assessment, ledger loss.Ledger) {
+	settings := g.Config.Settings
+	if !request.Hook {
+		a.Verdict = settings.Decide(a.Selection, a.Context, request.Caller)
+	}
+	if !request.Hook && !request.Preview {
+		return
+	}
+	conversation := sync.OnceValue(func() *undo.Conversation { return g.store(view).Conversation(request.Conversation) })
+	saving := policy.Saving{
+		LosesWork: slices.ContainsFunc(ledger.Entries, func(e *loss.Entry) bool {
+			return !e.Unknown.Has(loss.Outdated) && e.Lost.HasWork() && e.Act != effect.Shred
+		}),
+		IsOwn: func(part loss.Ledger) bool { return conversation().Owns(part) },
+		Obstacle: sync.OnceValue(func() error {
+			if a.Undo == nil {
+				return g.store(view).Forecast(a.Plan, ledger)
+			} else if a.Undo.OnlyEdits {
+				return nil
+			}
+			return a.Undo.Obstacle
+		}),
+	}
+	if request.Hook {
+		a.Verdict = settings.Admit(a.Selection, a.Context, request.Caller, saving)
+		return
+	}
+	forPerson, forAgent := settings.Reselect(a.Selection, policy.Person), settings.Reselect(a.Selection, policy.Agent)
+	if g.Installed != nil {
+		g.protect(ctx, view, request, a.Plan, &forAgent)
+	}
+	a.Hooks = &Hooks{Person: settings.Admit(forPerson, a.Context, policy.Person, saving), Agent: settings.Admit(forAgent, a.Context, policy.Agent, saving)}
+	saving.IsOwn = func(part loss.Ledger) bool { return len(part.Lost().Commits)+len(part.Lost().Stashes) == 0 }
+	a.Hooks.PassesIfOwn = !a.Hooks.Agent.AgentAllowed && settings.Admit(forAgent, a.Context, policy.Agent, saving).AgentAllowed
+}
+
 // Admit saves what a line destroys, once it may run. The bytes that it writes are added to progress, which may be nil.
 // An error means that some work is not saved. It stops the line if [Assessment.Stops] says so.
 func (a Assessment) Admit(ctx context.Context, call undo.Call, progress *atomic.Int64) (undo.Receipt, error) {
@@ -47,9 +85,9 @@ func (a Assessment) Stops(failure error) bool {
 }
 
 // protect adds the findings for an agent's changes to the guard itself.
-func (g Guard) protect(ctx context.Context, view disk.View, request Request, a *Assessment) {
+func (g Guard) protect(ctx context.Context, view disk.View, request Request, plan effect.Plan, selection *policy.Selection) {
 	first := true
-	for _, step := range a.Plan.Steps {
+	for _, step := range plan.Steps {
 		if step.Restores == nil {
 			continue
 		}
@@ -59,7 +97,7 @@ func (g Guard) protect(ctx context.Context, view disk.View, request Request, a *
 			step.Asset = effect.UndoStore
 		}
 	}
-	a.Protect(a.Plan, view.Paths, func() []policy.Protected {
+	selection.Protect(plan, view.Paths, func() []policy.Protected {
 		protected := slices.Concat(g.Config.Protected(g.Host), g.Installed(g.Host))
 		if store := undo.Dir(g.Host); store != "" {
 			protected = append(protected, policy.Protected{Asset: effect.UndoStore, Path: store})

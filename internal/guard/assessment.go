@@ -22,6 +22,8 @@ type Request struct {
 	Caller  policy.Caller
 	// Hook is set when the line is about to run here, unless it is stopped. Only then is there anything to save.
 	Hook bool
+	// Preview also works out what each kind of hook would do.
+	Preview bool
 	// Conversation is the id of an agent's session, if it gives one.
 	Conversation string
 	// VerdictOnly skips the measurements and context that cannot change whether
@@ -44,12 +46,22 @@ type Assessment struct {
 	Excuses map[*effect.Step][]string
 	policy.Selection
 	Context policy.Context
+	// Verdict is that of a hook if one asks, and otherwise goes by rule.
 	Verdict policy.Verdict
+	// Hooks is nil unless a preview was asked for.
+	Hooks *Hooks
 	// Notes are whole sentences on how the line was read, such as that it did not parse.
 	Notes []string
 	// Mistakes are those that checking found in the files, past the errors that loading gave.
 	// Notes has them too. A hook prints them when there is no banner.
 	Mistakes []*config.Problem
+}
+
+// Hooks holds what the shell's hook and an agent's would do with a line.
+type Hooks struct {
+	Person, Agent policy.Verdict
+	// PassesIfOwn is set when the agent is refused only for work that may be its own, which just its hook knows.
+	PassesIfOwn bool
 }
 
 // Severity returns the highest severity found, or zero.

@@ -73,8 +73,7 @@ func (g Guard) assess(ctx context.Context, view disk.View, request Request, plan
 	settings := g.Config.Settings
 	// Some rules count only if something is lost, so those are measured whatever the settings say.
 	dependsOnLoss := slices.ContainsFunc(matches, func(m rule.Match) bool { return m.IfLost && settings.Active(m.Rule) })
-	saves := request.Hook && settings.Undo.Enabled
-	needed := dependsOnLoss || saves && undo.Applies(plan)
+	needed := dependsOnLoss || (request.Hook || request.Preview) && settings.Undo.Enabled && undo.Applies(plan)
 	var measured measurement
 	if detailed := len(a.Findings) > 0 && (!request.VerdictOnly || settings.AllowsRecoverable()); detailed || needed {
 		measured = g.measure(ctx, view, request, a, settings.BlastRadius && detailed || needed)
@@ -83,14 +82,14 @@ func (g Guard) assess(ctx context.Context, view disk.View, request Request, plan
 		}
 		measured.attach(&a, settings.BlastRadius)
 	}
-	if saves && (needed || request.Caller == policy.Agent) {
+	if request.Hook && settings.Undo.Enabled && (needed || request.Caller == policy.Agent) {
 		a.Undo = g.draft(view, request, plan, measured.ledger)
 	}
 	if request.Caller == policy.Agent {
 		if len(g.Config.Errors) > 0 && !a.DenyListed() {
 			return Assessment{}, g.Config.Errors[0]
 		}
-		g.protect(ctx, view, request, &a)
+		g.protect(ctx, view, request, plan, &a.Selection)
 	}
 	settings.StandInForLostChecks(&a.Selection, plan)
 
@@ -101,10 +100,7 @@ func (g Guard) assess(ctx context.Context, view disk.View, request Request, plan
 	default: // The audit log has the context of a skipped line too.
 		a.Context = surroundings.Detect(ctx, view, settings, a.Minor)
 	}
-	a.Verdict = settings.Decide(a.Selection, a.Context, request.Caller)
-	if a.Undo != nil && a.Undo.Obstacle != nil && !a.Undo.OnlyEdits {
-		a.Verdict = a.Verdict.Unsaved(a.Undo.Obstacle)
-	}
+	g.decide(ctx, view, request, &a, measured.ledger)
 	return a, nil
 }
 

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -12,8 +13,10 @@ import (
 	"shellfirm/internal/loss/files"
 	"shellfirm/internal/loss/kube"
 	"shellfirm/internal/loss/repo"
+	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/sys/disk"
+	"shellfirm/internal/sys/paths"
 	"shellfirm/internal/trace"
 )
 
@@ -40,10 +43,11 @@ type measuredRule struct {
 // measure works out the scope of each finding and, if asked to count, makes the ledger.
 func (g Guard) measure(ctx context.Context, view disk.View, request Request, a Assessment, count bool) measurement {
 	m := measurement{ledger: loss.Ledger{Unknown: loss.Unmeasured}, rules: map[*rule.Rule]*measuredRule{}}
-	line := loss.Line{View: view, Plan: a.Plan, Rebuildable: g.Config.Settings.RebuildableFolders}
+	line := loss.Line{View: view, Plan: a.Plan, Rebuildable: g.Config.Settings.RebuildableFolders, Scratch: scratchPaths(view, g.Config.Settings.ScratchPaths)}
 	guess := line
 	line.ForUndo = request.Hook && g.Config.Settings.Undo.Enabled
-	line.Quick = line.ForUndo && len(a.Findings) == 0
+	// Below High, a file that is saved passes whether or not git has it too.
+	line.Quick = line.ForUndo && (len(a.Findings) == 0 || a.Severity() < rule.High && g.Config.Settings.For(request.Caller).Relief != policy.NoRelief)
 	guessedMatches := sync.OnceValue(func() []rule.Match {
 		traced := request.traced()
 		traced.AssumeEmpty = true
@@ -139,4 +143,20 @@ func assumptions(matches []rule.Match, plan effect.Plan) []string {
 		named = plan.Assumed
 	}
 	return named[:min(len(named), enough)]
+}
+
+// scratchPaths returns the real paths that the settings list. A relative one starts at the top of the repository, if there is one.
+func scratchPaths(view disk.View, listed []string) (places []string) {
+	for _, place := range listed {
+		if rest, atHome := strings.CutPrefix(place, "~/"); atHome {
+			place = view.Host.Home() + "/" + rest
+		} else if at, _ := view.Git.Find(view.Host.Dir); !path.IsAbs(place) && at.Root != "" {
+			place = at.Root + "/" + place
+		}
+		// All of a home folder is never scratch.
+		if found := view.Paths.Follow(place).Path; path.IsAbs(place) && !paths.Within(view.Paths.Follow(view.Host.Home()).Path, found) {
+			places = append(places, found)
+		}
+	}
+	return places
 }

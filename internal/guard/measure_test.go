@@ -100,7 +100,7 @@ func TestRemoteCommandsAreNotMeasuredHere(t *testing.T) {
 
 func TestOnlyASettledLineIsLetThroughAsRecoverable(t *testing.T) {
 	g := project(t)
-	g.Config.Settings.AllowRecoverable = true
+	g.Config.Settings.Relief = policy.RecoverableToo
 	for line, passes := range map[string]bool{
 		"rm -rf logs":                                                 true,
 		"rm -rf logs 2>/dev/null && make":                             true,

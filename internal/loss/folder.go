@@ -137,7 +137,7 @@ func (d Dir) Destroy(name string, stat *unix.Stat_t) {
 		recoverable, content, err = d.ask(item, stat)
 	}
 	if !recoverable && content == "" {
-		item.worth = d.worthOf(item, true)
+		item.expendable = d.isExpendable(item, true)
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -158,32 +158,33 @@ func (d Dir) Destroy(name string, stat *unix.Stat_t) {
 	}
 }
 
-// worthOf tells work from the rest, among the files that git does not track. Unless it may ask git, it goes by the name.
-func (d Dir) worthOf(item Item, asks bool) worth {
+// isExpendable reports whether a file that git does not track is scratch or a by-product: one in
+// a tool's own folder, or an ignored one of a generated kind. Unless it may ask git, it goes by the name.
+func (d Dir) isExpendable(item Item, asks bool) bool {
 	switch {
 	case d.isScratch:
-		return scratch
+		return true
 	case item.rank == precious || d.repo != nil && d.repo.Root == "":
-		return work
+		return false
 	case d.inToolFolder || strings.HasSuffix(item.name, ".pyc") || item.name == ".DS_Store":
-		return byProduct
+		return true
 	case d.repo == nil || !paths.ByProduct(d.inRepository+item.name):
-		return work
+		return false
 	case !asks:
-		return byProduct
+		return true
 	}
-	if snapshot, err := d.repo.snapshot(); err == nil {
-		if ignored, _ := snapshot.Ignored(d.inRepository + item.name); ignored { // In doubt it is work.
-			return byProduct
-		}
+	snapshot, err := d.repo.snapshot()
+	if err != nil {
+		return false
 	}
-	return work
+	ignored, _ := snapshot.Ignored(d.inRepository + item.name) // In doubt it is work.
+	return ignored
 }
 
 // guess counts a file without starting git.
 func (d Dir) guess(item Item) {
 	staged := d.repo.HasStaged(item.Path())
-	item.worth = d.worthOf(item, false)
+	item.expendable = d.isExpendable(item, false)
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.guessed = true; staged {

@@ -20,26 +20,16 @@ const (
 	generated
 )
 
-// worth is whether a lost file is anyone's work.
-type worth uint8
-
-const (
-	work worth = iota
-	// byProduct is an ignored file of a generated kind, or one in a tool's own folder.
-	byProduct
-	// scratch lies in a temporary folder or one that the settings list, and in no repository there.
-	scratch
-)
-
 // Item is a file. Its path stays in two parts, since joining them for every
 // file of a large tree takes longer than judging it.
 type Item struct {
 	// dir is real and ends in a slash.
 	dir, name string
 	// Blob is set for a file whose content a commit holds.
-	Blob  git.ID
-	rank  rank
-	worth worth
+	Blob git.ID
+	rank rank
+	// expendable marks a by-product or scratch, which is lost but is nobody's work.
+	expendable bool
 	// staged is set when the item stands for the version in the index, and not the working file.
 	staged bool
 }
@@ -59,10 +49,7 @@ func newItem(dir, name string, otherwise rank) Item {
 func (i Item) Path() string { return i.dir + i.name }
 
 // IsWork reports whether a lost file is neither a by-product nor scratch.
-func (i Item) IsWork() bool { return i.worth == work }
-
-// IsScratch reports whether a lost file lies in a place for temporary things.
-func (i Item) IsScratch() bool { return i.worth == scratch }
+func (i Item) IsWork() bool { return !i.expendable }
 
 func (i Item) before(other Item) bool {
 	switch {

@@ -38,10 +38,14 @@ const (
 	// MayBeMore and MayBeLess mean that what is lost depends on other steps, or on what the program decides.
 	MayBeMore
 	MayBeLess
+	// MayBeNew means that it may also lose what earlier steps make, none of which is anyone's work yet.
+	MayBeNew
 	// Guessed means that the shell may pass other words.
 	Guessed
 	// Unproven means that the numbers are right, but something that they do not count may be lost.
 	Unproven
+	// Uncounted means that such a thing is in sight: another name of a file, or the project's own git folder.
+	Uncounted
 )
 
 // Has reports whether any of some reasons is in the set.
@@ -84,6 +88,8 @@ func (c Count) Add(other Count) Count {
 // Losses is what exists now and will exist nowhere after the line.
 type Losses struct {
 	Files Files
+	// Staged holds the versions in the index that are among them, each with its Blob.
+	Staged []Item
 	// Commits are those that no ref reaches any more, and Overwritten those that a remote loses.
 	Commits, Stashes, Overwritten []git.Commit
 	// Refs are those that are moved or deleted, with the ids that they have before.
@@ -164,9 +170,15 @@ func (l Ledger) Of(subject *Subject) Ledger {
 			wanted[key{target.Step, file.Act}] = true
 		}
 	}
-	return Ledger{Unknown: when(elsewhere, Elsewhere), Entries: slices.DeleteFunc(slices.Clone(l.Entries), func(e *Entry) bool {
+	part := Ledger{Unknown: when(elsewhere, Elsewhere), Entries: slices.DeleteFunc(slices.Clone(l.Entries), func(e *Entry) bool {
 		return e.Subject != subject && (e.Subject != nil || !wanted[key{e.Step, e.Act}])
 	})}
+	measured := map[*effect.Step]bool{}
+	for _, e := range part.Entries {
+		measured[e.Step] = true
+	}
+	part.Unknown |= when(slices.ContainsFunc(subject.Targets, func(target Target) bool { return !measured[target.Step] }), Uncounted)
+	return part
 }
 
 // Recovers reports whether a part of the line's ledger destroys content, all of which

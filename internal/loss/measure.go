@@ -184,7 +184,8 @@ func (l *Ledger) addReasons(plan effect.Plan) {
 	l.Unknown |= guessed
 	for _, e := range l.Entries {
 		if e.Subject == nil { // A server's measurer accounts for the other steps itself.
-			e.Unknown |= guessed | when(e.Step.Guessed, Guessed) | when(e.Step.MayLoseMore, MayBeMore) | when(e.Step.MayLoseLess, MayBeLess)
+			e.Unknown |= guessed | when(e.Step.Guessed, Guessed) | when(e.Step.MayLoseMore, MayBeNew) | when(e.Step.MayGainWork, MayBeMore) |
+				when(e.Step.MayLoseLess, MayBeLess)
 		}
 	}
 }

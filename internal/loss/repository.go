@@ -62,7 +62,10 @@ func (r *repository) judgeChanged() {
 				a.kept.add(changed.Item, true)
 				continue
 			}
-			a.lost.add(changed.Item, true)
+			if a.lost.add(changed.Item, true); changed.staged {
+				changed.Blob = changed.content
+				a.entry.Lost.Staged = append(a.entry.Lost.Staged, changed.Item)
+			}
 			if changed.onlyStaged && a.entry.Touched != nil {
 				a.entry.Touched.N++
 			}
@@ -95,7 +98,8 @@ func (r *repository) settle(damaged []string, lost map[*Entry][]*Files) {
 		if a.own.Count == 0 {
 			continue
 		}
-		a.entry.Unknown |= Unproven // No remote has its settings, hooks and reflogs.
+		here, _ := r.tally.Git.Find(r.tally.Host.Dir)
+		a.entry.Unknown |= Unproven | when(here.CommonDir == r.CommonDir, Uncounted) // No remote has its settings, hooks and reflogs.
 		// The files of a git folder mean nothing to a person, so its commits, stashes and staged versions are counted instead.
 		if !losesAllObjects {
 			lost[a.entry] = append(lost[a.entry], &a.own)

@@ -36,6 +36,8 @@ const (
 type Tally struct {
 	Line
 	rebuildable *rebuildable
+	// workDir is the real working folder if that lies below a temporary one, and otherwise "".
+	workDir string
 	// confines is a real path that holds every file, or "".
 	confines string
 
@@ -56,6 +58,9 @@ func newTally(ctx context.Context, line Line) *Tally {
 	t := &Tally{
 		Line: line, ctx: ctx, rebuildable: newRebuildable(line.Rebuildable),
 		repositories: map[git.Location]*repository{}, accounts: map[accountKey]*account{},
+	}
+	if line.Host.InTempDir(line.Host.Dir) {
+		t.workDir = line.Paths.Follow(line.Host.Dir).Path
 	}
 	deadline, _ := ctx.Deadline()
 	t.asking, t.stopAsking = context.WithTimeout(ctx, time.Duration(gitShare*float64(time.Until(deadline))))
@@ -106,12 +111,13 @@ func (t *Tally) list(kept *Kept, list *[]string, file string) {
 }
 
 // isScratch reports whether the files in a folder are scratch. In a repository they are so
-// only if the settings list a place inside it.
+// only if the settings list a place inside it. One who works in a temporary folder does not mean it as scratch.
 func (t *Tally) isScratch(dir string, repo *repository) bool {
 	isListed := func(place string) bool {
 		return paths.Within(dir, place) && (repo == nil || repo.Root != "" && place != repo.Root && paths.Within(place, repo.Root))
 	}
-	return repo == nil && t.Host.InTempDir(dir+"any") || slices.ContainsFunc(t.Scratch, isListed)
+	isProject := t.workDir != "" && paths.Within(dir, t.workDir)
+	return repo == nil && !isProject && t.Host.InTempDir(dir+"any") || slices.ContainsFunc(t.Scratch, isListed)
 }
 
 // sparesGit reports whether a file is one of the few that a quick measurement does not ask git about.

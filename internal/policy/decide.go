@@ -22,7 +22,7 @@ func (s Settings) Decide(selection Selection, context Context, caller Caller) Ve
 		return Verdict{Action: Deny, Challenge: mode.Challenge, DenialReason: "An agent may not change its own guard"}
 	case anyDenied(findings):
 		verdict.Action = Deny
-	case mode.AllowRecoverable && s.recoverable(findings):
+	case mode.Relief == RecoverableToo && s.recoverable(findings):
 		verdict.Action, verdict.SkipReason = Skip, "everything is recoverable"
 	default:
 		verdict.Action, verdict.OffersSkip = Ask, s.recoverable(findings)
@@ -30,7 +30,7 @@ func (s Settings) Decide(selection Selection, context Context, caller Caller) Ve
 	}
 
 	if s.For(Agent).MinSeverity != mode.MinSeverity {
-		findings = s.agentFindings(selection)
+		findings = s.Reselect(selection, Agent).Findings
 	}
 	verdict.DenialReason = s.agentRefusal(findings)
 	verdict.AgentAllowed = verdict.DenialReason == ""
@@ -55,32 +55,34 @@ func (s Settings) agentRefusal(findings []Finding) string {
 		return "The mistake at " + fault.Place + " may hide a ban on this command"
 	case unread >= 0:
 		return "Agents are refused until the mistake at " + s.Faults[unread].Place + " is corrected"
-	case len(findings) == 0, highest < s.Agent.AutoDenySeverity, s.Agent.AllowRecoverable && s.recoverable(findings):
+	case len(findings) == 0, highest < s.Agent.AutoDenySeverity, s.Agent.Relief == RecoverableToo && s.recoverable(findings):
 		return ""
 	}
 	return fmt.Sprintf("Severity %s meets or exceeds agent auto-deny threshold %s",
 		highest.Upper(), s.Agent.AutoDenySeverity.Upper())
 }
 
-// agentFindings selects again at the agent's threshold. A measurement carries
+// Reselect selects again at another caller's threshold. A measurement carries
 // over when it covers the same matches.
-func (s Settings) agentFindings(selection Selection) []Finding {
+func (s Settings) Reselect(selection Selection, caller Caller) Selection {
 	var matches []rule.Match
 	for _, finding := range slices.Concat(selection.Findings, selection.Minor) {
-		matches = append(matches, finding.Matches...)
+		if !finding.Protected {
+			matches = append(matches, finding.Matches...)
+		}
 	}
 	for _, dismissal := range selection.Dismissed {
 		matches = append(matches, dismissal.Match)
 	}
-	findings := s.Select(matches, Agent).Findings
-	for i, finding := range findings {
+	again := s.Select(matches, caller)
+	for i, finding := range again.Findings {
 		for _, measured := range selection.Findings {
 			if measured.Rule == finding.Rule && len(measured.Matches) == len(finding.Matches) {
-				findings[i].Recoverable = measured.Recoverable
+				again.Findings[i] = measured
 			}
 		}
 	}
-	return findings
+	return again
 }
 
 // recoverable reports whether allow_recoverable may pass the line. Being a

@@ -105,7 +105,7 @@ func TestVerdict(t *testing.T) {
 		nothingLost  = "everything is recoverable"
 	)
 	type verdict = policy.Verdict
-	trusting := func(s *policy.Settings) { s.AllowRecoverable, s.Agent.AllowRecoverable = true, true }
+	trusting := func(s *policy.Settings) { s.Relief, s.Agent.Relief = policy.RecoverableToo, policy.RecoverableToo }
 	tests := []struct {
 		name   string
 		change func(*policy.Settings)
@@ -139,17 +139,17 @@ func TestVerdict(t *testing.T) {
 		},
 		{name: "recoverable", rules: []*rule.Rule{recoverable}, want: verdict{Action: policy.Ask, OffersSkip: true, DenialReason: overCritical}},
 		{
-			name: "allow_recoverable is not inherited", rules: []*rule.Rule{recoverable}, change: func(s *policy.Settings) { s.AllowRecoverable = true },
+			name: "allow_recoverable is not inherited", rules: []*rule.Rule{recoverable}, change: func(s *policy.Settings) { s.Relief = policy.RecoverableToo },
 			want: verdict{Action: policy.Skip, SkipReason: nothingLost, DenialReason: overCritical},
 		},
 		{
 			name: "agent.allow_recoverable", rules: []*rule.Rule{recoverable}, caller: policy.Agent,
-			change: func(s *policy.Settings) { s.Agent.AllowRecoverable = true },
+			change: func(s *policy.Settings) { s.Agent.Relief = policy.RecoverableToo },
 			want:   verdict{Action: policy.Skip, SkipReason: nothingLost, AgentAllowed: true},
 		},
 		{
 			name: "a measurement carries over to the agent's threshold", rules: []*rule.Rule{recoverable, medium},
-			change: func(s *policy.Settings) { s.Agent.AllowRecoverable, s.Agent.MinSeverity = true, new(rule.High) },
+			change: func(s *policy.Settings) { s.Agent.Relief, s.Agent.MinSeverity = policy.RecoverableToo, new(rule.High) },
 			want:   verdict{Action: policy.Ask, AgentAllowed: true},
 		},
 		{name: "one match with a loss", rules: []*rule.Rule{recoverable, lossy}, change: trusting, want: verdict{Action: policy.Ask, DenialReason: overCritical}},

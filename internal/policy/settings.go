@@ -26,6 +26,8 @@ type Settings struct {
 	BlastRadius  bool
 	// RebuildableFolders adds to the folders whose ignored files count as recoverable.
 	RebuildableFolders []string
+	// ScratchPaths adds to the temporary folders. Each is absolute, starts with "~", or lies in the project.
+	ScratchPaths []string
 
 	Undo    UndoSettings
 	Context ContextSettings
@@ -41,10 +43,25 @@ type Settings struct {
 type Mode struct {
 	Challenge Challenge
 	// MinSeverity is zero when every match counts.
-	MinSeverity      rule.Severity
-	SeverityFloors   SeverityFloors
-	AllowRecoverable bool
+	MinSeverity    rule.Severity
+	SeverityFloors SeverityFloors
+	Relief         Relief
 }
+
+// Relief is the setting allow_recoverable.
+type Relief int
+
+// Its values.
+const (
+	// ByLoss, when it is unset, lets the hooks go by what is lost. Checks go by rule.
+	ByLoss Relief = iota
+	// RecoverableToo, for true, also passes whatever is proven to lose nothing, in checks too.
+	RecoverableToo
+	// NoRelief, for false, keeps a stop on every match.
+	NoRelief
+)
+
+func (r Relief) String() string { return [...]string{"(unset)", "true", "false"}[r] }
 
 // UndoSettings says whether the hooks save what a line destroys, and within which limits.
 type UndoSettings struct {
@@ -77,8 +94,8 @@ type Floor struct {
 type AgentSettings struct {
 	AutoDenySeverity     rule.Severity
 	RequireHumanApproval bool
-	// AllowRecoverable is never inherited: trusting oneself is not trusting an agent.
-	AllowRecoverable bool
+	// Relief is never inherited: trusting oneself is not trusting an agent.
+	Relief Relief
 
 	Challenge      Challenge
 	MinSeverity    *rule.Severity
@@ -151,7 +168,7 @@ func (s Settings) For(caller Caller) Mode {
 	if caller == Person {
 		return mode
 	}
-	mode.AllowRecoverable = s.Agent.AllowRecoverable
+	mode.Relief = s.Agent.Relief
 	if s.Agent.Challenge != 0 {
 		mode.Challenge = s.Agent.Challenge
 	}
@@ -164,8 +181,10 @@ func (s Settings) For(caller Caller) Mode {
 	return mode
 }
 
-// AllowsRecoverable reports whether a measurement can change anyone's verdict.
-func (s Settings) AllowsRecoverable() bool { return s.AllowRecoverable || s.Agent.AllowRecoverable }
+// AllowsRecoverable reports whether a measurement can change the verdict of a check.
+func (s Settings) AllowsRecoverable() bool {
+	return s.Relief == RecoverableToo || s.Agent.Relief == RecoverableToo
+}
 
 // Active reports whether the group and ignore lists let a rule be reported.
 func (s Settings) Active(r *rule.Rule) bool { return s.Denies(r.ID) || s.dismissal(r) == "" }

@@ -1,5 +1,5 @@
 // Package policy turns matches, measurements, settings and context into a
-// verdict. [Settings.Decide] is the only place where that is done.
+// verdict. [Settings.Decide] answers "is it risky?" by rule, and [Settings.Admit] answers a hook by what is lost.
 package policy
 
 import (
@@ -93,7 +93,8 @@ type Verdict struct {
 	// OffersSkip is set when allow_recoverable would have let the line through.
 	OffersSkip bool
 
-	// UnsavedBecause says why undo cannot save the work that the line destroys.
+	// Saves is set when a hook will save the work that the line destroys. UnsavedBecause says why it cannot.
+	Saves          bool
 	UnsavedBecause string
 
 	// AgentAllowed is the verdict for agents, and DenialReason explains a refusal.
@@ -103,9 +104,17 @@ type Verdict struct {
 	NeedsHuman bool
 }
 
+// Stops reports whether the line does not simply run for a caller.
+func (v Verdict) Stops(caller Caller) bool {
+	if caller == Agent {
+		return !v.AgentAllowed
+	}
+	return v.Action.Stops()
+}
+
 // Unsaved returns the verdict for a line that destroys work which cannot be saved.
 func (v Verdict) Unsaved(cause error) Verdict {
-	if v.UnsavedBecause = cause.Error(); v.Action != Deny {
+	if v.Saves, v.UnsavedBecause = false, cause.Error(); v.Action != Deny {
 		v.Action, v.SkipReason, v.OffersSkip = Ask, "", false
 	}
 	if v.AgentAllowed {

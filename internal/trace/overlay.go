@@ -43,6 +43,8 @@ type overlay struct {
 	// These hold real paths: those that got new content, were removed, or were moved or
 	// copied from, and the working trees in which git removed or brought back files.
 	written, removed, sources, checkedOut pathLog
+	// unstashed holds the working trees that get the only copy of a stash's edits.
+	unstashed pathLog
 
 	scratch
 }
@@ -57,7 +59,7 @@ type move struct {
 func newOverlay(view disk.View) *overlay {
 	return &overlay{
 		view: view, texts: map[string][]shell.Word{}, vacated: map[string]*shell.Branch{}, arrivals: map[string]effect.File{},
-		written: pathLog{}, removed: pathLog{}, sources: pathLog{}, checkedOut: pathLog{},
+		written: pathLog{}, removed: pathLog{}, sources: pathLog{}, checkedOut: pathLog{}, unstashed: pathLog{},
 		scratch: scratch{made: map[string]place{}, created: map[string]bool{}, filled: pathLog{}, linked: pathLog{}, used: pathLog{}},
 	}
 }
@@ -101,6 +103,9 @@ func (o *overlay) add(step *effect.Step) {
 	if g := step.Git; g != nil {
 		if g.Changes&effect.GitFiles != 0 || g.Verb == effect.GitClean {
 			o.checkedOut.add(cmp.Or(g.At.Root, "/"), step)
+		}
+		if g.Verb == "stash pop" || g.Verb == "stash branch" {
+			o.unstashed.add(cmp.Or(g.At.Root, "/"), step)
 		}
 		takesIn := slices.Contains([]effect.GitVerb{"merge", "rebase", "pull", effect.GitReset}, g.Verb)
 		o.fetched = g.Verb == "fetch" || g.Verb == "remote update" || o.fetched && !takesIn
@@ -168,6 +173,7 @@ func (o *overlay) applyTo(step *effect.Step) {
 	if g := step.Git; g != nil {
 		more = more || o.written.overlaps(cmp.Or(g.At.Root, g.At.GitDir), step) || o.written.overlaps(g.At.CommonDir, step)
 		less = o.sources.overlaps(g.At.Root, step)
+		step.MayGainWork = more && (o.mayBeFilled(g.At.Root) || o.written.overlaps(g.At.CommonDir, step))
 	}
 	for i := range step.Files {
 		file := &step.Files[i]
@@ -178,11 +184,20 @@ func (o *overlay) applyTo(step *effect.Step) {
 			moreHere, lessHere := o.changes(step, file)
 			more, less = more || moreHere, less || lessHere
 		}
+		if more && (o.mayBeFilled(file.Real) || file.Target.Many() && o.mayBeFilled("/")) {
+			step.MayGainWork = true
+		}
 	}
 	if len(o.removed) > 0 && step.Command.Dir != "" { // The step may fail in a folder that has gone.
 		less = less || o.removed.covers(o.view.Paths.Follow(step.Command.Dir).Path, step)
 	}
 	step.MayLoseMore, step.MayLoseLess = more, more || less
+}
+
+// mayBeFilled reports whether the line may bring existing work to a real path, which is "" if unknown.
+func (o *overlay) mayBeFilled(file string) bool {
+	file = cmp.Or(file, "/")
+	return o.filledAnywhere || o.filled.overlaps(file, nil) || o.linked.overlaps(file, nil) || o.unstashed.overlaps(file, nil)
 }
 
 // changes reports whether other steps may make one operation destroy more, or less, than it would now.
@@ -200,13 +215,14 @@ func (o *overlay) changes(step *effect.Step, file *effect.File) (more, less bool
 		at = o.view.Paths.Follow(file.Path)
 	}
 	for _, detour := range at.Detours() {
-		more, less = more || o.written.covers(detour, step) || gone(detour), true
+		step.MayGainWork, less = step.MayGainWork || o.written.covers(detour, step) || gone(detour), true
 	}
 	if o.written.overlaps(file.Real, step) {
 		more, file.MovedIn = true, o.movedTo(file.Real, file.Reach.Tree && file.Transfer == 0, step)
 	}
 	// Git may bring back a link that leads somewhere else.
-	more = more || (at.Err != nil || file.Reach.Named.Follows() && absent(file.Real)) && o.checkedOut.covers(file.Real, step)
+	step.MayGainWork = step.MayGainWork || (at.Err != nil || file.Reach.Named.Follows() && absent(file.Real)) && o.checkedOut.covers(file.Real, step)
+	more = more || step.MayGainWork
 	less = less || o.sources.overlaps(file.Real, step)
 	if file.Transfer != 0 {
 		source := o.view.Paths.Follow(file.Source).Path

@@ -24,8 +24,9 @@ type Call struct {
 type pending struct {
 	Version int `json:"version"`
 	// Entry is the folder of what was saved before it, and Watched holds the roots of its checkpoints.
-	Entry   Path   `json:"entry,omitempty"`
-	Watched []Path `json:"watched,omitempty"`
+	Entry   Path        `json:"entry,omitempty"`
+	Watched []Path      `json:"watched,omitempty"`
+	Author  *authorship `json:"author,omitempty"`
 }
 
 func (s *Store) callFile(key string) string {
@@ -50,13 +51,19 @@ func (d *Draft) Begin(ctx context.Context, call Call, progress *atomic.Int64) (R
 	if err != nil && d.Obstacle == nil && !d.OnlyEdits {
 		return receipt, err // The line does not run, unless a person insists.
 	}
+	if d.mayWrite && call.Session != "" {
+		left.Author = d.beginTurn(call.Session)
+	}
 	for _, at := range d.watched {
 		// No loss is known there, so a checkpoint that fails is no reason to stop the line.
-		if s.watch(ctx, Path(at.Root), openCall{call, s.Host.Now(), left.Entry}) == nil {
+		if s.watch(ctx, Path(at.Root), openCall{Call: call, Time: s.Host.Now(), Entry: left.Entry}, left.Author) == nil {
 			left.Watched = append(left.Watched, Path(at.Root))
 		}
 	}
-	if call.Key != "" && (left.Entry != "" || len(left.Watched) > 0) {
+	if left.Author != nil {
+		left.Author.From = s.Host.Now().Add(-clockLag).UnixNano()
+	}
+	if call.Key != "" && (left.Entry != "" || len(left.Watched) > 0 || left.Author != nil) && s.create() == nil {
 		receipt.IsPending = left.write(s.callFile(call.Key)) == nil // Without it, undo goes by its forecasts.
 	}
 	return receipt, err
@@ -68,6 +75,15 @@ func (s *Store) End(ctx context.Context, key string) (receipt Receipt, err error
 	left, err := readRecord[pending](s.callFile(key))
 	if errors.Is(err, fs.ErrNotExist) {
 		return Receipt{}, nil
+	}
+	if author := left.Author; author != nil {
+		author.To = s.Host.Now().UnixNano()
+		if author.Own == nil {
+			author.Own = map[Path]bool{}
+		}
+		if author.Unstashes {
+			author.conversation = s.Conversation(author.Session)
+		}
 	}
 	if err = errors.Join(err, os.Remove(s.callFile(key))); err == nil && left.Entry != "" {
 		err = s.whileLocked(ctx, func() error {
@@ -81,12 +97,15 @@ func (s *Store) End(ctx context.Context, key string) (receipt Receipt, err error
 	}
 	for _, root := range left.Watched {
 		err = cmp.Or(err, s.withCheckpoint(ctx, s.checkpointFolder(root), func(c *checkpoint) (err error) {
-			found, err := c.end(ctx, key)
+			found, err := c.end(ctx, key, left.Author)
 			if receipt.ID == "" {
 				receipt = found
 			}
 			return err
 		}))
+	}
+	if left.Author != nil && err == nil {
+		err = s.addTurn(left.Author.Session, left.Author.turn)
 	}
 	return receipt, err
 }

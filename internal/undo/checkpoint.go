@@ -48,10 +48,15 @@ type openCall struct {
 	Time time.Time `json:"time"`
 	// Entry is the folder of the entry that the call has so far, if it has one.
 	Entry Path `json:"entry,omitempty"`
+	// Own holds the checkpoint's files that were its conversation's own work as it began.
+	Own []Path `json:"own,omitempty"`
 }
 
-// Watch adds a checkpoint of each repository in which the line runs something whose effects are not known.
+// Watch adds a checkpoint of each repository in which the line runs something whose effects are not known,
+// and has the call recorded as part of an agent's conversation.
 func (d *Draft) Watch(plan effect.Plan, ledger loss.Ledger) {
+	d.written = map[Path][]Path{}
+	d.noteTargets(plan)
 	unsure := map[*effect.Step]bool{}
 	for _, e := range ledger.Entries {
 		unsure[e.Step] = unsure[e.Step] || e.Unknown.Has(loss.Unmeasured|loss.Partial|loss.Outdated|loss.Guessed|loss.MayBeMore)
@@ -116,7 +121,7 @@ func (s *Store) eachCheckpoint(ctx context.Context, change func(*checkpoint) err
 }
 
 // watch brings a checkpoint up to date as a call begins.
-func (s *Store) watch(ctx context.Context, root Path, call openCall) error {
+func (s *Store) watch(ctx context.Context, root Path, call openCall, author *authorship) error {
 	folder := s.checkpointFolder(root)
 	if err := errors.Join(s.create(), os.MkdirAll(folder, privateFolder)); err != nil {
 		return err
@@ -131,18 +136,21 @@ func (s *Store) watch(ctx context.Context, root Path, call openCall) error {
 		if now.err != nil {
 			return now.err
 		}
+		err := c.update(ctx, now)
+		call.Own = author.ownFiles(c)
 		c.Calls = append(c.Calls, call)
-		return c.update(ctx, now)
+		return err
 	})
 }
 
 // end makes an entry of what has changed during a call.
-func (c *checkpoint) end(ctx context.Context, key string) (Receipt, error) {
+func (c *checkpoint) end(ctx context.Context, key string, author *authorship) (Receipt, error) {
 	at := slices.IndexFunc(c.Calls, func(open openCall) bool { return open.Key == key })
 	if at < 0 {
 		return Receipt{}, nil
 	}
 	now := c.look(ctx)
+	author.noteChanges(c, c.Calls[at], now)
 	receipt, err := c.blame(ctx, now, at, false)
 	if err != nil { // The call stays open, or the next one would drop the only copies.
 		return Receipt{}, err

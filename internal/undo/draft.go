@@ -19,6 +19,8 @@ import (
 	"shellfirm/internal/sys/paths"
 )
 
+var errTooMany = errors.New("it is more files than one save may take")
+
 // Draft is what to save for one line. Making one only reads.
 type Draft struct {
 	// Obstacle says why work that the line destroys cannot all be saved. It is nil if it seems that it can.
@@ -32,6 +34,9 @@ type Draft struct {
 	// watched holds the repositories that get a checkpoint.
 	watched  []git.Location
 	shredded shredded
+	// For an agent, written holds the files that the line writes, each with those whose content ends up there.
+	written             map[Path][]Path
+	mayWrite, unstashes bool
 	// lost is the part of the ledger that is worth a notice.
 	lost loss.Losses
 }
@@ -40,8 +45,6 @@ type Draft struct {
 type candidate struct {
 	File
 	isWork bool
-	// isNearby marks scratch in the folder where the user works, which is worth a notice all the same.
-	isNearby bool
 }
 
 // Applies reports whether a plan may change anything that undo can bring back. It costs nothing.
@@ -78,9 +81,20 @@ func (s *Store) Draft(plan effect.Plan, ledger loss.Ledger) *Draft {
 	return d
 }
 
+// Forecast says what would stand in the way of saving the work that a ledger loses, unless all of it is mere edits.
+func (s *Store) Forecast(plan effect.Plan, ledger loss.Ledger) error {
+	if slices.ContainsFunc(ledger.Entries, func(e *loss.Entry) bool { return e.Lost.Files.Work > 0 && e.Lost.Files.Count > len(e.Lost.Files.Items) }) {
+		return errTooMany // Listing them would take as long as counting them did.
+	}
+	if d := s.Draft(plan, ledger); !d.OnlyEdits {
+		return d.Obstacle
+	}
+	return nil
+}
+
 // IsEmpty reports whether there is nothing to do before the line runs.
 func (d *Draft) IsEmpty() bool {
-	return len(d.files)+len(d.repos)+len(d.watched)+len(d.shredded) == 0 && d.Obstacle == nil
+	return len(d.files)+len(d.repos)+len(d.watched)+len(d.shredded) == 0 && d.Obstacle == nil && !d.mayWrite
 }
 
 // lastChange returns the last step that may change a file. What a line leaves can be foreseen only for that one.
@@ -105,8 +119,7 @@ func (d *Draft) addEntry(e *loss.Entry, foreseeable bool) {
 	}
 	isSure := !e.Unknown.Has(loss.Outdated)
 	for _, item := range e.Lost.Files.Items {
-		c := add(item.Path(), whole, isSure && item.IsWork())
-		c.isNearby = item.IsScratch() && d.store.Host.InTempDir(d.store.Host.Dir) && c.Path.within(d.store.locate("."))
+		add(item.Path(), whole, isSure && item.IsWork())
 	}
 	losesHistory := len(e.Lost.Commits)+len(e.Lost.Stashes) > 0
 	for _, file := range e.Kept.GitFiles {
@@ -125,11 +138,11 @@ func (d *Draft) addEntry(e *loss.Entry, foreseeable bool) {
 	for _, file := range e.Kept.Permissions {
 		add(file, permissions, false)
 	}
-	if losesWork := isSure && (e.Lost.Files.Work > 0 || losesHistory); losesWork {
+	if isSure && (e.Lost.Files.Work > 0 || losesHistory) {
 		d.OnlyEdits = d.OnlyEdits && e.Act == effect.Edit
 		d.lost.Commits, d.lost.Stashes = append(d.lost.Commits, e.Lost.Commits...), append(d.lost.Stashes, e.Lost.Stashes...)
 		if e.Lost.Files.Count > len(e.Lost.Files.Items) || losesHistory && e.Kept.Unlisted {
-			d.Obstacle = errors.New("it is more files than one save may take")
+			d.Obstacle = errTooMany
 		}
 	}
 }

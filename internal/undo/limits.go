@@ -31,7 +31,7 @@ const (
 	growthPrefix = "growth-"
 	// slackShare is the part of the total that is left for growth between two such times.
 	slackShare = 50
-	// abandoned is the age at which an unfinished save, or a call that never ended, is deleted.
+	// abandoned is the age at which an unfinished save, a call that never ended or an idle conversation is deleted.
 	abandoned = 24 * time.Hour
 )
 
@@ -156,7 +156,7 @@ func (s *Store) tidy(incoming int64) bool {
 			excess -= o.bytes
 		}
 	}
-	for _, folder := range []string{unfinishedFolder, callsFolder, "/"} {
+	for _, folder := range []string{unfinishedFolder, callsFolder, conversationsFolder, "/"} {
 		for _, name := range s.names(folder) {
 			info, err := os.Lstat(s.dir + folder + name)
 			if err == nil && s.Host.Now().Sub(info.ModTime()) > abandoned && (folder != "/" || strings.HasPrefix(name, growthPrefix)) {

@@ -122,9 +122,7 @@ func (d *Draft) write(w *writer, e *Entry) (receipt Receipt, failure error) {
 	}
 	receipt.Bytes, w.room = w.written.Load(), min(w.room, w.written.Load()+w.room/spareShare)
 	for _, c := range spare {
-		if e.addFile(w, c.File) == nil && c.isNearby && c.Size > 0 { // Otherwise nothing is lost with it.
-			receipt.Files, receipt.Bytes = append(receipt.Files, c.Path), receipt.Bytes+c.Size
-		}
+		_ = e.addFile(w, c.File) // Nothing is lost with it.
 	}
 	slices.Sort(receipt.Files)
 	return receipt, failure

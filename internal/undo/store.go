@@ -25,9 +25,10 @@ import (
 
 // The parts of the store. docs/undo.md describes them.
 const (
-	entriesFolder     = "/entries/"
-	checkpointsFolder = "/checkpoints/"
-	callsFolder       = "/calls/"
+	entriesFolder       = "/entries/"
+	checkpointsFolder   = "/checkpoints/"
+	callsFolder         = "/calls/"
+	conversationsFolder = "/conversations/"
 	// unfinishedFolder holds what is being written or deleted.
 	unfinishedFolder = "/unfinished/"
 

@@ -100,6 +100,9 @@ func Explain(a guard.Assessment) string {
 		}
 		add("Alternative: ", alternative.Command)
 	}
+	if hooks := reported.Hooks; hooks != nil {
+		add("If you run it here and now: ", hooks.Agent.String()+".")
+	}
 	for _, note := range a.Notes {
 		add("Note: ", note)
 	}

@@ -48,7 +48,7 @@ func assess(ctx context.Context, h host.Host, call Call) (guard.Assessment, erro
 	}
 	a, err := guard.Guard{Host: h, Config: cfg, Installed: connect.Protected}.Check(ctx, guard.Request{
 		Line: call.Command, Dialect: call.dialect(h), Caller: policy.Agent,
-		Hook: call.isHook, Conversation: call.Session,
+		Hook: call.isHook, Preview: !call.isHook, Conversation: call.Session,
 	})
 	if info, failure := os.Stat(h.Dir); failure != nil || !info.IsDir() {
 		a.Notes = append(a.Notes, "There is no directory "+h.Dir+" here, so nothing in it could be measured.")

@@ -18,6 +18,7 @@ import (
 	"shellfirm/internal/front/report"
 	"shellfirm/internal/guard"
 	"shellfirm/internal/rule"
+	"shellfirm/internal/setup/connect"
 	"shellfirm/internal/sys/printable"
 )
 
@@ -122,7 +123,7 @@ func (a *app) check(ctx context.Context, o checkOptions) error {
 	var passed bool
 	request := guard.Request{Line: call.Command}
 	if o.test || o.json {
-		passed, err = a.assess(ctx, guard.Guard{Host: h, Config: cfg}, request, o.json)
+		passed, err = a.assess(ctx, guard.Guard{Host: h, Config: cfg, Installed: connect.Protected}, request, o.json)
 	} else {
 		passed, err = a.confront(ctx, cfg, request, new(shellCall))
 	}
@@ -141,7 +142,7 @@ func (a *app) assess(ctx context.Context, g guard.Guard, request guard.Request, 
 	}
 	ctx, dialog := challenge.Open(ctx, a.host, a.stderr)
 	defer dialog.Close()
-	request.Measuring = dialog.Measuring
+	request.Measuring, request.Preview = dialog.Measuring, true
 	assessment, err := g.Check(ctx, request)
 	if err != nil {
 		return false, err
@@ -218,7 +219,7 @@ Nothing is run, asked or recorded, and the exit code is 0 whatever the verdict.`
 			if err != nil {
 				return err
 			}
-			assessment, err := guard.Guard{Host: a.host, Config: cfg}.Check(cmd.Context(), guard.Request{Line: args[0]})
+			assessment, err := guard.Guard{Host: a.host, Config: cfg, Installed: connect.Protected}.Check(cmd.Context(), guard.Request{Line: args[0], Preview: true})
 			if err != nil {
 				return err
 			}

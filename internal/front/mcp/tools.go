@@ -128,7 +128,7 @@ func (s Server) getPolicy(_ context.Context, _ *sdk.CallToolRequest, in placeInp
 		Challenge:    mode.Challenge.String(),
 		ActiveGroups: []string{},
 		AuditEnabled: settings.AuditEnabled,
-		Agent:        agentPolicy{settings.Agent.AutoDenySeverity.String(), settings.Agent.RequireHumanApproval, mode.AllowRecoverable},
+		Agent:        agentPolicy{settings.Agent.AutoDenySeverity.String(), settings.Agent.RequireHumanApproval, mode.Relief == policy.RecoverableToo},
 		SessionID:    s.session,
 		Denied:       append(append([]string{}, settings.Denied...), settings.Team.Denied...),
 		TeamPolicies: []string{},

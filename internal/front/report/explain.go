@@ -9,7 +9,6 @@ import (
 	"shellfirm/internal/effect"
 	"shellfirm/internal/guard"
 	"shellfirm/internal/lang/shell"
-	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/sys/printable"
 )
@@ -39,7 +38,7 @@ func Explain(a guard.Assessment) string {
 		text.WriteString("The line runs no command.\n")
 	}
 	text.WriteString("\n")
-	for _, line := range slices.Concat(findings(a), prefixed("Note: ", a.Notes), verdict(a.Verdict)) {
+	for _, line := range slices.Concat(findings(a), prefixed("Note: ", a.Notes), hookLines(a)) {
 		text.WriteString(printable.Line(line) + "\n")
 	}
 	return text.String()
@@ -133,27 +132,6 @@ func findings(a guard.Assessment) []string {
 	}
 	lossLine, _ := report.LossLine()
 	return append(lines, prefixed("", []string{lossLine})...)
-}
-
-func verdict(v policy.Verdict) []string {
-	person := "the line runs"
-	switch v.Action {
-	case policy.Skip:
-		person += " (" + v.SkipReason + ")"
-	case policy.Ask:
-		person = "the " + v.Challenge.String() + " challenge"
-		if len(v.RaisedBy) > 0 {
-			person += ", raised by " + strings.Join(v.RaisedBy, ", ")
-		}
-	case policy.Deny:
-		person = "refused, by a deny list"
-	default:
-	}
-	agent := "the line runs"
-	if !v.AgentAllowed {
-		agent = "refused (" + v.DenialReason + ")"
-	}
-	return []string{"For a person: " + person, "For an agent: " + agent}
 }
 
 // prefixed leaves out the empty lines.

@@ -170,7 +170,7 @@ func (m *Measurement) setLoss(dir string, ledger loss.Ledger, recoverable bool) 
 	case len(phrases) > 0:
 		sentences = []string{"Cannot be recovered: " + strings.Join(phrases, ", ")}
 	}
-	if verb := pushVerb(ledger); verb != "" && (len(lost.Overwritten) > 0 || len(sentences) == 0 && !partial && !reasons.Has(loss.MayBeMore)) {
+	if verb := pushVerb(ledger); verb != "" && (len(lost.Overwritten) > 0 || len(sentences) == 0 && !partial && !reasons.Has(loss.MayBeMore|loss.MayBeNew)) {
 		sentences = append(sentences, verb+" "+printable.Count(len(lost.Overwritten), "commit")+" on the remote, as of the last fetch")
 		sample = append(sample, slices.DeleteFunc(commitNames(lost.Overwritten), func(name string) bool { return slices.Contains(sample, name) })...)
 	}
@@ -178,7 +178,7 @@ func (m *Measurement) setLoss(dir string, ledger loss.Ledger, recoverable bool) 
 	if sample = append(sample, m.Impact.Sample...); len(sample) > 0 {
 		m.Impact.Sample = sample[:min(len(sample), loss.SampleSize)]
 	}
-	if count := lost.Count(); count > 0 && (!partial || m.Impact.AtLeast) || !partial && !reasons.Has(loss.MayBeMore|loss.Guessed) {
+	if count := lost.Count(); count > 0 && (!partial || m.Impact.AtLeast) || !partial && !reasons.Has(loss.MayBeMore|loss.MayBeNew|loss.Guessed) {
 		m.Impact.Unrecoverable = &count
 	}
 }

@@ -26,6 +26,7 @@ type Report struct {
 	RequiresHumanApproval bool          `json:"requires_human_approval"`
 	DenialReason          string        `json:"denial_reason,omitempty"`
 	Measurement
+	Hooks *Hooks   `json:"hooks,omitempty" jsonschema:"What would happen if the command were run here and now. This goes by what is lost, while allowed goes by rule. It is absent when no rule matches and nothing is lost."`
 	Notes []string `json:"notes,omitempty"`
 }
 
@@ -75,7 +76,12 @@ func Of(a guard.Assessment) Report {
 				Alternative{r.Alternative, orNull(r.AlternativeInfo), alternativeSource})
 		}
 	}
-	report.Measurement = ofLine(a, report.MatchedRules)
+	if hooks := hooksOf(a); hooks != nil && *hooks != (Hooks{silent, silent}) {
+		report.Hooks = hooks
+	}
+	if len(a.Findings) > 0 {
+		report.Measurement = ofLine(a, report.MatchedRules)
+	}
 	return report
 }
 

@@ -105,7 +105,10 @@ func (o *operation) measure(ctx context.Context, touched *seen) {
 	if e.Touched.AtLeast {
 		e.Unknown |= loss.Partial
 	}
-	if len(o.refused) > 0 || !e.Act.SetsPermissions() && (!e.Act.Writes() || e.Act == effect.Truncate) && o.mayBeForeign() {
+	if len(o.refused) > 0 {
+		e.Unknown |= loss.Uncounted
+	}
+	if !e.Act.SetsPermissions() && (!e.Act.Writes() || e.Act == effect.Truncate) && o.mayBeForeign() {
 		e.Unknown |= loss.Unproven
 	}
 }

@@ -90,6 +90,9 @@ func (o *operation) add(file effect.File) {
 	if file.Reach.Maybe {
 		o.entry.Unknown |= loss.MayBeLess
 	}
+	if file.Collides {
+		o.entry.Unknown |= loss.Uncounted
+	}
 	if file.Reach.Filtered {
 		o.entry.Unknown |= loss.Outdated
 	}

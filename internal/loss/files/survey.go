@@ -111,7 +111,7 @@ func (s *survey) count(entry *walk.Entry, r *reach, dir *loss.Dir) {
 	case r.InPlace && stat.Type&fs.ModeDevice != 0:
 		s.doubt(loss.Unmeasured)
 	case r.InPlace && stat.Links > 1: // The write reaches the file's other names too.
-		s.doubt(loss.Unproven)
+		s.doubt(loss.Uncounted)
 	}
 	s.files.Add(1)
 	if stat.Links <= 1 || s.firstName(stat.ID) {

@@ -63,10 +63,13 @@ func (c call) countFiles(ctx context.Context) {
 
 	dirs := dirCache{c.Root + "/": c.tally.In(entry, c.Root), "/": c.tally.In(entry, "/")}
 	for _, path := range slices.Sorted(maps.Keys(f.touched)) { // Neighbours are cheaper to look up together.
-		if !isBelow(path, c.counted) && c.firstCount(path) {
+		stashed := c.isStashed(path)
+		if !stashed && !isBelow(path, c.counted) && c.firstCount(path) {
 			entry.Touched.N++
 		}
 		switch dir, name := filepath.Split(path); {
+		case stashed: // Undo keeps it all the same, in case the stash fails.
+			dirs.at(dir).Fill(name)
 		case ctx.Err() != nil:
 			entry.Unknown |= loss.Partial
 		case f.touched[path] || isBelow(path, f.removedFolders):
@@ -76,8 +79,9 @@ func (c call) countFiles(ctx context.Context) {
 		}
 	}
 	for path, staged := range f.unstaged {
-		dir, name := filepath.Split(path)
-		dirs.at(dir).Unstage(name, staged, c.counted[path] || isBelow(path, f.removedFolders) && host.Exists(path))
+		if dir, name := filepath.Split(path); !c.isStashed(path) {
+			dirs.at(dir).Unstage(name, staged, c.counted[path] || isBelow(path, f.removedFolders) && host.Exists(path))
+		}
 	}
 	maps.Copy(c.counted, f.removedFolders)
 	entry.Git.Created = len(f.created)
@@ -126,7 +130,7 @@ func (v folderCounter) Visit(entry *walk.Entry) walk.Visitor {
 		v.dir = v.dir.Enter(entry.Name, true)
 		return v
 	}
-	if _, byName := v.files.touched[entry.Path()]; !byName {
+	if _, byName := v.files.touched[entry.Path()]; !byName && !v.isStashed(entry.Path()) {
 		v.count.Add(1)
 		v.dir.Destroy(entry.Name, nil)
 	}

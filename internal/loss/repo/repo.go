@@ -120,7 +120,7 @@ func measure(ctx context.Context, tally *loss.Tally) []*loss.Entry {
 				entries, followed = append(entries, entry), !entry.Unknown.Has(loss.Unmeasured|loss.Outdated|loss.Opaque)
 			}
 			switch {
-			case followed && !step.Opaque:
+			case followed && !step.Opaque, s.putsAside(step):
 			case g.At == git.Location{} || !staysAt(tally.Paths, step.Command, g.At):
 				s.stale |= g.Changes
 			default:
@@ -146,7 +146,7 @@ func (s *simulation) measureStep(ctx context.Context, step *effect.Step, v verb)
 	if err != nil {
 		return unmeasured(entry)
 	}
-	stale, moved := s.stale|c.stale, c.leftRevision && v.reads&effect.GitFiles != 0 && step.Git.Verb != effect.GitClean
+	stale, moved := s.stale|c.stale, (c.leftRevision || c.stashedBy != nil && len(step.Git.Args.Operands) > 0) && v.reads&effect.GitFiles != 0 && step.Git.Verb != effect.GitClean
 	if err = v.apply(c, ctx); errors.Is(err, git.ErrNoMatch) {
 		err = loss.NoMatch
 	}

@@ -37,3 +37,31 @@ func (c call) dropStashes(ctx context.Context) (err error) {
 	*c.stashes = slices.Delete(entries, from, to) // The next command counts from what is left.
 	return nil
 }
+
+// putsAside follows a plain "git stash", after which the working tree has no edits to lose. It reports whether the step is one.
+func (s *simulation) putsAside(step *effect.Step) bool {
+	g := step.Git
+	isPlain := (g.Verb == "stash save" || (g.Verb == "stash" || g.Verb == "stash push") && len(g.Args.Operands) == 0) &&
+		g.Args.Only("-u", "--include-untracked", "-m", "--message", "-q", "--quiet")
+	if _, stopped := g.At.StoppedAt(); !isPlain || stopped || g.At.Root == "" || step.Command.Unordered || !predictable(step) || !staysAt(s.tally.Paths, step.Command, g.At) {
+		return false
+	}
+	state := s.stateOf(g.At)
+	state.stale, state.stashedBy = state.stale|effect.GitStash, step
+	return true
+}
+
+// isStashed reports whether an earlier "git stash" is sure to have taken a file's changes, by its real path.
+func (c call) isStashed(file string) bool {
+	stash, step := c.stashedBy, c.entry.Step
+	name, inside := strings.CutPrefix(file, c.Root+"/")
+	if stash == nil || !inside || stash.Git.At != c.Location || !stash.Command.Branch.Contains(step.Command.Branch) || !step.Command.Branch.Follows(stash.Command.Branch) {
+		return false
+	}
+	index, _ := c.Index() // Without it the file counts as untracked.
+	if entry := index.Entry(name); entry != nil {
+		return !entry.AssumeUnchanged && !entry.SkipWorktree && !c.IsConverted(name)
+	}
+	ignored, err := c.Ignored(name)
+	return stash.Git.Args.Has("-u", "--include-untracked") && !ignored && err == nil
+}

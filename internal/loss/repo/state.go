@@ -28,6 +28,8 @@ type state struct {
 	movedRefs, leftRevision bool
 	// changedIndex and changedIgnores are set once other files may be tracked, or ignored.
 	changedIndex, changedIgnores bool
+	// stashedBy is the last "git stash" that took all the edits of a working tree.
+	stashedBy *effect.Step
 	// dropping holds the entries that took a ref away from a commit.
 	dropping []*loss.Entry
 }

@@ -119,7 +119,7 @@ func (r *report) addSettings(h host.Host, cfg config.Config) {
 	r.add("Minimum severity", cmp.Or(settings.MinSeverity.String(), "all"))
 	r.add("Agents refused from", settings.Agent.AutoDenySeverity.String())
 	r.add("Blast radius", choose(settings.BlastRadius, "measured", "off"))
-	r.add("Recoverable losses", choose(settings.AllowRecoverable, "pass", "challenged"))
+	r.add("Recoverable losses", [...]string{policy.ByLoss: "pass below Critical", policy.RecoverableToo: "pass", policy.NoRelief: "challenged"}[settings.Relief])
 	r.add("Audit log", choose(settings.AuditEnabled, audit.Open(h).Path, "off"))
 	r.add("Undo store", choose(settings.Undo.Enabled, "", "off; ")+fmt.Sprintf("%s of %s, in %s",
 		printable.Size(guard.Guard{Host: h, Config: cfg}.Store().Size()), printable.Size(settings.Undo.Limits.MaxTotal), cmp.Or(undo.Dir(h), "no HOME")))
