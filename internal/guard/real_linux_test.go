@@ -222,7 +222,7 @@ func TestLedgerAgainstRealCommands(t *testing.T) {
 		files, history := holdingsOf(t, box).lostSince(before)
 		restore()
 		undone := holdingsOf(t, box)
-		undone.onRemote = slices.Concat(undone.onRemote, undone.commits) // What a push overwrote comes back as a local branch.
+		undone.onRemote = slices.Concat(undone.onRemote, undone.commits)               // What a push overwrote comes back as a local branch.
 		if strings.Contains(line, "git add") || strings.Contains(line, "git commit") { // To stage a newer version discards nothing, so it saves nothing.
 			undone.committed = slices.AppendSeq(undone.committed, maps.Values(before.staged))
 		}

@@ -35,6 +35,8 @@ func (l Ledger) Stake() Stake {
 func (e *Entry) stake() Stake {
 	touches := e.Touched == nil || e.Touched.N > 0 || len(e.Lost.Refs) > 0
 	switch {
+	case e.Act == effect.Shred: // It also takes the copies in the undo store.
+		return Uncertain
 	case e.Subject != nil, e.Git != nil && e.Step.Git.Verb == effect.GitPush, e.Act.SetsPermissions() && (touches || e.Touched.Folders > 0):
 		return Uncertain
 	case e.Lost.HasWork():

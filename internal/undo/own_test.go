@@ -1,0 +1,72 @@
+package undo_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"shellfirm/internal/policy"
+)
+
+func TestAnAgentMayDestroyOnlyItsOwnWork(t *testing.T) {
+	const script = `printf '#!/bin/sh\n%s\n' 'mkdir -p out data ../far; echo 1 >out/a; echo 1 >data/x.db; echo 1 >../far/a' >../make; echo data >>.git/info/exclude
+printf '#!/bin/sh\n%s\n' 'sed -i s/e/E/ notes; echo more >>src/a' >../edit; chmod +x ../make ../edit`
+	// Each story is lines that the agent runs, or the person after "!". The last line is only checked.
+	for story, passes := range map[string]bool{
+		"mkdir r && echo x >r/a ;; rm -rf r":                                             true,
+		"mkdir r && echo x >r/a ;; ! echo y >r/b ;; rm -rf r":                            false,
+		"mkdir r && echo x >r/a ;; ! echo y >>r/a ;; rm -rf r":                           false,
+		"mkdir r; echo x >r/a ;; ! echo y >>r/a ;; echo z >>r/a ;; rm -rf r":             false,
+		"mkdir r ;; mv notes r ;; rm -rf r":                                              false,
+		"mkdir r ;; cp -p notes r ;; rm -rf r":                                           true,
+		"../make ;; rm -rf out data ../far":                                              true,
+		"../make ;; rm data/x.db":                                                        true,
+		"! ../make ;; rm -rf out":                                                        false,
+		"echo more >>src/a ;; git checkout src/a":                                        true,
+		"echo more >>src/a ;; sed -i s/more/most/ src/a ;; git checkout src/a":           true,
+		"echo more >>src/a ;; git reset --hard":                                          false,
+		"sed -i s/e/E/ b ;; git checkout b":                                              false,
+		"../edit ;; git checkout src/a":                                                  true,
+		"../edit ;; git clean -f":                                                        false,
+		"! echo mine >>src/a ;; ../edit ;; git checkout src/a":                           false,
+		"! echo mine >>src/a ;; git stash -q; git stash pop -q ;; git checkout src/a":    false,
+		"! echo mine >>src/a ;; git stash -q ;; git stash pop -q ;; git checkout src/a":  false,
+		"! echo mine >>src/a; git stash -q ;; git stash pop -q ;; git checkout src/a":    false,
+		"echo more >>src/a ;; git stash -q ;; git stash pop -q ;; git checkout src/a":    true,
+		"! echo mine >>src/a; git add src ;; echo more >>src/a ;; git checkout HEAD src": false,
+		"git init -q r; git -C r commit -q --allow-empty -m Try ;; rm -rf r":             true,
+		"git commit -qam Mixed ;; git reset --hard HEAD~1":                               false,
+	} {
+		t.Run(story, func(t *testing.T) {
+			p := newProject(t, repository+script)
+			p.caller = policy.Agent
+			lines := strings.Split(story, " ;; ")
+			for _, line := range lines[:len(lines)-1] {
+				time.Sleep(30 * time.Millisecond) // The times of files are coarse.
+				if own, isPerson := strings.CutPrefix(line, "! "); isPerson {
+					p.sh(own)
+				} else {
+					p.run(line)
+					p.end(line)
+				}
+			}
+			if v := p.check(lines[len(lines)-1]).Verdict; v.AgentAllowed != passes || passes && !v.Saves {
+				t.Errorf("got %+v", v)
+			}
+		})
+	}
+}
+
+func TestWorkIsNotOwnWithoutTheSameConversationAndAnEnd(t *testing.T) {
+	const line = "mkdir r && echo x >r/a"
+	p := newProject(t, repository)
+	p.caller = policy.Agent
+	p.run(line)
+	if p.check("rm -rf r").Verdict.AgentAllowed {
+		t.Error("a call that never ended made the folder the agent's own")
+	}
+	p.end(line)
+	if ledger := p.check("rm -rf r").Ledger; !p.store().Conversation("ours").Owns(ledger) || p.store().Conversation("theirs").Owns(ledger) {
+		t.Error("the folder does not belong to its conversation alone")
+	}
+}
