@@ -86,6 +86,8 @@ const (
 	Hook
 	Program
 	UndoStore
+	// Approval is a person's leave for one command that an agent was refused.
+	Approval
 )
 
 // Restore is a request to bring back, or to show, what the undo store holds.

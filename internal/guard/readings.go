@@ -23,6 +23,8 @@ func gravity(a Assessment) []int {
 	firmness := 0
 	switch {
 	case a.DenyListed():
+		firmness = 4
+	case !a.Verdict.Approvable:
 		firmness = 3
 	case a.Verdict.NeedsHuman:
 		firmness = 1

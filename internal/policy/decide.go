@@ -37,6 +37,7 @@ func (s Settings) Decide(selection Selection, context Context, caller Caller) Ve
 	_, governed := s.governing(findings)
 	// A person cannot pass a deny list at a prompt, so neither can their approval.
 	verdict.NeedsHuman = !verdict.AgentAllowed && s.Agent.RequireHumanApproval && !anyDenied(findings) && !governed
+	verdict.Approvable = !anyDenied(findings) && !governed && !slices.ContainsFunc(s.Faults, Fault.refusesAgents)
 	return verdict
 }
 
@@ -47,7 +48,7 @@ func (s Settings) agentRefusal(findings []Finding) string {
 		highest = max(highest, finding.Rule.Severity)
 	}
 	fault, governed := s.governing(findings)
-	unread := slices.IndexFunc(s.Faults, func(f Fault) bool { return f.AnyRule || f.AnyCommand })
+	unread := slices.IndexFunc(s.Faults, Fault.refusesAgents)
 	switch {
 	case anyDenied(findings):
 		return "Command matches a deny-listed pattern"

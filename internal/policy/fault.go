@@ -24,6 +24,9 @@ type Fault struct {
 	IDs []string
 }
 
+// refusesAgents reports whether the fault stops all that an agent runs.
+func (f Fault) refusesAgents() bool { return f.AnyRule || f.AnyCommand }
+
 func (f Fault) mayBan(r *rule.Rule) bool { return f.AnyRule || containsName(f.IDs, r.ID) }
 
 // mayBan reports whether a rule may be on a deny list that was not understood.

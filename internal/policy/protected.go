@@ -35,6 +35,7 @@ func assetRule(asset effect.Asset) *rule.Rule {
 		effect.AuditLog:  {"change_audit_log", "Changes shellfirm's audit log."},
 		effect.Hook:      {"change_hook", "Changes a file that holds shellfirm's hook or can turn it off."},
 		effect.UndoStore: {"change_undo_store", "Changes the undo store, or restores an entry that is not this conversation's own."},
+		effect.Approval:  {"change_approval", "Only a person may run shellfirm allow, in their own terminal."},
 		effect.Program:   {"change_program", "Removes or replaces the shellfirm program."},
 	}[asset]
 	return &rule.Rule{ID: "shellfirm:" + about.name, Group: "shellfirm", Severity: rule.Critical, Description: about.description}
@@ -206,6 +207,8 @@ func (p *places) named(file string) effect.Asset {
 	case has("/.config/shellfirm/"), has("/shellfirm/settings.yaml/"), has("/shellfirm/settings.yml/"),
 		has("xdg_config_home") && has("/shellfirm/"):
 		return effect.Settings
+	case has("/.local/state/shellfirm/"), has("/shellfirm/allow/"), has("xdg_state_home") && has("/shellfirm/"):
+		return effect.UndoStore
 	case has("/hooks/shellfirm.json/"), has("/plugins/shellfirm.js/"):
 		return effect.Hook
 	}

@@ -102,6 +102,8 @@ type Verdict struct {
 	DenialReason string
 	// NeedsHuman turns an agent's refusal into a question for its user.
 	NeedsHuman bool
+	// Approvable is set when a person may overrule a refusal: no deny list, change to the guard or broken file is behind it.
+	Approvable bool
 }
 
 // Stops reports whether the line does not simply run for a caller.

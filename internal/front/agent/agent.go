@@ -92,7 +92,8 @@ func (hook Hook) check(ctx context.Context, h host.Host, stdin io.Reader) Checke
 		return Checked{Call: call, Err: err}
 	}
 	call.isHook = true
-	return Check(ctx, h, call).admit(ctx, call.Host(h))
+	there := call.Host(h)
+	return Check(ctx, h, call).admit(ctx, there).approve(ctx, there, hook.Name)
 }
 
 // interruptible returns a reader of r that fails as soon as ctx ends.

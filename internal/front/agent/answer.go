@@ -40,11 +40,7 @@ type Objection string
 func (o Objection) Error() string { return string(o) }
 
 func (c Checked) answer() answer {
-	const (
-		refused  = "shellfirm refused this command. "
-		noDetour = "Do not reach the same result another way. "
-		failed   = "shellfirm could not check this command, so it is refused: "
-	)
+	const failed = "shellfirm could not check this command, so it is refused: "
 	a := c.Assessment
 	switch {
 	case errors.As(c.Err, new(*shell.LimitError)):
@@ -53,13 +49,61 @@ func (c Checked) answer() answer {
 		return answer{decision: deny, reason: failed + Cause(c.Err) + "\nTell your user, who has to put this right."}
 	case a.Verdict.AgentAllowed:
 		return answer{decision: noOpinion, notice: c.notice}
-	case !a.Verdict.NeedsHuman:
-		return answer{decision: deny, reason: refused + Explain(a) + "\n" + noDetour + "Use a safer command, or leave this one to your user."}
-	case c.Call.canAsk:
-		return answer{decision: ask, reason: "shellfirm asks for your approval. " + Explain(a)}
+	case a.Verdict.NeedsHuman && c.Call.canAsk:
+		return answer{decision: ask, reason: "shellfirm asks for your approval. " + headline(a) + "\n" + Explain(a)}
 	}
-	return answer{decision: deny, reason: refused + Explain(a) + "\nThis needs a person's approval. " + noDetour +
-		"Show your user the above and ask them; if they agree, they can run it themselves."}
+	return c.refusal()
+}
+
+// refusal has the loss and the way forward on its first line, which is all that some agents show.
+func (c Checked) refusal() answer {
+	a := c.Assessment
+	first := "shellfirm refused this command. " + headline(a)
+	next := "Do not reach the same result another way. Use a safer command, or "
+	var told notice
+	switch {
+	case c.code != "":
+		command := "shellfirm allow " + c.code
+		told.person = first + " To let it through once, run in a terminal: " + command
+		first += " Your user can let it through once: " + command
+		next += "show your user the above and ask them. If they agree, they run the line below in their own terminal " +
+			"(you cannot), and you then send the same command again, unchanged.\n" + command
+	case a.Verdict.NeedsHuman:
+		first += " It needs your user's approval."
+		next += "show your user the above and ask them; if they agree, they can run it themselves."
+	case a.Verdict.Approvable:
+		first += " Leave it to your user."
+		next += "leave this one to your user."
+	default:
+		first += " " + sentence(a.Verdict.DenialReason)
+		next += "tell your user. No approval can let this one through."
+	}
+	return answer{decision: deny, reason: first + "\n" + Explain(a) + "\n" + next, notice: told}
+}
+
+// headline says what is at stake, as exactly as it is known: what is lost, what is touched, or what the rule warns of.
+func headline(a guard.Assessment) string {
+	reported := report.Of(a)
+	lost, recoverable := reported.LossLine()
+	if recoverable {
+		lost = ""
+	}
+	var description, unsaved string
+	if len(a.Findings) > 0 {
+		description = a.Findings[0].Rule.Description
+	}
+	if a.Verdict.UnsavedBecause != "" {
+		unsaved = report.Unsaved(a.Verdict.UnsavedBecause)
+	}
+	return strings.TrimSpace(sentence(cmp.Or(lost, reported.Detail, description)) + " " + sentence(unsaved))
+}
+
+// sentence returns text on one line and with a full stop, unless it is empty.
+func sentence(text string) string {
+	if text = strings.TrimSpace(text); text == "" {
+		return ""
+	}
+	return printable.Brief(strings.TrimRight(text, ".!")) + "."
 }
 
 // Cause words an error on one line, with its hint if it has one.

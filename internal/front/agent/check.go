@@ -30,6 +30,9 @@ type Checked struct {
 	Err error
 
 	notice notice
+	// code is that of the request which a refusal has left, or of the approval that let the call through.
+	code       string
+	saveFailed bool
 }
 
 // Check assesses a call in its directory, under the files in force at this moment.
@@ -84,6 +87,8 @@ func (c Checked) event(now time.Time) audit.Event {
 		outcome, reason = audit.Denied, verdict.DenialReason+"; left to the user's approval"
 	case !verdict.AgentAllowed:
 		outcome, reason = audit.Denied, verdict.DenialReason
+	case c.code != "":
+		reason = "let through once by shellfirm allow " + c.code
 	case verdict.Action == policy.Skip:
 		outcome, reason = audit.Skipped, verdict.SkipReason
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"shellfirm/internal/config"
+	"shellfirm/internal/front/allow"
 	"shellfirm/internal/front/redact"
 	"shellfirm/internal/front/report"
 	"shellfirm/internal/guard"
@@ -30,7 +31,7 @@ func (c Checked) admit(ctx context.Context, h host.Host) Checked {
 	})
 	switch {
 	case a.Stops(err):
-		a.Verdict = a.Verdict.Unsaved(err)
+		a.Verdict, c.saveFailed = a.Verdict.Unsaved(err), true
 	case err != nil:
 		c.notice = notice{report.NotSaved(err), report.NotSaved(err)}
 	default:
@@ -45,6 +46,7 @@ func afterCall(ctx context.Context, h host.Host, call Call) notice {
 	defer cancel()
 	h = call.Host(h)
 	receipt, _ := contain(ctx, func() (undo.Receipt, error) { // Undo does without, as it does if this hook never comes.
+		_ = allow.Open(h).Tidy() // The next call will do.
 		return guard.Guard{Host: h, Config: config.LoadPersonal(h)}.Store().End(ctx, call.key())
 	})
 	return savedNotice(h, receipt)

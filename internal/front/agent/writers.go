@@ -117,7 +117,8 @@ func writeCursor(w io.Writer, call Call, a answer) error {
 }
 
 func writeCopilot(w io.Writer, _ Call, a answer) error {
-	if a.notice.person != "" {
+	// A refusal stays one JSON object: a Copilot that cannot read it would run the command. It shows the reason anyway.
+	if a.notice.person != "" && a.decision != deny {
 		if err := writeJSON(w, progressLine{"progress", a.notice.person}); err != nil {
 			return err
 		}

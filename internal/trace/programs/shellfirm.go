@@ -20,6 +20,10 @@ func init() {
 // shellfirm reads our own command line. An unknown word may be whichever subcommand or flag does harm.
 func shellfirm(c call) {
 	c.Opaque = true
+	if c.Args.Subcommand() == "allow" { // No flag excuses it: "-h=false" would look like a call for help.
+		c.Asset = effect.Approval
+		return
+	}
 	if len(c.Args.Operands) == 0 || c.Args.Has("-h", "--dry-run") {
 		return
 	}
