@@ -172,7 +172,7 @@ func TestVerdict(t *testing.T) {
 			for i, finding := range selection.Findings {
 				selection.Findings[i].Recoverable = finding.Rule == recoverable || finding.Rule == teams
 			}
-			test.want.Challenge = policy.Math
+			test.want.Challenge, test.want.Approvable = policy.Math, test.want.Action != policy.Deny
 			if got := s.Decide(selection, policy.Context{}, test.caller); !reflect.DeepEqual(got, test.want) {
 				t.Errorf("got  %+v\nwant %+v", got, test.want)
 			}

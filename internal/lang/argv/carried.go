@@ -47,6 +47,8 @@ func Carried(cmd *shell.Command) []Payload {
 		return screenPayload(cmd)
 	case "tmux":
 		return tmuxPayloads(cmd)
+	case "expect":
+		return expectPayloads(cmd)
 	case "git":
 		return gitPayload(cmd)
 	case "hub":

@@ -107,6 +107,22 @@ func tmuxPayloads(cmd *shell.Command) []Payload {
 	return payloads
 }
 
+// expectPayloads reads what follows each "spawn" as a shell would. Tcl differs little for a plain command.
+func expectPayloads(cmd *shell.Command) (payloads []Payload) {
+	texts := inOrder("-c -f -b -D").Parse(cmd.Args()).Values("-c")
+	if cmd.Stdin.Text != nil {
+		texts = append(texts, *cmd.Stdin.Text)
+	}
+	for _, text := range texts {
+		for statement := range strings.FieldsFuncSeq(text.Text, func(r rune) bool { return r == ';' || r == '\n' }) {
+			if spawned, ok := strings.CutPrefix(strings.TrimSpace(statement), "spawn "); ok {
+				payloads = append(payloads, scripts(cmd, shell.Literal(strings.TrimPrefix(spawned, "-noecho ")))...)
+			}
+		}
+	}
+	return payloads
+}
+
 func screenPayload(cmd *shell.Command) []Payload {
 	args := inOrder("-S -c -e -h -p -t -T").Parse(cmd.Args())
 	switch {

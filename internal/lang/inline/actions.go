@@ -179,6 +179,7 @@ func (p *program) takesWords(c call) bool {
 	}
 	return isAnyOf(c.owner(), "subprocess", "child_process", "Open3", "execa") ||
 		isAnyOf(c.name, "IO.popen", "Process.spawn", "Bun.spawn", "Deno.Command", "execa") ||
+		isAnyOf(c.name, "pty.spawn", "PTY.spawn", "pexpect.spawn", "pexpect.run") ||
 		p.builtin(c) && isAnyOf(c.method(), "system", "exec", "spawn")
 }
 
