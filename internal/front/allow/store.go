@@ -19,8 +19,10 @@ import (
 )
 
 const (
-	// WaitingTime is how long a request waits for the person, and ApprovalTime how long an approval waits for the agent.
-	WaitingTime, ApprovalTime = 30 * time.Minute, 5 * time.Minute
+	// WaitingTime is how long a request waits for the person.
+	WaitingTime = 30 * time.Minute
+	// ApprovalTime is how long an approval waits for the agent.
+	ApprovalTime = 5 * time.Minute
 	// otherHookTime is how long a spent approval waits for the other hook that checks the same call.
 	otherHookTime = 20 * time.Second
 
