@@ -16,6 +16,8 @@ type Plan struct {
 	Steps []*Step
 	// ParseError is set when some text could only be split into words.
 	ParseError error
+	// CutShort is set when a limit kept some of the files that the line runs from being read.
+	CutShort bool
 	// Assumed lists what was taken to be empty, in a plan that was made that way.
 	Assumed []string
 	// Unexported is set when words may hold the value of a variable that the shell does not export.
@@ -64,6 +66,22 @@ type Step struct {
 	MayLoseMore, MayLoseLess bool
 	// MayGainWork is set when that more may be work that exists now: moved, mounted, linked or unstashed into its reach.
 	MayGainWork bool
+}
+
+// Followed reports whether the step comes from a file that the line runs.
+func (s *Step) Followed() bool { return s.Command.Source.Followed() }
+
+// Route returns the line's own command that leads to a followed step, and each place on the way, the step's own last.
+func (s *Step) Route() (start *Step, places []shell.Source) {
+	for start = s; start.Followed() && start.Carrier != nil; start = start.Carrier {
+		if at := start.Command.Source; len(places) == 0 || places[0] != at {
+			places = slices.Insert(places, 0, at)
+		}
+	}
+	if start.Followed() { // The line calls a function that a file has defined.
+		places = slices.Insert(places, 0, start.Command.Source)
+	}
+	return start, places
 }
 
 // Selection is a git branch and a Kubernetes context. Either may be empty.

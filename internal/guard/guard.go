@@ -66,6 +66,9 @@ func (g Guard) assess(ctx context.Context, view disk.View, request Request, plan
 		a.Notes = append(a.Notes, fmt.Sprintf("The line does not parse (%v), so it was checked as well as it could be.", plan.ParseError))
 	}
 
+	if plan.CutShort {
+		a.Notes = append(a.Notes, "The files that the line runs are too long to be read to their end.")
+	}
 	matches, err := g.match(ctx, view, request, &a)
 	if err != nil {
 		return Assessment{}, err
@@ -108,6 +111,7 @@ func (g Guard) assess(ctx context.Context, view disk.View, request Request, plan
 func (g *Guard) match(ctx context.Context, view disk.View, request Request, a *Assessment) ([]rule.Match, error) {
 	plan := a.Plan
 	outcome := rule.MatchBuiltin(plan)
+	outcome.Matches = withoutUnsure(outcome.Matches)
 	known := len(g.Config.Errors)
 	g.Config = g.Config.Reaching(view.Paths, dirsBeside(g.Host.Dir, plan, outcome.Matches)...)
 	if mistakes := g.Config.Errors[known:]; len(mistakes) > 0 {
@@ -118,7 +122,7 @@ func (g *Guard) match(ctx context.Context, view disk.View, request Request, a *A
 	regexes, unfinished := rule.MatchRegexes(ctx, g.Config.Regexes, g.Host, request.Line, plan)
 
 	settings := &g.Config.Settings
-	matches := slices.Concat(outcome.Matches, regexes)
+	matches := withoutUnsure(slices.Concat(outcome.Matches, regexes))
 	// Looking up ids takes time, and no ban could apply to a line that matches nothing.
 	if len(matches) > 0 || g.Config.MayHaveDeadBans() {
 		dead, faults := g.Config.DeadBans()

@@ -87,6 +87,9 @@ func (m measurement) losesNothing(match rule.Match) bool {
 		return false
 	}
 	part := m.ledger.Of(subjectOf(match.Rule, []rule.Match{match}))
+	if match.Step.Followed() {
+		return !part.Lost().HasWork()
+	}
 	ranOut := len(match.Files) > 0 && part.Reasons().Has(loss.Partial) // So large a folder is not empty.
 	return part.Lost().Count() == 0 && !ranOut
 }

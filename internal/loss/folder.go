@@ -1,12 +1,16 @@
 package loss
 
 import (
+	"cmp"
+	"path"
+	"slices"
 	"strings"
 	"sync"
 
 	"golang.org/x/sys/unix"
 
 	"shellfirm/internal/sys/git"
+	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/paths"
 )
 
@@ -130,7 +134,7 @@ func (d Dir) Destroy(name string, stat *unix.Stat_t) {
 	case name == ".git" && d.inRepository == "": // This only points to the git folder of a submodule or linked worktree.
 		d.Fill(name)
 		return
-	case item.rank != generated && d.tally.sparesGit(stat):
+	case item.rank != generated && !d.entry.Step.Followed() && d.tally.sparesGit(stat):
 		d.guess(item)
 		return
 	default:
@@ -160,6 +164,7 @@ func (d Dir) Destroy(name string, stat *unix.Stat_t) {
 
 // isExpendable reports whether a file that git does not track is scratch or a by-product: one in
 // a tool's own folder, or an ignored one of a generated kind. Unless it may ask git, it goes by the name.
+// A script is taken to know its own output: any ignored file, and any that looks built.
 func (d Dir) isExpendable(item Item, asks bool) bool {
 	switch {
 	case d.isScratch:
@@ -168,7 +173,9 @@ func (d Dir) isExpendable(item Item, asks bool) bool {
 		return false
 	case d.inToolFolder || strings.HasSuffix(item.name, ".pyc") || item.name == ".DS_Store":
 		return true
-	case d.repo == nil || !paths.ByProduct(d.inRepository+item.name):
+	case d.entry.Step.Followed() && d.looksBuilt(item):
+		return true
+	case d.repo == nil || !paths.ByProduct(d.inRepository+item.name) && !d.entry.Step.Followed():
 		return false
 	case !asks:
 		return true
@@ -179,6 +186,18 @@ func (d Dir) isExpendable(item Item, asks bool) bool {
 	}
 	ignored, _ := snapshot.Ignored(d.inRepository + item.name) // In doubt it is work.
 	return ignored
+}
+
+// looksBuilt reports whether a file is a by-product, a program or in a build folder, by its place below where its command runs.
+func (d Dir) looksBuilt(item Item) bool {
+	file := strings.TrimPrefix(item.Path(), cmp.Or(d.entry.Step.Command.Dir, d.tally.Host.Dir))
+	if d.repo != nil {
+		file = d.inRepository + item.name
+	} else if file == item.Path() {
+		file = item.name
+	}
+	return paths.ByProduct(file) || slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool { return IsBuildFolder(folder) || folder == "out" }) ||
+		unix.Access(item.Path(), unix.X_OK) == nil && !host.StartsAsText(item.Path())
 }
 
 // guess counts a file without starting git.

@@ -43,6 +43,8 @@ type overlay struct {
 	// These hold real paths: those that got new content, were removed, or were moved or
 	// copied from, and the working trees in which git removed or brought back files.
 	written, removed, sources, checkedOut pathLog
+	// replaced holds the files that get all new content.
+	replaced pathLog
 	// unstashed holds the working trees that get the only copy of a stash's edits.
 	unstashed pathLog
 
@@ -59,7 +61,7 @@ type move struct {
 func newOverlay(view disk.View) *overlay {
 	return &overlay{
 		view: view, texts: map[string][]shell.Word{}, vacated: map[string]*shell.Branch{}, arrivals: map[string]effect.File{},
-		written: pathLog{}, removed: pathLog{}, sources: pathLog{}, checkedOut: pathLog{}, unstashed: pathLog{},
+		written: pathLog{}, removed: pathLog{}, sources: pathLog{}, checkedOut: pathLog{}, unstashed: pathLog{}, replaced: pathLog{},
 		scratch: scratch{made: map[string]place{}, created: map[string]bool{}, filled: pathLog{}, linked: pathLog{}, used: pathLog{}},
 	}
 }
@@ -137,7 +139,9 @@ func (o *overlay) record(step *effect.Step, file effect.File) {
 	case file.Act == effect.MoveAway:
 		o.removed.add(cmp.Or(file.Real, "/"), step)
 	case file.Act.Writes() && !paths.IsStream(file.Real):
-		o.written.add(cmp.Or(file.Real, "/"), step)
+		if o.written.add(cmp.Or(file.Real, "/"), step); file.Act != effect.Edit && step.Command.Branch == nil {
+			o.replaced.add(file.Real, step)
+		}
 	}
 	if file.Source == "" || file.Transfer == effect.Symlink {
 		return

@@ -28,6 +28,8 @@ type Line struct {
 	Session shell.Session
 	// AssumeEmpty takes every variable and substitution that cannot be known to be empty.
 	AssumeEmpty bool
+	// Source is set for the text of a file that is read for itself: all of it, and no file that it runs.
+	Source shell.Source
 }
 
 // tracer follows one line.
@@ -40,6 +42,9 @@ type tracer struct {
 	steps   []*effect.Step
 	// carrier is the step whose payload is being read.
 	carrier *effect.Step
+	// route holds what is being followed, and functions the steps that call one of the shell's own.
+	route     []string
+	functions []*effect.Step
 }
 
 // Plan returns what a line does. Input past a limit gives a [*shell.LimitError].
@@ -55,6 +60,9 @@ func Plan(ctx context.Context, view disk.View, line Line) (effect.Plan, error) {
 		Paths:       view.Paths,
 		AssumeEmpty: line.AssumeEmpty,
 		Visit:       t.visit,
+		Source:      t.sourced,
+		From:        line.Source,
+		ReadAll:     line.Source.Followed(),
 		WillExist:   t.overlay.madeFolder,
 	})
 	if err := t.shell.Read(line.Text); err != nil {
@@ -70,7 +78,10 @@ func Plan(ctx context.Context, view disk.View, line Line) (effect.Plan, error) {
 			t.overlay.applyTo(step)
 		}
 	}
-	return effect.Plan{Steps: t.steps, ParseError: t.shell.ParseError(), Assumed: t.shell.Assumed(), Unexported: t.shell.ReadUnexported()}, t.shell.Err()
+	return effect.Plan{
+		Steps: t.steps, ParseError: t.shell.ParseError(), Assumed: t.shell.Assumed(), Unexported: t.shell.ReadUnexported(),
+		CutShort: t.shell.FollowEnded(),
+	}, t.shell.Err()
 }
 
 // visit takes in one command and all that it carries, and returns what it prints.
@@ -93,6 +104,7 @@ func (t *tracer) visit(written *shell.Command) (shell.Word, bool) {
 
 	t.carrier = step
 	t.readWritten(step)
+	t.follow(step)
 	for _, payload := range argv.Carried(cmd) {
 		if payload.Command != nil {
 			t.visit(payload.Command)

@@ -66,12 +66,12 @@ func (s *Store) Draft(plan effect.Plan, ledger loss.Ledger) *Draft {
 		if e.Git != nil {
 			measured[e.Step] = e
 		}
-		if !shreds(e) && e.Subject == nil {
+		if !shreds(e) && e.Subject == nil && (!e.Step.Followed() || e.Lost.HasWork()) { // A build's own cleaning is not worth an entry.
 			d.addEntry(e, e.Step == last)
 		}
 	}
 	for _, step := range plan.Steps {
-		if step.Git != nil && step.Git.At.GitDir != "" && step.Command.Elsewhere == "" {
+		if step.Git != nil && step.Git.At.GitDir != "" && step.Command.Elsewhere == "" && !step.Command.Doubtful {
 			d.addGit(step, measured[step], step == last)
 		}
 	}
@@ -195,7 +195,7 @@ func (d *Draft) addMoves(plan effect.Plan) {
 	arrived := map[Path]*candidate{}
 	for _, step := range plan.Steps {
 		for _, file := range step.Files {
-			if file.Transfer != effect.Move || file.Source == "" || file.Real == "" || step.Command.Elsewhere != "" {
+			if file.Transfer != effect.Move || file.Source == "" || file.Real == "" || step.Command.Elsewhere != "" || step.Followed() {
 				continue
 			}
 			from, to := Path(d.store.Paths.Locate(path.Clean(file.Source)).Path), Path(file.Real)

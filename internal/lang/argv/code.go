@@ -2,11 +2,13 @@ package argv
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"shellfirm/internal/lang/inline"
 	"shellfirm/internal/lang/shell"
+	"shellfirm/internal/sys/host"
 )
 
 // Code is a program in another language that a command hands to a database
@@ -258,4 +260,23 @@ func codeInWords(args Args) ([]shell.Word, bool) {
 		return nil, true
 	}
 	return []shell.Word{shell.Join(args.Operands, " ")}, false
+}
+
+// InterpreterOf returns the language that a script's first line names, or "".
+func InterpreterOf(script string) inline.Language {
+	first, _, _ := strings.Cut(script, "\n")
+	if words, isShebang := strings.CutPrefix(first, "#!"); isShebang {
+		for word := range strings.FieldsSeq(words) {
+			if reader, ok := interpreter(path.Base(word)); ok {
+				return reader.language
+			}
+		}
+	}
+	return ""
+}
+
+// StartsDatabase reports whether a client's database is a file that is not there yet, and so holds nothing.
+func StartsDatabase(cmd *shell.Command) bool {
+	reader, args, ok := readerOf(cmd)
+	return ok && reader.embedded && len(args.Operands) > 0 && cmd.Path(args.Operands[0]) != "" && !host.Exists(cmd.Path(args.Operands[0]))
 }

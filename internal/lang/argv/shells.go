@@ -134,3 +134,18 @@ func screenPayload(cmd *shell.Command) []Payload {
 	}
 	return command(cmd, args.Operands)
 }
+
+// ScriptInput returns the file that a shell gets as its script by "<" or from cat.
+func ScriptInput(cmd *shell.Command) (file shell.Word, ok bool) {
+	if !hasField("sh bash dash zsh", cmd.Program()) {
+		return file, false
+	}
+	switch args, in := inOrder("-o -O").Parse(cmd.Args()), cmd.Stdin; {
+	case args.Has("-n", "-c") || len(args.Operands) > 0 && !args.Has("-s"):
+	case in.File != nil:
+		return *in.File, true
+	case in.From != nil && in.From.Program() == "cat" && len(in.From.Args()) == 1:
+		return in.From.Args()[0], true
+	}
+	return file, false
+}

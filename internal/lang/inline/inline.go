@@ -7,7 +7,10 @@
 // take longer ends in a [Limit].
 package inline
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Language names what a text is written in.
 type Language string
@@ -125,4 +128,13 @@ func (b *budget) close(effects []Effect) []Effect {
 		return append(effects, Effect{Limit: b.exceeded})
 	}
 	return effects
+}
+
+// DependsOnArguments reports whether a program seems to choose what it does by its arguments.
+func DependsOnArguments(language Language, text string) bool {
+	if language == SQL || language == MySQL || language == Redis {
+		return false
+	}
+	return slices.ContainsFunc([]string{"argv", "ARGV", "argparse", "optparse", "import click", "typer", "import fire", "docopt", "commander", "yargs", "parseArgs"},
+		func(sign string) bool { return strings.Contains(text, sign) })
 }

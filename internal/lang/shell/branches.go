@@ -19,6 +19,9 @@ func (r *Reader) andOr(cmd *syntax.BinaryCmd, f frame) result {
 		}
 		run, rest := links[:length], links[length:]
 		switch {
+		case f.decides() && res.status == continuesOn(op).negated(): // The run is skipped.
+		case f.decides() && res.status == continuesOn(op):
+			res, rest = r.statement(run[0].Y, f), links[1:]
 		case op == syntax.OrStmt && leaves(run[len(run)-1].Y):
 			r.guardClause(res, run, f)
 			res = result{status: succeeds, vacant: res.test.vacantOn(succeeds)}
@@ -46,6 +49,9 @@ func (r *Reader) runAll(res result, run []*syntax.BinaryCmd, f frame) result {
 	for _, link := range run {
 		if link.Op == syntax.AndStmt {
 			r.assumeSuccess(res)
+		}
+		if f.decides() && res.status == continuesOn(link.Op).negated() {
+			break
 		}
 		f = f.after(res, continuesOn(link.Op))
 		res = r.statement(link.Y, f)
@@ -77,6 +83,11 @@ func (r *Reader) runWhile(res result, run []*syntax.BinaryCmd, f frame) result {
 			r.mergeUncertain(changed)
 		}
 	}
+	if f.decides() { // As in `[ -f x ] && [ "$1" = wipe ]`, a later link may settle it.
+		if res.doubtful = res.doubtful || end.doubtful; end.status == continuesOn(op).negated() {
+			res.status = end.status
+		}
+	}
 	if leaves(last) && len(run) == 1 {
 		res.vacant = res.test.vacantOn(continuesOn(op).negated())
 	}
@@ -105,10 +116,19 @@ func lastLeaves(stmts []*syntax.Stmt) bool { return len(stmts) > 0 && leaves(stm
 
 func (r *Reader) ifClause(clause *syntax.IfClause, f frame) (res result) {
 	var branches []delta
+	undecided := false
 	for outer := f; clause != nil; clause = clause.Else {
 		cond := r.statements(clause.Cond, f)
+		if f.decides() && !undecided && cond.status == succeeds {
+			return r.statements(clause.Then, f)
+		} else if f.decides() && cond.status == fails {
+			if clause.Else == nil {
+				branches = append(branches, r.unchanged())
+			}
+			continue
+		}
 		start := r.mark()
-		if cond.status == fails { // if cd dir; then …
+		if undecided = true; cond.status == fails { // if cd dir; then …
 			r.assumeSuccess(cond)
 		}
 		r.statements(clause.Then, f.branch().after(cond, succeeds))
@@ -122,6 +142,9 @@ func (r *Reader) ifClause(clause *syntax.IfClause, f frame) (res result) {
 		if clause.Else == nil && len(clause.Cond) > 0 {
 			branches = slices.Insert(branches, 0, r.unchanged())
 		}
+		if f.decides() && cond.status == succeeds {
+			break
+		}
 		outer = outer.after(cond, fails)
 		f = outer.alternative()
 	}
@@ -131,6 +154,12 @@ func (r *Reader) ifClause(clause *syntax.IfClause, f frame) (res result) {
 
 func (r *Reader) caseClause(clause *syntax.CaseClause, f frame) {
 	r.substitutions(clause.Word, f)
+	if r.assumeUnset(clause.Word, true, f); f.decides() {
+		if r.decideCase(clause, f) {
+			return
+		}
+		f = f.after(r.undecided(), succeeds)
+	}
 	var branches []delta
 	hasDefault := false
 	for _, item := range clause.Items {
@@ -175,7 +204,8 @@ func (r *Reader) withExit(outer *exit, read func(*exit)) {
 }
 
 // leave records a return, break or continue. With a count, as in "break 2", it may leave any outer loop.
-func (r *Reader) leave(to *exit, counted bool) {
+func (r *Reader) leave(to *exit, counted bool, f frame) {
+	defer func(leads bool) { r.left = leads && f.decides() }(to != nil)
 	for ; to != nil && r.spend(len(r.undoLog)-to.start.changes, 0); to = to.outer {
 		changed := r.since(to.start)
 		to.early = append(to.early, changed)
@@ -270,5 +300,6 @@ func (f frame) after(res result, outcome status) frame {
 	if vacant := res.test.vacantOn(outcome); vacant != nil {
 		f.vacant = vacant
 	}
+	f.doubtful = f.doubtful || res.doubtful
 	return f
 }

@@ -25,16 +25,32 @@ func (r *Reader) builtin(cmd *Command, f frame) (result, bool) {
 	case "popd":
 		return r.popDir(args), true
 	case "eval":
-		return r.evaluate(r.gaps.encode(Join(WithoutDashes(args), " ")), f), true
+		text := Join(WithoutDashes(args), " ")
+		f.position, r.mayHaveMoreVariables = f.position.pinned(), r.mayHaveMoreVariables || !text.Known()
+		return r.evaluate(r.gaps.encode(text), f), true
+	case "source", ".":
+		r.sourceFile(cmd, f)
+		return result{}, false
+	case "exit":
+		r.left = f.decides()
+		return result{}, false
 	case "false":
 		return result{status: fails}, true
 	case "test", "[":
-		return result{test: r.readFileTest(args)}, true
+		var res result
+		if f.decides() {
+			res = r.decideTest(args)
+		}
+		res.test = r.readFileTest(args)
+		return res, true
 	case "read":
+		r.hasAsked = r.hasAsked || f.stdin == Input{}
 		r.read(args, cmd.Env, f)
 		return result{}, true
 	case "getopts":
-		if len(args) > 1 {
+		if len(args) == 2 && f.decides() {
+			return r.getopts(args[0].Text, args[1].Text), true
+		} else if len(args) > 1 {
 			r.forget(args[1].Text)
 			r.forget("OPTARG")
 		}
@@ -48,16 +64,16 @@ func (r *Reader) builtin(cmd *Command, f frame) (result, bool) {
 		r.printTo(args[1].Text, args[2:])
 	case "true", ":":
 	case "return":
-		r.leave(f.afterFunction, false)
+		r.leave(f.afterFunction, false, f)
 		return result{}, true
 	case "break":
-		r.leave(f.afterLoop, len(args) > 0)
+		r.leave(f.afterLoop, len(args) > 0, f)
 	case "continue":
-		r.leave(f.afterIteration, len(args) > 0)
+		r.leave(f.afterIteration, len(args) > 0, f)
 	case "trap":
 		r.setTrap(WithoutDashes(args), f)
 	case "alias":
-		r.defineAliases(args)
+		r.defineAliases(args, f)
 	case "unset":
 		r.unset(args)
 	case "shift":
@@ -88,14 +104,14 @@ func isOption(word Word, letters string) bool {
 // defineAliases records the aliases that the line makes. One takes effect only
 // on later lines, and only in some shells, so it is kept as a function that
 // may or may not be defined: both readings of its name are then judged.
-func (r *Reader) defineAliases(args []Word) {
+func (r *Reader) defineAliases(args []Word, f frame) {
 	for _, arg := range args {
 		name, text, ok := arg.Cut("=")
 		if !ok {
 			continue
 		}
 		if stmts, err := parseAs(r.gaps.encode(text)+` "$@"`, syntax.LangBash, 0); err == nil {
-			r.bind(key{name.Text, true}, binding{body: &syntax.Stmt{Cmd: &syntax.Block{Stmts: stmts}}, maybeDefined: true})
+			r.bind(key{name.Text, true}, binding{body: &syntax.Stmt{Cmd: &syntax.Block{Stmts: stmts}}, maybeDefined: true, position: f.position.pinned()})
 		}
 	}
 }
@@ -116,6 +132,9 @@ func (r *Reader) shift(args []Word) {
 	n := 1
 	if len(args) > 0 {
 		n, _ = strconv.Atoi(args[0].Text)
+	}
+	if len(args) > 0 && args[0].Is("0") {
+		return
 	}
 	b, ok := r.lookup(arguments)
 	if !ok || n < 1 || n > len(b.List) || slices.ContainsFunc(b.List[:n], r.gaps.within) {

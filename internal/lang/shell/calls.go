@@ -25,9 +25,10 @@ func (r *Reader) call(call *syntax.CallExpr, redirects []*syntax.Redirect, f fra
 		f = r.redirectCompound(redirects, f)
 		defer func(n int) { r.active = r.active[:n] }(len(r.active))
 		r.active = append(r.active, used...)
+		f.position = f.position.pinned()
 		return r.readText(text, f)
 	}
-
+	r.assumeUnset(call, len(call.Args) > 0 && (call.Args[0].Lit() == "[" || call.Args[0].Lit() == "test"), f)
 	return r.forEachCombination(f, func(f frame) result { return r.expandAndRun(call, redirects, f) }, relevantNodes(call, redirects, f)...)
 }
 
@@ -105,6 +106,7 @@ func (r *Reader) newCommand(words []Word, writes []Redirect, f frame) *Command {
 		Words: words, Env: r.env, Dir: r.dir, Host: r.options.Host, Elsewhere: r.elsewhere, Via: r.via,
 		Stdin: f.stdin, Writes: writes, Stdout: f.stdoutFile,
 		Unordered: f.unordered, Vacant: f.vacant, Supposed: f.supposed, Branch: f.within,
+		Source: f.position.Source, Doubtful: f.doubtful,
 	}
 }
 
@@ -164,11 +166,14 @@ func (r *Reader) define(decl *syntax.FuncDecl, f frame) {
 		names = []*syntax.Lit{decl.Name}
 	}
 	for _, name := range names {
-		r.bind(key{name.Value, true}, binding{body: decl.Body})
+		r.bind(key{name.Value, true}, binding{body: decl.Body, position: f.position})
+	}
+	if f.readsAll && r.parent == nil {
+		r.uncalled = append(r.uncalled, decl)
 	}
 	if len(names) == 0 { // zsh runs an anonymous function at once.
 		words := append(Literals(Compound), r.fields(f, decl.Args...)...)
-		r.callFunction(binding{body: decl.Body}, r.newCommand(words, nil, f), f)
+		r.callFunction(binding{body: decl.Body, position: f.position}, r.newCommand(words, nil, f), f)
 	}
 }
 
@@ -184,8 +189,10 @@ func (r *Reader) function(name string) (binding, bool) {
 
 func (r *Reader) callFunction(function binding, cmd *Command, f frame) result {
 	k := key{cmd.Words[0].Text, true}
+	r.uncalled = slices.DeleteFunc(r.uncalled, func(decl *syntax.FuncDecl) bool { return decl.Body == function.body })
 	switch {
-	case function.maybeDefined:
+	// A file's function must not hide a program from the line, where every match counts.
+	case function.maybeDefined, function.position.Followed() && !f.position.Followed():
 		r.run(cmd, f)
 	case len(cmd.Writes) > 0:
 		r.options.Visit(r.newCommand(Literals(Compound), cmd.Writes, f))
@@ -201,8 +208,12 @@ func (r *Reader) callFunction(function binding, cmd *Command, f frame) result {
 	r.makeLocal(arguments)
 	r.setArguments(cmd.Args())
 	r.withExit(nil, func(e *exit) {
-		f.afterFunction = e
-		r.statement(function.body, f)
+		isCalledByLine := function.position.Followed() && !f.position.Followed()
+		if f.afterFunction, f.position = e, function.position; isCalledByLine {
+			r.Follow(func() { r.statement(function.body, f) })
+		} else {
+			r.statement(function.body, f)
+		}
 	})
 	done := r.active[len(r.active)-1]
 	r.active = r.active[:len(r.active)-1]

@@ -53,6 +53,11 @@ type Command struct {
 	Supposed bool
 	// Branch is the part of the line that runs whenever this command does.
 	Branch *Branch
+
+	// Source is where it stands in a file that the line runs.
+	Source Source
+	// Doubtful is set there when it depends on a value that cannot be known.
+	Doubtful bool
 }
 
 // Branch is a part of a line that may not run. Nil is the line itself.

@@ -68,6 +68,8 @@ func (r *Reader) spend(words, bytes int) bool {
 		r.err = &LimitError{"levels of nesting", MaxDepth}
 	case r.work.statements > maxStatements:
 		r.err = &LimitError{"commands", maxStatements}
+	case r.following && (r.work.statements > maxFollowedStatements || time.Since(r.work.start) > maxFollowedTime):
+		r.err = &LimitError{"commands in the files that it runs", maxFollowedStatements}
 	case r.work.words > maxExpandedWords:
 		r.err = &LimitError{"expanded words", maxExpandedWords}
 	case r.work.bytes > maxExpandedBytes:

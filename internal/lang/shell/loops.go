@@ -109,6 +109,9 @@ func (r *Reader) whileLoop(loop *syntax.WhileClause, f frame) {
 		r.readLoop(read, loop.Do, f)
 		return
 	}
+	if f.decides() && r.decideLoop(loop, f) {
+		return
+	}
 	r.repeat(f, func(f frame) {
 		r.statements(loop.Cond, f)
 		r.iteration(loop.Do, f)

@@ -40,6 +40,8 @@ type state struct {
 	pushed *pushedDir
 	env    *Env
 	switches
+	// left is set in a script from an exit, return, break or continue that is sure to be reached, up to where that leads.
+	left bool
 }
 
 // key names a variable or a function, which do not share names.
@@ -59,7 +61,8 @@ type binding struct {
 	// supposed is set while a statement is read with one of them.
 	supposed bool
 
-	body *syntax.Stmt
+	body     *syntax.Stmt
+	position position
 	// maybeDefined is set for a function that a branch may or may not have defined.
 	maybeDefined bool
 }

@@ -3,7 +3,8 @@
 //
 // A [Reader] follows the line as a shell would, through variables, loops,
 // functions, substitutions and cd, but runs nothing: it only lists folders, for
-// globs, and looks at where cd would land. Both sides of every branch are read.
+// globs, and looks at where cd would land. Both sides of every branch are read,
+// except in the files that the line runs (follow.go, conditions.go).
 // What cannot be known is a [Gap] in a [Word], never an empty string.
 //
 // The package knows the shell's own builtins and no other program.
@@ -16,6 +17,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/paths"
@@ -39,6 +42,12 @@ type Options struct {
 	// Visit receives each command in order, and returns what it prints if
 	// that can be known. It may call [Reader.ReadScript].
 	Visit func(*Command) (output Word, known bool)
+	// Source calls read with the file of a "source" command, and reports whether it has.
+	Source func(cmd *Command, name Word, read func(text, file string)) bool
+	// From is where the line stands, if it is the text of a file. ReadAll then reads every
+	// branch of it, and every function that it does not call.
+	From    Source
+	ReadAll bool
 	// WillExist reports whether an earlier command makes a folder that is absent now.
 	WillExist func(dir string) bool
 }
@@ -59,6 +68,15 @@ type Reader struct {
 	// computed holds the values of zsh's own expansions, each under its source text.
 	computed       map[string]binding
 	readUnexported bool
+
+	// followed and followedTime are what the files that the line runs have cost so far.
+	followed               work
+	followedTime           time.Duration
+	following, followEnded bool
+	// mayHaveMoreVariables is set once a file that could not be read may have set some, and hasAsked once a script has read input.
+	mayHaveMoreVariables, hasAsked bool
+	// uncalled holds the functions that have not been read yet, under ReadAll.
+	uncalled []*syntax.FuncDecl
 }
 
 // NewReader returns a reader for one line. It gives up when ctx ends.
@@ -90,7 +108,7 @@ func (r *Reader) Read(line string) error {
 	if r.expandsHistory(line) {
 		line = r.markHistory(line)
 	}
-	r.script(line, frame{})
+	r.script(line, frame{position: position{r.options.From, r.options.From.Line}, readsAll: r.options.ReadAll})
 	return r.err
 }
 
@@ -110,8 +128,11 @@ type Script struct {
 	Dialect Dialect
 	// Flags are the words that the shell is started with, which may set options.
 	Flags []Word
-	// Args are $1 and on.
+	// Name is $0, if it is known, and Args are $1 and on.
+	Name Word
 	Args []Word
+	// Source is where the text starts, if it is that of a file.
+	Source Source
 	// Shell is the command that the new shell takes its directory,
 	// environment, place and input from.
 	Shell *Command
@@ -144,13 +165,31 @@ func (r *Reader) ReadScript(script Script) {
 
 	r.process = child
 	r.setArguments(script.Args)
-	r.script(r.gaps.encode(script.Text), frame{stdin: cmd.Stdin, unordered: cmd.Unordered, supposed: cmd.Supposed, within: cmd.Branch})
+	f := frame{
+		stdin: cmd.Stdin, unordered: cmd.Unordered, supposed: cmd.Supposed, within: cmd.Branch,
+		position: position{Source: cmd.Source}, doubtful: cmd.Doubtful, readsAll: r.options.ReadAll,
+	}
+	if script.Source.Followed() {
+		f.position = position{script.Source, script.Source.Line}
+	}
+	if script.Name.Text != "" {
+		r.bind(key{name: "0"}, r.item(script.Name))
+		r.bind(key{name: bashSource}, r.list([]Word{script.Name}))
+	}
+	r.script(r.gaps.encode(script.Text), f)
 	r.process = parent
 }
 
 // script reads all that one shell process does, which ends with its traps.
 func (r *Reader) script(text string, f frame) {
 	r.evaluate(text, f)
+	for len(r.uncalled) > 0 && r.parent == nil {
+		decl := r.uncalled[0]
+		r.uncalled = r.uncalled[1:]
+		start := r.mark()
+		r.callFunction(binding{body: decl.Body, position: f.position}, r.newCommand([]Word{Literal(Compound), Unknown(Gap{Source: "$1"})}, nil, f), f.branch())
+		r.undo(start)
+	}
 	r.runTraps(0, f)
 }
 

@@ -17,6 +17,8 @@ type Session struct {
 	Options map[string]bool
 	// Variables holds those that the line names, exported or not.
 	Variables map[string]Value
+	// Functions holds the definitions of those that the line may call.
+	Functions map[string]string
 }
 
 // Value is a variable's text, or its elements if List is not nil.

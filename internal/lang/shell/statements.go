@@ -35,6 +35,8 @@ type result struct {
 	test   fileTest
 	// vacant lists paths that hold no file if the line goes on: `[ -f .env ] && exit`.
 	vacant []string
+	// doubtful is set for a script's condition on a value that cannot be known.
+	doubtful bool
 }
 
 // or returns what two readings of one statement, with different values of its variables, have in common.
@@ -69,8 +71,11 @@ func (r *Reader) statement(stmt *syntax.Stmt, f frame) result {
 	r.work.depth++
 	r.work.statements++
 	defer func() { r.work.depth-- }()
-	if stmt == nil || !r.spend(0, 0) {
+	if r.left = r.left && f.decides(); stmt == nil || r.left || !r.spend(0, 0) {
 		return result{}
+	}
+	if f.position.first > 0 && stmt.Pos().IsValid() {
+		f.position.Line = f.position.first + int(stmt.Pos().Line()) - 1
 	}
 	if stmt.Background || stmt.Coprocess || stmt.Disown {
 		defer r.undo(r.mark())
@@ -133,11 +138,20 @@ func (r *Reader) compound(cmd syntax.Command, f frame) result {
 		r.define(cmd, f)
 		return result{status: succeeds}
 	case *syntax.DeclClause:
+		r.assumeUnset(cmd, false, f)
 		return r.forEachCombination(f, func(f frame) result { r.declare(cmd, f); return result{status: succeeds} }, cmd)
 	case *syntax.TestClause:
-		return r.forEachCombination(f, func(f frame) result { return result{test: r.testClause(cmd.X, f)} }, fileOperands(cmd)...)
+		r.assumeUnset(cmd, true, f)
+		res := r.forEachCombination(f, func(f frame) result { return result{test: r.testClause(cmd.X, f)} }, fileOperands(cmd)...)
+		if f.decides() {
+			decided := r.decideClause(cmd.X, f)
+			res.status, res.doubtful = decided.status, decided.doubtful
+		}
+		return res
 	case *syntax.ArithmCmd, *syntax.LetClause:
-		r.arithmetic(cmd, f)
+		if r.arithmetic(cmd, f); f.decides() {
+			return r.undecided()
+		}
 	default:
 		r.substitutions(cmd, f)
 	}
@@ -187,7 +201,8 @@ func (r *Reader) pipeline(cmd *syntax.BinaryCmd, f frame) result {
 
 // trap is text that runs when the shell ends, or at any moment before.
 type trap struct {
-	text string
+	text     string
+	position position
 	// bindings are those of the branch or function that set the trap. They become
 	// unknown to the rest of the line, but they hold whenever the trap runs:
 	// `make && t=$(mktemp -d) && trap 'rm -r "$t"' EXIT`.
@@ -198,7 +213,7 @@ func (r *Reader) setTrap(args []Word, f frame) {
 	if len(args) < 2 {
 		return
 	}
-	t := trap{text: r.gaps.encode(args[0])}
+	t := trap{text: r.gaps.encode(args[0]), position: f.position.pinned()}
 	if (f.conditional || args[1].Is("RETURN")) && r.spend(0, len(r.bindings)*bindingBytes) {
 		t.bindings = maps.Clone(r.bindings)
 	}
@@ -215,6 +230,7 @@ func (r *Reader) runTraps(inherited int, f frame) {
 				r.bind(k, b)
 			}
 		}
+		f.position, r.left = t.position, false
 		r.evaluate(t.text, f)
 	}
 	r.traps = r.traps[:inherited]

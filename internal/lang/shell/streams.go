@@ -29,6 +29,9 @@ type frame struct {
 	vacant []string
 	// afterFunction, afterLoop and afterTurn are where return, break and continue lead.
 	afterFunction, afterLoop, afterIteration *exit
+	position                                 position
+	// doubtful becomes a [Command]'s Doubtful, and readsAll is [Options.ReadAll].
+	doubtful, readsAll bool
 	// forks counts the pipelines and background jobs around the statement.
 	forks int
 }

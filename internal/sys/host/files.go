@@ -1,6 +1,7 @@
 package host
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -35,4 +36,19 @@ func ReadSmall(path string, limit int64) ([]byte, error) {
 	}
 	defer file.Close()
 	return io.ReadAll(io.LimitReader(file, info.Size()))
+}
+
+// StartsAsText reports whether a path is a regular file with no NUL byte near its start.
+func StartsAsText(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var start [512]byte
+	n, _ := file.Read(start[:]) // An empty file is no text worth reading.
+	return n > 0 && bytes.IndexByte(start[:n], 0) < 0
 }

@@ -1,0 +1,5 @@
+package trace
+
+import "shellfirm/internal/effect"
+
+func (t *tracer) followTask(*effect.Step) {}
