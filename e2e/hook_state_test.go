@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"os"
-	"os/exec"
 	"strconv"
 	"strings"
 	"syscall"
@@ -100,9 +99,7 @@ func shellState() []hookCase {
 func dyingChecks() []hookCase {
 	// wrap puts a script in front of the real program.
 	wrap := func(s *session, script string) {
-		program, err := exec.LookPath("shellfirm")
-		s.must(err)
-		s.box.StandIn("shellfirm", script+"\nexec '"+program+`' "$@"`)
+		s.box.StandIn("shellfirm", script+"\nexec '"+s.program()+`' "$@"`)
 		s.run("hash -r")
 	}
 	return []hookCase{

@@ -45,7 +45,7 @@ func testHook(t *testing.T, kind string, sh hookedShell, cases []hookCase) {
 }
 
 func hookCases() []hookCase {
-	return slices.Concat(unmissableLines(), hookStories(), hookFailures(), shellState(), dyingChecks(), rustPlugins(), undoStories(), allowStories())
+	return slices.Concat(unmissableLines(), hookStories(), hookFailures(), shellState(), dyingChecks(), rustPlugins(), undoStories(), allowStories(), promptKeys())
 }
 
 func unmissableLines() []hookCase {

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"os"
-	"os/exec"
 	"regexp"
 	"strings"
 )
@@ -15,9 +14,7 @@ const (
 // withNotes tells a story beside a real file. The program's subcommands are written down.
 func withNotes(story func(*session)) func(*session) {
 	return func(s *session) {
-		program, err := exec.LookPath("shellfirm")
-		s.must(err)
-		s.box.StandIn("shellfirm", `echo "$1" >>"$HOME/calls"`+"\nexec '"+program+`' "$@"`)
+		s.box.StandIn("shellfirm", `echo "$1" >>"$HOME/calls"`+"\nexec '"+s.program()+`' "$@"`)
 		s.box.StandIn("slow", "echo one; echo waiting-now >&2; read -r reply; echo two; exit 7")
 		s.box.Write("notes.txt", notes)
 		s.run("hash -r")

@@ -20,25 +20,41 @@ import (
 
 const byteOrderMark = "\ufeff"
 
-// Change is one edit of a top-level key of the settings.
+// Change is one edit of a key of the settings.
 type Change struct {
-	key   string
+	key   Key
 	apply func(*entry) error
 }
 
-// Set gives a key a single value, which must be a plain word.
+// Set gives a top-level key a single value, which must be a plain word.
 func Set(key, word string) Change {
-	return Change{key, func(e *entry) error {
-		return e.replace(&yaml.Node{Kind: yaml.ScalarNode, Value: word})
+	return put(Key{key}, &yaml.Node{Kind: yaml.ScalarNode, Value: word})
+}
+
+// Add puts a name on a top-level list, unless it is there.
+func Add(key, name string) Change {
+	return Change{Key{key}, func(e *entry) error {
+		return e.add(&yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: name}, named(name))
 	}}
 }
 
-// Add puts a name on a list, unless it is there.
-func Add(key, name string) Change { return Change{key, func(e *entry) error { return e.add(name) }} }
-
-// Remove takes a name off a list, if it is there.
+// Remove takes a name off a top-level list, if it is there.
 func Remove(key, name string) Change {
-	return Change{key, func(e *entry) error { return e.remove(name) }}
+	return Change{Key{key}, func(e *entry) error { return e.remove(named(name)) }}
+}
+
+// put gives a key a value, or with nil removes the key.
+func put(key Key, value *yaml.Node) Change {
+	return Change{key, func(e *entry) error { return e.put(value) }}
+}
+
+func dropIfEmpty(key Key) Change {
+	return Change{key, func(e *entry) error {
+		if value := e.target(); value != nil && len(value.Content) == 0 && (isNull(value) || value.Kind == yaml.MappingNode) {
+			return e.put(nil)
+		}
+		return nil
+	}}
 }
 
 // Edit applies all the changes to the settings at path, or none. It rewrites
@@ -101,27 +117,38 @@ func (c Change) applyTo(text string) (string, error) {
 	}
 	edited := strings.Join(e.lines, "")
 	if !sameExcept(c.key, text, edited) {
-		return "", errors.New(c.key + " cannot be edited without changing something else")
+		return "", errors.New(c.key.String() + " cannot be edited without changing something else")
 	}
 	return edited, nil
 }
 
 // sameExcept reports whether every other key kept its value. Editing by lines
 // gets some layouts wrong, such as a list that another key shares through an anchor.
-func sameExcept(key, before, after string) bool {
+func sameExcept(key Key, before, after string) bool {
 	var others [2][]*yaml.Node
 	for i, text := range []string{before, after} {
 		root, problem := parse([]byte(text))
 		if problem != nil {
 			return false
 		}
-		for pair := range slices.Chunk(root.Content, 2) {
-			if !strings.EqualFold(pair[0].Value, key) {
-				others[i] = append(others[i], pair...)
-			}
-		}
+		others[i] = beside(root, key)
 	}
 	return slices.EqualFunc(others[0], others[1], sameValue)
+}
+
+// beside returns the keys and values of a mapping, at every level on the way to one key.
+func beside(mapping *yaml.Node, key Key) (others []*yaml.Node) {
+	if mapping.Kind != yaml.MappingNode {
+		return nil
+	}
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		if !strings.EqualFold(pair[0].Value, key[0]) {
+			others = append(others, pair...)
+		} else if len(key) > 1 {
+			others = append(others, beside(resolve(pair[1]), key[1:])...)
+		}
+	}
+	return others
 }
 
 // sameValue compares two values, ignoring layout and comments and following aliases.

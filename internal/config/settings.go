@@ -12,12 +12,14 @@ import (
 
 // The keys that commands edit.
 const (
-	KeyChallenge      = "challenge"
-	KeyMinSeverity    = "min_severity"
-	KeyEnabledGroups  = "enabled_groups"
-	KeyDisabledGroups = "disabled_groups"
-	KeyIgnored        = "ignores_patterns_ids"
-	KeyDenied         = "deny_patterns_ids"
+	KeyChallenge        = "challenge"
+	KeyMinSeverity      = "min_severity"
+	KeyEnabledGroups    = "enabled_groups"
+	KeyDisabledGroups   = "disabled_groups"
+	KeyIgnored          = "ignores_patterns_ids"
+	KeyDenied           = "deny_patterns_ids"
+	KeyAllowRecoverable = "allow_recoverable"
+	keyExceptions       = "exceptions"
 )
 
 func (r *reader) settings(root *yaml.Node) {
@@ -29,9 +31,10 @@ func (r *reader) settings(root *yaml.Node) {
 		field{KeyDisabledGroups, r.names(groupName, &s.DisabledGroups)},
 		field{KeyIgnored, r.names(checkName, &s.Ignored)},
 		field{KeyDenied, r.names(checkName, &s.Denied)},
+		field{keyExceptions, r.exceptions(&s.Exceptions)},
 		field{"audit_enabled", r.boolean(&s.AuditEnabled)},
 		field{"blast_radius", r.boolean(&s.BlastRadius)},
-		field{"allow_recoverable", r.relief(&s.Relief)},
+		field{KeyAllowRecoverable, r.relief(&s.Relief)},
 		field{"rebuildable_folders", r.texts(&s.RebuildableFolders)},
 		field{"scratch_paths", r.texts(&s.ScratchPaths)},
 		field{"severity_escalation", r.severityFloors(&s.SeverityFloors)},

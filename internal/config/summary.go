@@ -23,6 +23,8 @@ type Setting struct {
 	Key, Value string
 	// From lists the places that set it, as "path:line". It is empty for a default.
 	From []string
+	// items are the parts of Value.
+	items []string
 }
 
 // Summary returns every setting, and what team policies add.
@@ -47,6 +49,7 @@ func (c Config) Summary() []Setting {
 		c.setting(KeyDisabledGroups, s.DisabledGroups...),
 		c.setting(KeyIgnored, s.Ignored...),
 		c.setting(KeyDenied, s.Denied...),
+		c.setting(keyExceptions, exceptions(s.Exceptions)...),
 		c.setting("severity_escalation", severityFloors(s.SeverityFloors)...),
 		c.setting("group_escalation", floors(s.GroupFloors)...),
 		c.setting("check_escalation", floors(s.CheckFloors)...),
@@ -73,7 +76,7 @@ func (c Config) Summary() []Setting {
 }
 
 func (c Config) setting(key string, values ...string) Setting {
-	setting := Setting{Key: key, Value: cmp.Or(strings.Join(values, ", "), "(none)")}
+	setting := Setting{Key: key, items: values, Value: cmp.Or(strings.Join(values, ", "), "(none)")}
 	for _, s := range c.sources {
 		if s.key == key {
 			setting.From = append(setting.From, fmt.Sprintf("%s:%d", s.path, s.line))
@@ -103,6 +106,14 @@ func floors(list []policy.Floor) []string {
 			text += " on " + strings.Join(floor.OnBranches, " or ")
 		}
 		texts = append(texts, text)
+	}
+	return texts
+}
+
+func exceptions(list []policy.Exception) []string {
+	var texts []string
+	for _, exception := range list {
+		texts = append(texts, exception.String())
 	}
 	return texts
 }

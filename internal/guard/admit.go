@@ -41,6 +41,9 @@ func (g Guard) decide(ctx context.Context, view disk.View, request Request, a *A
 	if !request.Hook && !request.Preview {
 		return
 	}
+	if len(a.Findings) > 0 {
+		settings.Exceptions = located(view, settings.Exceptions)
+	}
 	conversation := sync.OnceValue(func() *undo.Conversation { return g.store(view).Conversation(request.Conversation) })
 	saving := policy.Saving{
 		LosesWork: slices.ContainsFunc(ledger.Entries, func(e *loss.Entry) bool {
@@ -58,6 +61,13 @@ func (g Guard) decide(ctx context.Context, view disk.View, request Request, a *A
 	}
 	if request.Hook {
 		a.Verdict = settings.Admit(a.Selection, a.Context, request.Caller, saving)
+		switch {
+		case request.Caller != policy.Person || a.Verdict.Action != policy.Ask:
+		case request.IsPaused != nil && request.IsPaused():
+			a.Verdict = settings.Paused(a.Verdict, a.Selection)
+		default:
+			a.Offers = offers(view, settings, a, saving)
+		}
 		return
 	}
 	forPerson, forAgent := settings.Reselect(a.Selection, policy.Person), settings.Reselect(a.Selection, policy.Agent)

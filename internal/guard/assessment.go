@@ -22,6 +22,8 @@ type Request struct {
 	Caller  policy.Caller
 	// Hook is set when the line is about to run here, unless it is stopped. Only then is there anything to save.
 	Hook bool
+	// IsPaused, if set, is asked before a hook challenges a person.
+	IsPaused func() bool
 	// Preview also works out what each kind of hook would do.
 	Preview bool
 	// Conversation is the id of an agent's session, if it gives one.
@@ -48,6 +50,8 @@ type Assessment struct {
 	Context policy.Context
 	// Verdict is that of a hook if one asks, and otherwise goes by rule.
 	Verdict policy.Verdict
+	// Offers are the exceptions that would spare a person the challenge of a hook.
+	Offers policy.Offers
 	// Hooks is nil unless a preview was asked for.
 	Hooks *Hooks
 	// Notes are whole sentences on how the line was read, such as that it did not parse.

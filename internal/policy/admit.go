@@ -24,13 +24,14 @@ var reliefs = []string{
 	"it touches only what is committed, rebuildable, a by-product or scratch",
 	"what it replaces is saved for undo",
 	"it destroys only the agent's own work, which is saved for undo",
+	"a standing exception covers it",
 }
 
 // Admit answers a hook: may the line run here, now? Unlike [Settings.Decide], it goes by
 // what is lost. The matches that this does not clear are decided by their severity.
 func (s Settings) Admit(selection Selection, context Context, caller Caller, saving Saving) Verdict {
 	verdict := s.Decide(selection, context, caller)
-	if verdict.Stops(caller) && verdict.Action != Deny && s.For(caller).Relief != NoRelief {
+	if verdict.Stops(caller) && verdict.Action != Deny {
 		needed := -1
 		left := slices.DeleteFunc(slices.Clone(selection.Findings), func(f Finding) bool {
 			relief := s.relief(f, caller, saving)
@@ -43,7 +44,9 @@ func (s Settings) Admit(selection Selection, context Context, caller Caller, sav
 		if needed >= 0 && !verdict.Stops(caller) {
 			verdict.Action, verdict.SkipReason = Skip, reliefs[needed]
 		}
-		verdict.OffersSkip = caller == Person && len(left) > 0 && !slices.ContainsFunc(left, func(f Finding) bool { return s.stake(f) < loss.Replaceable })
+		if s.For(caller).Relief != NoRelief {
+			verdict.OffersSkip = caller == Person && len(left) > 0 && !slices.ContainsFunc(left, func(f Finding) bool { return s.stake(f) < loss.Replaceable })
+		}
 	}
 	if saving.LosesWork && s.Undo.Enabled && verdict.Action != Deny {
 		if err := saving.Obstacle(); err != nil {
@@ -58,6 +61,7 @@ func (s Settings) Admit(selection Selection, context Context, caller Caller, sav
 func (s Settings) relief(f Finding, caller Caller, saving Saving) int {
 	severity := f.Rule.Severity
 	switch stake := s.stake(f); {
+	case s.For(caller).Relief == NoRelief:
 	case stake == loss.Nothing:
 		return 0
 	case stake == loss.Replaceable && (caller == Agent || severity < rule.Critical || s.Relief == RecoverableToo):
@@ -68,19 +72,29 @@ func (s Settings) relief(f Finding, caller Caller, saving Saving) int {
 	case caller == Agent && saving.IsOwn(f.Ledger):
 		return 3
 	}
+	if caller == Person && s.excepts(f) {
+		return 4
+	}
 	return -1
 }
 
 // stake returns what a finding costs. It is uncertain wherever someone has asked for a stop on this very
 // rule: by writing it, by switching on a strict group, or in a team policy.
 func (s Settings) stake(f Finding) loss.Stake {
-	isChosen := func(r *rule.Rule) bool {
-		return slices.ContainsFunc(s.Team.Overrides, func(floor Floor) bool { return strings.EqualFold(floor.Name, r.ID) })
-	}
-	_, governed := s.governing([]Finding{f})
-	if governed || f.Scope == 0 || f.Scope >= loss.Namespace || f.Assumed != nil || s.Origins[f.Rule] != FromCatalogue ||
-		slices.ContainsFunc(f.Rules(), isChosen) || slices.ContainsFunc(f.Rules(), func(r *rule.Rule) bool { return strings.HasSuffix(r.Group, strictSuffix) }) {
+	if s.isImposed(f) || !f.isLocal() || s.Origins[f.Rule] != FromCatalogue ||
+		slices.ContainsFunc(f.Rules(), func(r *rule.Rule) bool { return strings.HasSuffix(r.Group, strictSuffix) }) {
 		return loss.Uncertain
 	}
 	return f.Ledger.Stake()
 }
+
+// isImposed reports whether a team asks for a stop on a finding, or a mistake in a file may hide a ban on it.
+func (s Settings) isImposed(f Finding) bool {
+	_, governed := s.governing([]Finding{f})
+	return governed || slices.ContainsFunc(f.Rules(), func(r *rule.Rule) bool {
+		return s.Origins[r] == FromTeam || slices.ContainsFunc(s.Team.Overrides, func(floor Floor) bool { return strings.EqualFold(floor.Name, r.ID) })
+	})
+}
+
+// isLocal reports whether a finding has known targets, of less than a namespace or a machine.
+func (f Finding) isLocal() bool { return f.Scope != 0 && f.Scope < loss.Namespace && f.Assumed == nil }

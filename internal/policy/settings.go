@@ -17,6 +17,7 @@ type Settings struct {
 	DisabledGroups []string
 	Ignored        []string
 	Denied         []string
+	Exceptions     []Exception
 
 	// GroupFloors and CheckFloors are the weakest challenges for a group and for an id.
 	GroupFloors []Floor

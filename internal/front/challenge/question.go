@@ -20,6 +20,8 @@ type question struct {
 	prompt, answer string
 	// isYesOrNo takes "y" and "yes" in place of answer, and anything else for a no.
 	isYesOrNo bool
+	// menu is nil unless a shell's hook asks.
+	menu *menu
 }
 
 // questionFor returns the question for a challenge. An unset challenge gets the hardest one.
@@ -40,9 +42,12 @@ func (q question) ask(ctx context.Context, keys *keyboard, screen io.Writer, col
 	p := &page{colored: colored}
 	p.add(bold, "? %s Esc to cancel › ", q.prompt)
 	prompt := strings.TrimSuffix(p.text.String(), "\n")
+	if q.menu != nil {
+		fmt.Fprint(screen, q.menu.render(colored))
+	}
 	for {
 		fmt.Fprint(screen, prompt)
-		answer, err := readAnswer(ctx, keys, screen)
+		answer, err := q.readAnswer(ctx, keys, screen, prompt)
 		fmt.Fprintln(screen)
 		switch answer = strings.TrimSpace(answer); {
 		case err != nil:
@@ -57,12 +62,17 @@ func (q question) ask(ctx context.Context, keys *keyboard, screen io.Writer, col
 }
 
 // readAnswer is a line editor with an echo, a backspace and Ctrl-U.
-func readAnswer(ctx context.Context, keys *keyboard, screen io.Writer) (string, error) {
+func (q question) readAnswer(ctx context.Context, keys *keyboard, screen io.Writer, prompt string) (string, error) {
 	const eraseChar = "\b \b"
 	answer := ""
 	for {
 		pressed, err := keys.next(ctx)
+		isUsed := false
+		if err == nil && answer == "" && q.menu != nil {
+			isUsed, err = q.menu.offer(ctx, pressed, keys, screen, prompt)
+		}
 		switch {
+		case isUsed:
 		case err != nil || pressed == enter:
 			return answer, err
 		case pressed == backspace && answer != "":

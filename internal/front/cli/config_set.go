@@ -47,14 +47,21 @@ func (a *app) wordCommand(name, short, key string, choices []string, setting fun
 	return cmd
 }
 
-// changeSettings edits the file even if it has a bad value, since the edit may correct it.
-func (a *app) changeSettings(done string, changes ...config.Change) error {
+// applyChanges edits the file even if it has a bad value, since the edit may correct it.
+func (a *app) applyChanges(changes ...config.Change) error {
 	path, err := a.settingsPath()
 	if err != nil {
 		return err
 	}
 	if err := config.Edit(path, changes...); err != nil {
 		return fail(exitConfig, err)
+	}
+	return nil
+}
+
+func (a *app) changeSettings(done string, changes ...config.Change) error {
+	if err := a.applyChanges(changes...); err != nil {
+		return err
 	}
 	fmt.Fprintln(a.stderr, printable.Line(done))
 	a.reportProblems(nil, config.LoadPersonal(a.host).Errors)

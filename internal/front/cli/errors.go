@@ -18,6 +18,8 @@ const (
 
 	// exitSaved lets a line run, and asks for post-command afterwards. Only a hook that names its call gets it.
 	exitSaved = 10
+	// exitEdit refuses a line, and asks the hook to put it back in the editor. Only a hook that can do so gets it.
+	exitEdit = 66
 	// exitFailed is a command other than a check that failed or was declined.
 	exitFailed = 1
 	// exitBadPolicy is a policy that does not validate.
@@ -37,6 +39,8 @@ func (e *exitError) Error() string {
 	}
 	return e.cause.Error()
 }
+
+func (e *exitError) Unwrap() error { return e.cause }
 
 // exit ends the program silently, for a verdict that has been shown already.
 func exit(code int) error { return &exitError{code: code} }

@@ -27,6 +27,7 @@ type preCommandOptions struct {
 	line        string
 	dialect     string
 	stdin, test bool
+	canEdit     bool
 	died        int
 	// call names the run of the line, for post-command.
 	call string
@@ -37,6 +38,8 @@ type shellCall struct {
 	key string
 	// isPending is set once something has been saved under the key.
 	isPending bool
+	// canEdit is set when the hook can put the line back in the editor, and wantsEdit once the person asks for that.
+	canEdit, wantsEdit bool
 }
 
 func (a *app) preCommandCommand() *cobra.Command {
@@ -59,6 +62,7 @@ exit 10 means: run the line, and then post-command.`
 	flags.BoolVarP(&options.test, "test", "t", false, "only list the matching checks, as YAML on standard error")
 	flags.IntVar(&options.died, "died", 0, "only audit that an earlier check of the line died with this `status`")
 	flags.StringVar(&options.call, "call", "", "the `key` that post-command will be given once the line has run")
+	flags.BoolVar(&options.canEdit, "can-edit", false, "offer a key that exits 66, for the hook to put the line back in the editor")
 	acceptDirectTTYFlag(cmd)
 	cmd.MarkFlagsOneRequired("command", "stdin")
 	cmd.MarkFlagsMutuallyExclusive("command", "stdin")
@@ -91,10 +95,13 @@ func (a *app) preCommand(ctx context.Context, options preCommandOptions) (err er
 		return a.listMatches(ctx, cfg, request)
 	}
 	request.Hook = true
-	call := shellCall{key: options.call}
+	request.IsPaused = a.isPaused
+	call := shellCall{key: options.call, canEdit: options.canEdit}
 	switch passed, err := a.confront(ctx, cfg, request, &call); {
 	case err != nil:
 		return err
+	case call.wantsEdit:
+		return exit(exitEdit)
 	case !passed:
 		return exit(exitRefused)
 	case call.isPending:
@@ -139,7 +146,7 @@ func (a *app) confront(ctx context.Context, cfg config.Config, request guard.Req
 	}
 	var refusal error
 	if assessment.Verdict.Action.Stops() {
-		refusal = a.challenge(ctx, dialog, assessment)
+		refusal = a.challenge(ctx, dialog, assessment, call)
 	} else {
 		a.reportProblems(nil, assessment.Mistakes)
 	}
@@ -154,12 +161,39 @@ func (a *app) confront(ctx context.Context, cfg config.Config, request guard.Req
 }
 
 // challenge returns nil only if the person passes.
-func (a *app) challenge(ctx context.Context, dialog *challenge.Dialog, assessment guard.Assessment) error {
-	refusal := dialog.Confront(ctx, challenge.Banner{Assessment: assessment, ShowCommand: dialog.ForShell})
+func (a *app) challenge(ctx context.Context, dialog *challenge.Dialog, assessment guard.Assessment, call *shellCall) (refusal error) {
+	banner := challenge.Banner{Assessment: assessment, ShowCommand: dialog.ForShell}
+	var waiver *challenge.Waiver
+	if dialog.ForShell {
+		waiver, refusal = dialog.ConfrontAtPrompt(ctx, banner, call.canEdit)
+	} else {
+		refusal = dialog.Confront(ctx, banner)
+	}
+	if waiver != nil {
+		a.waive(dialog, *waiver)
+	}
+	call.wantsEdit = errors.Is(refusal, challenge.ErrEdit)
 	if errors.Is(refusal, challenge.ErrNoTerminal) {
 		a.report("refused", withHint(refusal, "a script can use \"shellfirm check\" with --test or --json"))
 	}
 	return refusal
+}
+
+// waive stores what a person chose at a challenge that they passed. The line runs even if that fails.
+func (a *app) waive(dialog *challenge.Dialog, waiver challenge.Waiver) {
+	var changes []config.Change
+	undoneBy := "exceptions --remove NUMBER"
+	for _, exception := range waiver.Exceptions {
+		changes = append(changes, config.AddException(exception))
+	}
+	if waiver.AllowRecoverable {
+		changes, undoneBy = append(changes, config.Set(config.KeyAllowRecoverable, "true")), "unset "+config.KeyAllowRecoverable
+	}
+	if err := a.applyChanges(changes...); err != nil {
+		a.warn(err)
+		return
+	}
+	dialog.Tell(fmt.Sprintf(`shellfirm: no longer asking %s. "shellfirm config %s" takes that back.`, waiver, undoneBy))
 }
 
 // save keeps what a line destroys. If that fails, the person decides again.
@@ -172,9 +206,11 @@ func (a *app) save(ctx context.Context, dialog *challenge.Dialog, assessment *gu
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
+	case err != nil && a.isPaused():
+		dialog.Tell(report.NotSaved(err))
 	case assessment.Stops(err):
 		assessment.Verdict = assessment.Verdict.Unsaved(err)
-		return a.challenge(ctx, dialog, *assessment)
+		return a.challenge(ctx, dialog, *assessment, call)
 	case err == nil:
 		dialog.Tell(report.Saved(a.host, receipt, false))
 	case assessment.Verdict.UnsavedBecause == "":

@@ -17,7 +17,7 @@ __shellfirm_allows() {
   if [[ -n ${2-} ]]; then
     # The editor would draw the line below the notice, so that waits. With lastpipe, catching it costs no process.
     __shellfirm_notice=$(shopt -s lastpipe; __shellfirm_request "$1" "$2" |
-      exec shellfirm pre-command --dialect bash --stdin --call "$__shellfirm_call") || __shellfirm_code=$?
+      exec shellfirm pre-command --dialect bash --stdin --call "$__shellfirm_call" --can-edit="$__shellfirm_can_edit") || __shellfirm_code=$?
   else
     __shellfirm_check "$1" '' >&2 || __shellfirm_code=$?
   fi
@@ -25,6 +25,7 @@ __shellfirm_allows() {
     0) return 0 ;;
     10) __shellfirm_saved=1 __shellfirm_jobs=$(builtin jobs -p); return 0 ;;
     65 | 130) return 1 ;;
+    66) __shellfirm_edits=1; return 1 ;;
   esac
   # Short of memory, the program starts only now and then.
   for __shellfirm_try in 1 2 3; do
@@ -127,6 +128,7 @@ __shellfirm_enter() {
   bind "\"\\e[7300~\": $__shellfirm_refusal"
   local __shellfirm_at_ps2=${__shellfirm_continued:-0}
   __shellfirm_track_continuation
+  local __shellfirm_can_edit=$((!__shellfirm_at_ps2)) __shellfirm_edits='' # The editor holds only the last line.
   if ((__shellfirm_at_ps2)); then
     __shellfirm_line+=$'\n'$READLINE_LINE
   else
@@ -135,11 +137,14 @@ __shellfirm_enter() {
 
   __shellfirm_notice=''
   shopt -s histverify # What "!!" expands to comes back through the hook.
-  if [[ -z $__shellfirm_line ]] || __shellfirm_comes_back "$__shellfirm_line" || __shellfirm_allows "$__shellfirm_line" with-aliases; then
+  if [[ -z $__shellfirm_line ]] || __shellfirm_comes_back "$__shellfirm_line" || __shellfirm_is_open "$__shellfirm_line" ||
+    __shellfirm_allows "$__shellfirm_line" with-aliases; then
     bind "\"\\e[7300~\": $1"
     __shellfirm_announce
     return
   fi
+  [[ -z $__shellfirm_edits ]] || return 0
+  if [[ -o history ]]; then builtin history -s -- "$__shellfirm_line"; fi
   READLINE_LINE='' READLINE_POINT=0
   if ((__shellfirm_at_ps2)); then builtin kill -INT $$; fi # Drops the earlier lines too.
 }
@@ -160,6 +165,19 @@ __shellfirm_comes_back() {
   [[ ($1 == *'!'* || $1 == '^'*) && $1 != *$'\n'* && -o histexpand && -o history ]] || return
   local __shellfirm_expanded
   __shellfirm_expanded=$(builtin history -p -- "$1" 2>/dev/null) && [[ $__shellfirm_expanded != *"$1"* ]]
+}
+
+# Succeeds if the command $1 is a loop or block that bash is sure to find unfinished. None of it
+# runs yet, and it comes back whole with its last line, so it is asked about once.
+__shellfirm_is_open() {
+  [[ $1 =~ ^[[:space:]]*(for|while|until|select|if|case|[{])[[:space:]] && $READLINE_LINE != *$'\n'* ]] || return
+  [[ ! $READLINE_LINE =~ (^|[[:space:];])(done|fi|esac|[}])$ || $1 == *$'\n'* ]] || return
+  # The next line has to be known for a continuation, and a new bash has to read this one the same way.
+  [[ ${PS2-} == *__shellfirm_continued=1* && "${PROMPT_COMMAND[*]-} ${precmd_functions[*]-}" == *__shellfirm_new_line* ]] || return
+  shopt -q promptvars interactive_comments || return
+  local IFS=$'\n' __shellfirm_closer=$'\n(done|fi|esac|[}])[[:space:];]'
+  [[ ! $IFS${BASH_ALIASES[*]-}$IFS =~ $__shellfirm_closer ]] || return
+  [[ $(LC_ALL=C BASH_ENV='' "$BASH" -O extglob -n 2>&1 <<<"$1") == *'syntax error: unexpected end of file'* ]]
 }
 
 # The editor only holds the last line of a continued command, so PS2 raises a
@@ -275,5 +293,6 @@ __shellfirm_can_bind() {
 shopt "$__shellfirm_aliases" expand_aliases
 if [[ $- == *i* ]]; then
   __shellfirm_loaded=1 __shellfirm_call=${HOSTNAME-}:$$
+  export SHELLFIRM_SHELL=$__shellfirm_call
   if __shellfirm_can_bind; then __shellfirm_bind_keys; else __shellfirm_use_trap; fi
 fi

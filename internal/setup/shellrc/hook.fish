@@ -4,7 +4,10 @@
 function __shellfirm_enter
     string match --quiet '3.*' -- $version; or commandline --function expand-abbr
     if __shellfirm_would_run; and not __shellfirm_allows
-        commandline --replace ''
+        if test "$__shellfirm_code" != 66 # The line is wanted for editing.
+            __shellfirm_remember (commandline | string collect)
+            commandline --replace ''
+        end
         # A prompt of several lines is repainted upward, over the end of the warning.
         for row in (fish_prompt)[2..-1]
             echo
@@ -21,6 +24,25 @@ function __shellfirm_enter
     end
 end
 
+# Adds a refused line to the history, unless fish would leave it out.
+function __shellfirm_remember --argument-names line
+    string match --quiet ' *' -- $line; and return
+    if not string match --quiet '3.*' -- $version
+        functions --query fish_should_add_to_history; and not fish_should_add_to_history $line; and return
+        builtin history append -- $line
+        return
+    end
+    # fish 3 takes a line only from its file.
+    set -l session fish
+    set --query fish_history; and set session $fish_history
+    test -n "$session" -a -z "$fish_private_mode"; or return
+    set -l file $__fish_user_data_dir/{$session}_history
+    builtin history save
+    test -w $file; or return
+    printf '- cmd: %s\n  when: %s\n' (string replace --all -- '\\' '\\\\' $line | string join '\n') (command date +%s) >>$file
+    builtin history merge
+end
+
 function __shellfirm_would_run
     string match --quiet --regex '\S' -- (commandline); or return
     # Before 3.4, fish cannot tell whether the line is finished.
@@ -34,12 +56,12 @@ function __shellfirm_allows
         return 0
     end
     set -l line (__shellfirm_line | string collect)
-    set -g __shellfirm_notice (__shellfirm_check "$line")
+    set -g __shellfirm_notice (__shellfirm_check "$line" --can-edit)
     set -g __shellfirm_code $status
     set -l code $__shellfirm_code
     test $code -eq 10; and set -g __shellfirm_jobs (jobs --pid)
     contains $code 0 10; and return 0
-    contains $code 65 130; and return 1
+    contains $code 65 66 130; and return 1
     # Short of memory, the program starts only now and then.
     for try in 1 2 3
         __shellfirm_check true --test 2>/dev/null; or continue
@@ -187,6 +209,8 @@ function __shellfirm_rebind --argument-names binding
     set -l actions (string escape -- $argv[2..-1] | string join ' ')
     bind $_flag_preset $_flag_k --mode=$_flag_mode --sets-mode=$_flag_sets_mode -- $argv[1] "__shellfirm_enter $actions"
 end
+
+status is-interactive; and set --global --export SHELLFIRM_SHELL $hostname:$fish_pid
 
 # "shellfirm status" asks a fresh shell whether the hook is still in place.
 function __shellfirm_active

@@ -10,11 +10,12 @@ __shellfirm_preexec() {
     builtin print -ru2 'shellfirm: warning: not found on PATH, so this line runs unchecked'
     return 0
   fi
-  __shellfirm_check "$3" >&2 || __shellfirm_code=$?
+  __shellfirm_check "$3" --can-edit >&2 || __shellfirm_code=$?
   case $__shellfirm_code in
     0) return 0 ;;
     10) typeset -g __shellfirm_saved=1 __shellfirm_jobs="$jobstates"; return 0 ;;
     65 | 130) ;;
+    66) builtin print -rz -- "${1:-$3}" ;;
     *) __shellfirm_died "$3" || return 0 ;;
   esac
   builtin trap - INT
@@ -97,6 +98,7 @@ if [[ -o interactive ]]; then
   () {
     emulate -L zsh
     typeset -g __shellfirm_call=$HOST:$$
+    typeset -gx SHELLFIRM_SHELL=$__shellfirm_call
     typeset -ga preexec_functions precmd_functions
     precmd_functions=(${precmd_functions:#__shellfirm_(finish|replace_plugin)} __shellfirm_finish __shellfirm_replace_plugin)
     preexec_functions=(__shellfirm_preexec ${preexec_functions:#__shellfirm_preexec})

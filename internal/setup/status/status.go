@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"text/tabwriter"
+	"time"
 
 	"shellfirm/internal/config"
 	"shellfirm/internal/front/audit"
@@ -77,6 +78,9 @@ func (r *report) addShells(ctx context.Context, h host.Host) {
 		for _, place := range shells[i].Plugins(h) {
 			r.problem(shells[i].Name+": "+place+" still loads the Rust shellfirm's plugin", shellrc.RemovePlugin)
 		}
+	}
+	if left := shellrc.PauseOf(h).Left(); left > 0 {
+		r.add("This shell", fmt.Sprintf(`PAUSED for another %s; "shellfirm resume" ends that`, left.Round(time.Second)))
 	}
 	login := filepath.Base(h.Getenv("SHELL"))
 	if _, err := shellrc.Named(login); err != nil && h.Getenv("SHELL") != "" {
@@ -160,6 +164,9 @@ func (r *report) addChecks(cfg config.Config) {
 	r.addList("Groups on", on)
 	r.addList("Groups off", off)
 	r.addList("Ignored", cfg.Settings.Ignored)
+	for _, exception := range cfg.Settings.Exceptions {
+		r.add("Exception", exception.String())
+	}
 	r.addList("Denied", cfg.Settings.Denied)
 	r.addList("Denied by the team", cfg.Settings.Team.Denied)
 	if total == 0 {

@@ -1,0 +1,40 @@
+package guard
+
+import (
+	"slices"
+	"strings"
+
+	"shellfirm/internal/policy"
+	"shellfirm/internal/sys/disk"
+	"shellfirm/internal/sys/paths"
+)
+
+// located gives exceptions their real paths, and leaves out any that holds the home folder.
+// A link at the place itself is not followed, or repointing it would move the exception.
+func located(view disk.View, listed []policy.Exception) (exceptions []policy.Exception) {
+	for _, e := range listed {
+		if rest, atHome := strings.CutPrefix(e.Place, "~/"); atHome {
+			e.Place = view.Host.Home() + "/" + rest
+		}
+		e.Place = view.Paths.Locate(e.Place).Path
+		if !paths.Within(view.Paths.Follow(view.Host.Home()).Path, e.Place) {
+			exceptions = append(exceptions, e)
+		}
+	}
+	return exceptions
+}
+
+// offers returns the exceptions that would have spared a person the challenge.
+func offers(view disk.View, settings policy.Settings, a *Assessment, saving policy.Saving) policy.Offers {
+	ifEnough := func(proposed []policy.Exception) []policy.Exception {
+		with := settings
+		with.Exceptions = slices.Concat(settings.Exceptions, located(view, proposed))
+		if with.Admit(a.Selection, a.Context, policy.Person, saving).Action.Stops() {
+			return nil
+		}
+		return proposed
+	}
+	project, _ := view.Git.Find(view.Host.Dir)
+	proposed := settings.Propose(a.Selection, view.Paths.Follow(view.Host.Dir).Path, project.Root)
+	return policy.Offers{OnPaths: ifEnough(proposed.OnPaths), InProject: ifEnough(proposed.InProject)}
+}
