@@ -83,6 +83,8 @@ Severity: CRITICAL
 You are going to delete everything in the path.
 Blast radius: Deletes ~2 files (18 B) in ./src
 Cannot be recovered: 2 files (src/a.go, src/b.go)
+  src/a.go: last changed just now
+  src/b.go: last changed just now
 Alternative: trash <path>
 (Renames instead of deleting, allowing easy recovery.)
 `

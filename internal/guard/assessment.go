@@ -1,12 +1,17 @@
 package guard
 
 import (
+	"context"
+	"slices"
+	"time"
+
 	"shellfirm/internal/config"
 	"shellfirm/internal/effect"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/loss"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
+	"shellfirm/internal/sys/disk"
 	"shellfirm/internal/trace"
 	"shellfirm/internal/undo"
 )
@@ -40,6 +45,12 @@ type Assessment struct {
 	// Line was checked as if it ran in Dir.
 	Line, Dir string
 	Plan      effect.Plan
+	// WrongValues is set when the line will run with other values of its variables than those in Plan.
+	WrongValues bool
+	// View is the machine as the check saw it.
+	View disk.View
+	// Origins says where each custom rule comes from.
+	Origins map[*rule.Rule]policy.Origin
 	// Ledger is empty unless a rule is reported or there is something to save.
 	Ledger loss.Ledger
 	// Undo is what [Assessment.Admit] saves, or nil.
@@ -75,6 +86,15 @@ func (a Assessment) Severity() rule.Severity {
 		highest = max(highest, finding.Rule.Severity)
 	}
 	return highest
+}
+
+// MayMatch reports whether another line, typed in the same place, fails to get clear of a built-in rule.
+func (a Assessment) MayMatch(ctx context.Context, line string, r *rule.Rule) bool {
+	ctx, cancel := context.WithTimeout(ctx, 250*time.Millisecond)
+	defer cancel()
+	plan, err := trace.Plan(ctx, a.View, trace.Line{Text: line})
+	return err != nil || plan.ParseError != nil ||
+		slices.ContainsFunc(rule.MatchBuiltin(plan).Matches, func(m rule.Match) bool { return m.Rule.ID == r.ID && !m.IfLost })
 }
 
 func (r Request) traced() trace.Line {

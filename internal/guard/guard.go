@@ -61,7 +61,7 @@ func (g Guard) Check(ctx context.Context, request Request) (Assessment, error) {
 
 // assess judges one reading of a line.
 func (g Guard) assess(ctx context.Context, view disk.View, request Request, plan effect.Plan) (Assessment, error) {
-	a := Assessment{Line: request.Line, Dir: g.Host.Dir, Plan: plan}
+	a := Assessment{Line: request.Line, Dir: g.Host.Dir, Plan: plan, View: view}
 	if plan.ParseError != nil {
 		a.Notes = append(a.Notes, fmt.Sprintf("The line does not parse (%v), so it was checked as well as it could be.", plan.ParseError))
 	}
@@ -74,6 +74,7 @@ func (g Guard) assess(ctx context.Context, view disk.View, request Request, plan
 		return Assessment{}, err
 	}
 	settings := g.Config.Settings
+	a.Origins = settings.Origins
 	// Some rules count only if something is lost, so those are measured whatever the settings say.
 	dependsOnLoss := slices.ContainsFunc(matches, func(m rule.Match) bool { return m.IfLost && settings.Active(m.Rule) })
 	needed := dependsOnLoss || (request.Hook || request.Preview) && settings.Undo.Enabled && undo.Applies(plan)

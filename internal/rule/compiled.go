@@ -28,6 +28,7 @@ func compiled(name string) *File {
 					Description:     "Deletes every file that find selects.",
 					Alternative:     "find <path> <tests> -print",
 					AlternativeInfo: "Lists the same files, so that you can look before deleting.",
+					Runnable:        "<same> <rest -delete=-print>",
 					Probe:           "delete",
 					Supersedes:      []string{"fs-strict:any_deletion", "fs:delete_many"},
 					Pattern:         Pattern{Acts: []effect.Act{"remove", "remove-tree"}, Target: Terms{All: []string{"found"}}},

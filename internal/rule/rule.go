@@ -40,6 +40,8 @@ type Rule struct {
 	// Alternative is a safer command, and AlternativeInfo says why it is safer.
 	Alternative     string `yaml:"alternative"`
 	AlternativeInfo string `yaml:"alternative_info"`
+	// Runnable is the alternative in terms of the matched command's own words, where Alternative cannot say that.
+	Runnable string `yaml:"runnable"`
 	// Probe names the measurement of the blast radius, if there is one.
 	Probe string `yaml:"probe"`
 	// Supersedes lists rules that describe the same act less exactly.

@@ -85,7 +85,9 @@ func (c *checkpoint) changedInGit(ctx context.Context, now sight, r *repoDraft, 
 			r.refs[name] = &is
 		}
 	}
-	r.stashes = slices.DeleteFunc(slices.Clone(c.Stashes), func(stash git.Commit) bool { return slices.Contains(now.stashes, stash) })
+	r.stashes = slices.DeleteFunc(slices.Clone(c.Stashes), func(stash git.Commit) bool {
+		return slices.ContainsFunc(now.stashes, func(other git.Commit) bool { return other.ID == stash.ID })
+	})
 	wasUnsaved := map[Path]bool{}
 	for _, f := range c.Files {
 		wasUnsaved[f.Path] = true

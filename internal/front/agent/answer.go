@@ -50,7 +50,7 @@ func (c Checked) answer() answer {
 	case a.Verdict.AgentAllowed:
 		return answer{decision: noOpinion, notice: c.notice}
 	case a.Verdict.NeedsHuman && c.Call.canAsk:
-		return answer{decision: ask, reason: "shellfirm asks for your approval. " + headline(a) + "\n" + Explain(a)}
+		return answer{decision: ask, reason: "shellfirm asks for your approval. " + report.Headline(a) + "\n" + Explain(a)}
 	}
 	return c.refusal()
 }
@@ -58,7 +58,7 @@ func (c Checked) answer() answer {
 // refusal has the loss and the way forward on its first line, which is all that some agents show.
 func (c Checked) refusal() answer {
 	a := c.Assessment
-	first := "shellfirm refused this command. " + headline(a)
+	first := "shellfirm refused this command. " + report.Headline(a)
 	next := "Do not reach the same result another way. Use a safer command, or "
 	var told notice
 	switch {
@@ -75,35 +75,10 @@ func (c Checked) refusal() answer {
 		first += " Leave it to your user."
 		next += "leave this one to your user."
 	default:
-		first += " " + sentence(a.Verdict.DenialReason)
+		first += " " + report.Sentence(a.Verdict.DenialReason)
 		next += "tell your user. No approval can let this one through."
 	}
 	return answer{decision: deny, reason: first + "\n" + Explain(a) + "\n" + next, notice: told}
-}
-
-// headline says what is at stake, as exactly as it is known: what is lost, what is touched, or what the rule warns of.
-func headline(a guard.Assessment) string {
-	reported := report.Of(a)
-	lost, recoverable := reported.LossLine()
-	if recoverable {
-		lost = ""
-	}
-	var description, unsaved string
-	if len(a.Findings) > 0 {
-		description = a.Findings[0].Rule.Description
-	}
-	if a.Verdict.UnsavedBecause != "" {
-		unsaved = report.Unsaved(a.Verdict.UnsavedBecause)
-	}
-	return strings.TrimSpace(sentence(cmp.Or(lost, reported.Detail, description)) + " " + sentence(unsaved))
-}
-
-// sentence returns text on one line and with a full stop, unless it is empty.
-func sentence(text string) string {
-	if text = strings.TrimSpace(text); text == "" {
-		return ""
-	}
-	return printable.Brief(strings.TrimRight(text, ".!")) + "."
 }
 
 // Cause words an error on one line, with its hint if it has one.
@@ -126,7 +101,8 @@ func Explain(a guard.Assessment) string {
 		}
 	}
 	add("", cmp.Or(a.Verdict.DenialReason, "The settings let agents run this command")+".")
-	reported := report.Of(a)
+	a = report.WorstFirst(a)
+	reported := report.Detailed(a)
 	for i, finding := range a.Findings {
 		r := finding.Rule
 		add("", fmt.Sprintf("[%s] %s: %s", r.Severity.Upper(), r.ID, r.Description))
@@ -135,14 +111,15 @@ func Explain(a guard.Assessment) string {
 		}
 	}
 	lossLine, _ := reported.LossLine()
-	if add("", lossLine); a.Verdict.UnsavedBecause != "" {
-		add("", report.Unsaved(a.Verdict.UnsavedBecause))
+	add("", lossLine)
+	for _, line := range reported.LossDetails {
+		add("  ", line)
 	}
+	add("", report.Saving(a))
 	for _, alternative := range reported.Alternatives {
-		if alternative.Explanation != nil {
-			alternative.Command += " (" + *alternative.Explanation + ")"
+		if add("Alternative: ", alternative.Advice()); alternative.Advice() != "" && alternative.Explanation != nil {
+			add("", "("+*alternative.Explanation+")")
 		}
-		add("Alternative: ", alternative.Command)
 	}
 	if hooks := reported.Hooks; hooks != nil {
 		add("If you run it here and now: ", hooks.Agent.String()+".")

@@ -108,7 +108,7 @@ func (r *Request) Review(ctx context.Context, h host.Host, measuring func() (don
 	if r.UnsavedBecause = cmp.Or(a.Verdict.UnsavedBecause, r.UnsavedBecause); r.UnsavedBecause != "" {
 		a.Verdict = a.Verdict.Unsaved(errors.New(r.UnsavedBecause))
 	}
-	if !isSame {
+	if a.WrongValues = !isSame; a.WrongValues {
 		a.Verdict.AgentAllowed, a.Verdict.Challenge, a.Verdict.RaisedBy = false, policy.Yes, []string{"a loss that cannot be measured here"}
 		a.Notes = append(a.Notes, "The agent's "+strings.Join(differing, ", ")+" is not the same as this shell's. Set it here to see the loss.")
 	}

@@ -19,10 +19,13 @@ const (
 	matchedWidth = 120
 )
 
+// findingsShown is how many findings a banner describes. It only names the rest.
+const findingsShown = 3
+
 // Banner is the warning about a line.
 type Banner struct {
 	guard.Assessment
-	// ShowCommand repeats the line, which a shell may have wiped from the screen.
+	// ShowCommand is set for a shell's hook. It repeats the line, which the shell may have wiped from the screen.
 	ShowCommand bool
 }
 
@@ -71,8 +74,10 @@ func (b Banner) render(colored bool) string {
 	} else if severity != 0 {
 		p.add(yellow, "Severity: %s", severity.Upper())
 	}
-	reported := report.Of(b.Assessment)
-	for i, finding := range b.Findings {
+	b.Assessment = report.WorstFirst(b.Assessment)
+	reported := report.Detailed(b.Assessment)
+	shown := b.Findings[:min(len(b.Findings), findingsShown)]
+	for i, finding := range shown {
 		p.add(plain, "%s", strings.TrimSpace(finding.Rule.Description))
 		if len(b.Plan.Steps) > 1 && len(b.Line) > commandWidth {
 			p.addMatched(finding.Matches)
@@ -83,28 +88,66 @@ func (b Banner) render(colored bool) string {
 			lineStyle = plain
 		}
 	}
-	if line, recoverable := reported.LossLine(); recoverable {
-		p.add(green, "%s", line)
-	} else if line != "" {
-		p.add(yellow, "%s", line)
-	}
-	if cause := b.Verdict.UnsavedBecause; cause != "" {
-		p.add(red, "%s", report.Unsaved(cause))
-	}
+	p.addOthers(b.Findings[len(shown):])
+	b.addLoss(p, reported)
 	b.addStakes(p)
 	for _, alternative := range reported.Alternatives {
-		p.add(green, "Alternative: %s", alternative.Command)
-		if alternative.Explanation != nil {
-			p.add(faint, "(%s)", strings.TrimSpace(*alternative.Explanation))
+		if slices.ContainsFunc(shown, func(f policy.Finding) bool { return f.Rule.Alternative == alternative.Command }) {
+			b.addAlternative(p, alternative)
 		}
 	}
-	if b.Verdict.OffersSkip {
+	if b.Verdict.OffersSkip && !b.ShowCommand {
 		p.add(faint, `Tip: "allow_recoverable: true" in settings.yaml lets a command pass when nothing would be lost.`)
 	}
 	for _, note := range b.Notes {
 		p.add(plain, "Note: %s", note)
 	}
 	return p.text.String()
+}
+
+func (p *page) addOthers(findings []policy.Finding) {
+	var ids []string
+	for _, finding := range findings {
+		ids = append(ids, finding.Rule.ID)
+	}
+	if len(ids) > 0 {
+		p.add(plain, "Also matches: %s", strings.Join(ids, ", "))
+	}
+}
+
+// addLoss says what the whole line loses, and whether that is saved.
+func (b Banner) addLoss(p *page, reported report.Report) {
+	if line, recoverable := reported.LossLine(); recoverable {
+		p.add(green, "%s", line)
+	} else if line != "" {
+		p.add(yellow, "%s", line)
+	}
+	for _, line := range reported.LossDetails {
+		p.add(plain, "  %s", line)
+	}
+	if line := report.Saving(b.Assessment); b.Verdict.UnsavedBecause != "" {
+		p.add(red, "%s", line)
+	} else if line != "" {
+		p.add(green, "%s", line)
+	}
+}
+
+// addAlternative gives a shell's user only what can be used there. "check" keeps the rule's own words, which scripts may look for.
+func (b Banner) addAlternative(p *page, alternative report.Alternative) {
+	command := alternative.Command
+	if b.ShowCommand {
+		command = alternative.Advice()
+	}
+	if command == "" {
+		return
+	}
+	p.add(green, "Alternative: %s", command)
+	if alternative.Explanation != nil && len(b.Findings) == 1 {
+		p.add(faint, "(%s)", strings.TrimSpace(*alternative.Explanation))
+	}
+	if alternative.Runnable != "" && alternative.Runnable != command {
+		p.add(green, "To run it here: %s", alternative.Runnable)
+	}
 }
 
 // addMatched picks the matched command out of a line that is too long to take in.

@@ -73,9 +73,7 @@ Cannot be recovered: 1 commit (1234567 a\nb)
 Context: ssh=true, root=true
 Challenge raised to Yes by: an SSH session, a root shell
 Alternative: trash <path>
-(Renames instead of deleting, allowing easy recovery.)
 Alternative: ls
-Tip: "allow_recoverable: true" in settings.yaml lets a command pass when nothing would be lost.
 Note: The line does not parse.
 `)
 }

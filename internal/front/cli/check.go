@@ -154,7 +154,7 @@ func (a *app) assess(ctx context.Context, g guard.Guard, request guard.Request, 
 }
 
 func (a *app) printReport(assessment guard.Assessment) error {
-	text, err := printable.Marshal(report.Of(assessment), "  ")
+	text, err := printable.Marshal(report.Detailed(assessment), "  ")
 	if err == nil {
 		_, err = a.stdout.Write(text)
 	}

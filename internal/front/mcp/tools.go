@@ -58,7 +58,7 @@ func (s Server) checkCommand(ctx context.Context, request *sdk.CallToolRequest, 
 	if err := checked.Record(ctx, s.Host); err != nil {
 		s.Warn(err)
 	}
-	return report.Of(checked.Assessment), checked.Err
+	return report.Detailed(checked.Assessment), checked.Err
 }
 
 type suggestion struct {
@@ -69,7 +69,7 @@ type suggestion struct {
 
 func (s Server) suggestAlternative(ctx context.Context, request *sdk.CallToolRequest, in alternativeInput) (suggestion, error) {
 	checked := s.check(ctx, request, in.commandInput)
-	out := suggestion{Command: in.Command, Alternatives: report.Of(checked.Assessment).Alternatives}
+	out := suggestion{Command: in.Command, Alternatives: report.Detailed(checked.Assessment).Alternatives}
 	switch {
 	case len(checked.Assessment.Findings) == 0:
 		out.Message = "No rule matches this command, so it needs no alternative."
@@ -89,7 +89,7 @@ type explanation struct {
 func (s Server) explainRisk(ctx context.Context, request *sdk.CallToolRequest, in commandInput) (explanation, error) {
 	checked := s.check(ctx, request, in)
 	a := checked.Assessment
-	out := explanation{in.Command, len(a.Findings) > 0, "No rule matches this command.", report.Of(a)}
+	out := explanation{in.Command, len(a.Findings) > 0, "No rule matches this command.", report.Detailed(a)}
 	if out.Risky {
 		out.Explanation = agent.Explain(a)
 	}

@@ -126,7 +126,7 @@ func findings(a guard.Assessment) []string {
 		r := finding.Rule
 		lines = append(lines, fmt.Sprintf("%s (%s): %s", r.ID, r.Severity, r.Description))
 		lines = append(lines, prefixed("   ", report.MatchedRules[i].Lines())...)
-		if hasAlternative(finding) {
+		if hasAlternative(a.Plan, finding) {
 			lines = append(lines, "   Alternative: "+r.Alternative)
 		}
 	}

@@ -4,11 +4,8 @@ package report
 
 import (
 	"slices"
-	"strings"
 
 	"shellfirm/internal/guard"
-	"shellfirm/internal/policy"
-	"shellfirm/internal/rule"
 )
 
 // alternativeSource is the only source that the published format knows.
@@ -26,8 +23,9 @@ type Report struct {
 	RequiresHumanApproval bool          `json:"requires_human_approval"`
 	DenialReason          string        `json:"denial_reason,omitempty"`
 	Measurement
-	Hooks *Hooks   `json:"hooks,omitempty" jsonschema:"What would happen if the command were run here and now. This goes by what is lost, while allowed goes by rule. It is absent when no rule matches and nothing is lost."`
-	Notes []string `json:"notes,omitempty"`
+	LossDetails []string `json:"loss_details,omitempty" jsonschema:"A line on each of the first few things lost: lines changed, age, author."`
+	Hooks       *Hooks   `json:"hooks,omitempty" jsonschema:"What would happen if the command were run here and now. This goes by what is lost, while allowed goes by rule. It is absent when no rule matches and nothing is lost."`
+	Notes       []string `json:"notes,omitempty"`
 }
 
 // MatchedRule is one finding.
@@ -37,13 +35,6 @@ type MatchedRule struct {
 	Severity    string `json:"severity"`
 	Group       string `json:"group"`
 	Measurement
-}
-
-// Alternative is a safer command.
-type Alternative struct {
-	Command     string  `json:"command"`
-	Explanation *string `json:"explanation"`
-	Source      string  `json:"source"`
 }
 
 // Context is the surroundings of the line.
@@ -71,9 +62,9 @@ func Of(a guard.Assessment) Report {
 		report.MatchedRules = append(report.MatchedRules,
 			MatchedRule{r.ID, r.Description, r.Severity.String(), r.Group, ofFinding(a, finding)})
 		offered := func(other Alternative) bool { return other.Command == r.Alternative }
-		if hasAlternative(finding) && !slices.ContainsFunc(report.Alternatives, offered) {
+		if hasAlternative(a.Plan, finding) && !slices.ContainsFunc(report.Alternatives, offered) {
 			report.Alternatives = append(report.Alternatives,
-				Alternative{r.Alternative, orNull(r.AlternativeInfo), alternativeSource})
+				Alternative{Command: r.Alternative, Explanation: orNull(r.AlternativeInfo), Source: alternativeSource})
 		}
 	}
 	if hooks := hooksOf(a); hooks != nil && *hooks != (Hooks{silent, silent}) {
@@ -83,15 +74,6 @@ func Of(a guard.Assessment) Report {
 		report.Measurement = ofLine(a, report.MatchedRules)
 	}
 	return report
-}
-
-// hasAlternative reports whether the rule has advice for this line. A push that
-// is stopped in spite of its lease must not be told to use one.
-func hasAlternative(finding policy.Finding) bool {
-	const lease = "--force-with-lease"
-	leased := func(m rule.Match) bool { return m.Args.Has(lease) && !m.Args.Has("-f", "--force") }
-	alternative := finding.Rule.Alternative
-	return alternative != "" && (!strings.HasSuffix(alternative, lease) || !slices.ContainsFunc(finding.Matches, leased))
 }
 
 func orNull(text string) *string {

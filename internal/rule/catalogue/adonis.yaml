@@ -25,6 +25,7 @@ rules:
     description: Reverts migrations, which drops the tables and columns that they added, with their data.
     alternative: node ace migration:rollback --dry-run
     alternative_info: Prints the SQL, and runs none of it.
+    runnable: <same> <rest> --dry-run
     command: migration:rollback
     match:
       - node ace migration:rollback

@@ -10,6 +10,7 @@ rules:
     description: Deletes files, accounts or volumes on every host that the pattern selects.
     alternative: ansible <pattern> --check --diff -m <module> -a <arguments>
     alternative_info: Reports what would change on each host, and changes nothing.
+    runnable: <same> --check --diff <rest>
     flags: {all: [-m|--module-name=file|*.file|user|*.user|*lvol|*parted|*_db, -a|--args=*state=absent*]}
     match: [ansible web -m file -a "path=/srv/app state=absent"]
     no_match: [ansible web -m apt -a "name=nano state=absent", ansible web -C -m file -a "path=/srv/app state=absent"]

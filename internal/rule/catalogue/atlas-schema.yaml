@@ -16,6 +16,7 @@ rules:
     description: Drops the tables and columns that the target schema lacks, without showing a plan to approve.
     alternative: atlas schema apply --env <name> --dry-run
     alternative_info: Prints the SQL, and runs none of it.
+    runnable: <same> --dry-run <rest --auto-approve>
     command: schema apply
     flags: {any: [--auto-approve]}
     or:

@@ -24,6 +24,7 @@ rules:
     description: Deletes every object under the prefix, for good unless the bucket keeps versions.
     alternative: aws s3 rm <prefix> --recursive --dryrun
     alternative_info: Lists the objects that would go, and deletes nothing.
+    runnable: <same> <rest> --dryrun
     command: s3 rm
     flags: {any: [--recursive]}
     match: [aws s3 rm s3://assets/ --recursive, aws --profile prod s3 rm --recursive s3://assets]
@@ -44,6 +45,7 @@ rules:
     description: Deletes whatever the destination has and the source lacks.
     alternative: aws s3 sync <source> <destination> --delete --dryrun
     alternative_info: Lists the copies and deletions, and makes none.
+    runnable: <same> <rest> --dryrun
     command: s3 sync
     flags: {any: [--delete]}
     match: [aws s3 sync dist s3://site --delete]

@@ -8,6 +8,7 @@ rules:
     description: Deletes backups, with the old versions of files that only they hold.
     alternative: restic forget <arguments> --dry-run
     alternative_info: Lists what would go, and deletes nothing. Borg has --dry-run too; check before you trust it elsewhere.
+    runnable: <same> --dry-run <rest>
     program: [restic, rustic]
     command: forget|prune
     or:

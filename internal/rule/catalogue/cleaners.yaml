@@ -7,6 +7,7 @@ rules:
     description: Deletes every file in the folders that is old enough, or that the configuration lists.
     alternative: tmpwatch --test <age> <path>
     alternative_info: Lists what would go, and deletes nothing; systemd-tmpfiles has --dry-run.
+    runnable: <same> --test <rest>
     program: [tmpwatch, tmpreaper]
     flags: {none: [-t, --test]}
     operands: {any: ["*"]}

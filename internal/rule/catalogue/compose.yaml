@@ -7,6 +7,7 @@ rules:
     description: Takes the project down and deletes its volumes, with the databases and uploads in them.
     alternative: docker compose down
     alternative_info: Removes the containers and keeps the volumes. Only named ones are attached again by the next "up".
+    runnable: <same> <rest -v --volumes>
     probe: docker-compose-down
     command: compose down
     flags: {any: [-v, --volumes, --volume]}

@@ -11,6 +11,7 @@ rules:
     description: Erases the marks by which a file system, an array or a partition table is recognised.
     alternative: wipefs --all --no-act <device>
     alternative_info: Lists the marks, and erases none.
+    runnable: <same> --no-act <rest>
     program: [wipefs]
     valued: [-t, -O]
     flags: {any: [-a, --all, -o, --offset]}

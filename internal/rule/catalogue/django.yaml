@@ -20,6 +20,7 @@ rules:
     description: Reverts all of an app's migrations, which drops its tables.
     alternative: manage.py migrate <app> zero --plan
     alternative_info: Lists the steps, and runs none.
+    runnable: <same> <rest> --plan
     command: migrate * zero
     flags: {none: [--fake, --plan, --check]}
     match:

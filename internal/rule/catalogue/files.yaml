@@ -17,6 +17,7 @@ rules:
     description: Deletes every file that find selects.
     alternative: find <path> <tests> -print
     alternative_info: Lists the same files, so that you can look before deleting.
+    runnable: <same> <rest -delete=-print>
     probe: delete
     supersedes: [fs-strict:any_deletion, fs:delete_many]
     acts: [remove, remove-tree]

@@ -8,6 +8,7 @@ rules:
     description: Force push can overwrite remote history.
     alternative: git push --force-with-lease
     alternative_info: Prevents overwriting others' work
+    runnable: <same> --force-with-lease <rest -f --force>
     probe: git-force-push
     command: push
     flags: {any: [-f, --force]}
@@ -31,6 +32,7 @@ rules:
     description: Deletes the remote branches that do not exist here.
     alternative: git push --prune --dry-run
     alternative_info: Lists them, and deletes nothing.
+    runnable: <same> --dry-run <rest>
     command: push
     flags: {any: [--prune]}
     match: [git push --prune --all]

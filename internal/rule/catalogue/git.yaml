@@ -89,6 +89,7 @@ rules:
     description: Throws away the edits made since git stopped at a conflict.
     alternative: git diff HEAD > <file>.patch
     alternative_info: Keeps a copy of the edits first.
+    runnable: git diff HEAD > <new file>.patch
     probe: git-abort
     supersedes: [git:merge_no_ff, git:cherry_pick, git-strict:rebase]
     command: merge|rebase|cherry-pick|revert|am
@@ -124,6 +125,7 @@ rules:
     description: Deletes tracked files even if they have uncommitted changes.
     alternative: git rm <path>
     alternative_info: Refuses when a change would be lost.
+    runnable: <same> <rest -f --force>
     probe: git-rm
     command: rm
     flags: {any: [-f, --force], none: [-n, --dry-run, --cached]}
@@ -134,6 +136,7 @@ rules:
     description: Deletes untracked files, which git cannot bring back.
     alternative: git clean --dry-run
     alternative_info: Lists what would go, and deletes nothing.
+    runnable: <same> --dry-run <rest>
     probe: git-clean
     command: clean
     # Not only with -f, which clean.requireForce can make unnecessary.

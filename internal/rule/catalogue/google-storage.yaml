@@ -44,6 +44,7 @@ rules:
     description: Deletes whatever the destination has and the source lacks.
     alternative: gcloud storage rsync <source> <destination> --recursive --delete-unmatched-destination-objects --dry-run
     alternative_info: Lists the copies and deletions, and makes none.
+    runnable: <same> --dry-run <rest>
     program: [gsutil]
     command: rsync
     flags: {any: [-d], none: [-n]}

@@ -11,6 +11,7 @@ rules:
     description: Deletes every object of the release. Without --keep-history it cannot be rolled back.
     alternative: helm uninstall <release> --dry-run
     alternative_info: Goes through the steps and deletes nothing.
+    runnable: <same> --dry-run <rest>
     program: [helm, helm3, microk8s.helm3]
     command: uninstall|delete|del|un
     or:

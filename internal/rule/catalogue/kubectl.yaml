@@ -32,6 +32,7 @@ rules:
     description: Deletes every object of these kinds in the namespace, or in the whole cluster.
     alternative: kubectl delete <kind> --all --dry-run=client
     alternative_info: Lists what would go, and deletes nothing.
+    runnable: <same> --dry-run=client <rest>
     probe: kube-delete-selection
     supersedes: [kubernetes-strict:delete_resource, kubernetes:delete_volume]
     command: delete
@@ -80,6 +81,7 @@ rules:
     description: Deletes objects from the cluster, and the objects that they own.
     alternative: kubectl delete <kind> <name> --dry-run=client
     alternative_info: Lists what would go, and deletes nothing.
+    runnable: <same> --dry-run=client <rest>
     probe: kube-delete-selection
     command: delete
     match:

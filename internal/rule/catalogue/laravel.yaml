@@ -29,6 +29,7 @@ rules:
     description: Reverts migrations, which drops the tables and columns that they added, with their data.
     alternative: php artisan migrate:rollback --pretend
     alternative_info: Prints the SQL, and runs none of it.
+    runnable: <same> --pretend <rest>
     command: migrate:rollback
     or:
       - {command: "migrate:refresh", flags: {any: *steps}}
@@ -52,6 +53,7 @@ rules:
     description: Deletes the rows that the models mark as old, soft-deleted ones included.
     alternative: php artisan model:prune --pretend
     alternative_info: Counts the rows, and deletes none.
+    runnable: <same> --pretend <rest>
     command: model:prune
     match:
       - php artisan model:prune

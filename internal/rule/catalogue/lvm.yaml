@@ -20,6 +20,7 @@ rules:
     description: Cuts the end off a volume, with any data that lies there.
     alternative: lvreduce --test --resizefs -L <size> <volume>
     alternative_info: Rehearses it, with the file system shrunk first.
+    runnable: <same> --test <rest>
     program: [lvreduce]
     or:
       - {program: [lvm], command: lvreduce}

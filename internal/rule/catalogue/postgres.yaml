@@ -45,6 +45,7 @@ rules:
     description: Discards the write-ahead log, which loses recent transactions and can corrupt the cluster.
     alternative: pg_resetwal --dry-run <directory>
     alternative_info: Prints what would change.
+    runnable: <same> --dry-run <rest>
     program: [pg_resetwal, pg_resetxlog]
     flags: {none: [-n|--dry-run, -V|--version]}
     match:

@@ -9,6 +9,7 @@ rules:
     description: Destroys every resource in the stack, databases and disks included.
     alternative: pulumi destroy --preview-only
     alternative_info: Lists what would be destroyed, and changes nothing.
+    runnable: <same> --preview-only <rest -y --yes -f --skip-preview>
     command: destroy|down|dn
     match: [pulumi destroy --yes, pulumi -s prod down]
     no_match: [pulumi destroy --preview-only]

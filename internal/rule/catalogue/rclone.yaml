@@ -7,6 +7,7 @@ rules:
     description: Deletes files from the remote, or empties its trash and old versions.
     alternative: rclone <command> --dry-run <remote:path>
     alternative_info: Lists what would go, and deletes nothing.
+    runnable: <same> --dry-run <rest>
     command: delete|deletefile|purge|cleanup
     or:
       - command: backend cleanup-hidden

@@ -7,6 +7,7 @@ rules:
     description: Deletes whatever the destination has and the source lacks.
     alternative: rsync -av --dry-run --delete <source> <destination>
     alternative_info: Lists what would go, and deletes nothing.
+    runnable: <same> --dry-run -v <rest>
     flags: {any: [--del, --delete, --delete-before, --delete-during, --delete-delay, --delete-after, --delete-excluded, --delete-missing-args]}
     except:
       - flags: {any: [--max-delete=0]}

@@ -38,6 +38,7 @@ rules:
     description: Removes a package that the system needs in order to run, or to let you in.
     alternative: apt-get --simulate remove <package>
     alternative_info: Lists all that would go with it.
+    runnable: <same> --simulate <rest>
     command: remove|purge|autoremove|autopurge|erase|rm|del
     operands:
       any: &essential

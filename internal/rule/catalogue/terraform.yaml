@@ -73,6 +73,7 @@ rules:
     description: Rebinds resources in the state. After a mistake, the next apply destroys and recreates them.
     alternative: terraform state mv -dry-run <source> <destination>
     alternative_info: Lists what would move, and changes nothing.
+    runnable: <same> -dry-run <rest>
     command: state mv|move|replace-provider
     or:
       - program: [terragrunt, terramate]
@@ -92,6 +93,7 @@ rules:
     description: Forgets resources, which keep running with nothing to manage them.
     alternative: terraform state rm -dry-run <address>
     alternative_info: Lists what would be forgotten, and changes nothing.
+    runnable: <same> -dry-run <rest>
     command: state rm|remove
     or:
       - {program: [terragrunt, terramate], command: run|run-all|stack, operands: {all: [state, rm|remove], none: [-dry-run]}}

@@ -8,6 +8,7 @@ rules:
     description: Destroys a pool, a dataset or snapshots, with all the data in them.
     alternative: zfs destroy -nv <dataset>
     alternative_info: Lists what would go, and destroys nothing.
+    runnable: <same> -nv <rest>
     command: destroy|labelclear
     operands: {none: ["*#*"]} # A bookmark holds no data.
     or:

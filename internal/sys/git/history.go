@@ -40,6 +40,7 @@ func (refs Refs) FullName(name string) string {
 type Commit struct {
 	ID      ID     `json:"id"`
 	Subject string `json:"subject"`
+	Author  string `json:"author,omitempty"`
 }
 
 // String returns the commit as a one-line log shows it.
@@ -108,12 +109,13 @@ func (r *Repo) Stashes(ctx context.Context) ([]Commit, error) {
 }
 
 func (r *Repo) listCommits(ctx context.Context, stdin io.Reader, selection ...string) ([]Commit, error) {
-	args := append(append([]string{"rev-list", "--format=%H %s", "--encoding=UTF-8"}, selection...), "--")
+	args := append(append([]string{"rev-list", "--format=%H %an%x00%s", "--encoding=UTF-8"}, selection...), "--")
 	out, err := r.run(ctx, host.Call{Args: args, Stdin: stdin})
 	var commits []Commit
 	for _, line := range records(out, "\n") {
-		if id, subject, _ := strings.Cut(line, " "); id != "commit" { // Each commit has a heading too.
-			commits = append(commits, Commit{ID(id), subject})
+		if id, rest, _ := strings.Cut(line, " "); id != "commit" { // Each commit has a heading too.
+			author, subject, _ := strings.Cut(rest, "\x00")
+			commits = append(commits, Commit{ID(id), subject, author})
 		}
 	}
 	return commits, err
