@@ -53,6 +53,8 @@ func shellState() []hookCase {
 		{name: "state: a variable", shells: "fish", before: "set -g D src", story: variable},
 		{name: "state: a list", shells: posix, before: "L=(src/a src/deep)", story: measured(`rm -r -- "${L[@]}" "${L[@]}"`, "~2 files")},
 		{name: "state: a list", shells: "fish", before: "set -g L src/a src/deep", story: measured(`rm -r -- $L $L`, "~2 files")},
+		{name: "state: a function", shells: posix, before: `inner() { rm -r "$1"; }; tidy() { inner "$@"; }`, story: measured("tidy src", "~4 files")},
+		{name: "state: a function", shells: "fish", before: "function inner; rm -r $argv[1]; end; function tidy; true; inner $argv[1]; end", story: measured("tidy src", "~4 files")},
 		{name: "state: only named variables are sent", before: "eval 'NAMED=shown OTHER=hidden' || eval 'set -g NAMED shown; set -g OTHER hidden'", story: func(s *session) {
 			s.box.StandIn("shellfirm", `cat >>"$HOME/sent"`)
 			s.run("hash -r")

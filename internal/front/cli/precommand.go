@@ -50,7 +50,8 @@ func (a *app) preCommandCommand() *cobra.Command {
 
 A safe line prints nothing. A risky one is challenged on the terminal.
 On standard input, the line may be followed by the shell's options ("-o=dotglob on"),
-its variables (NAME=text, NAME+=element), the names of all its aliases and then
+its variables (NAME=text, NAME+=element) and functions (NAME()=definition),
+the names of all its aliases and then
 their texts, each after a NUL byte.
 
 With --call, the notice of what was saved for undo goes to standard output, and

@@ -32,7 +32,8 @@ func (r *Reader) undecided() result { return result{doubtful: !r.hasAsked} }
 // assumeUnset takes the variables that a script tests, or gives a default, to be unset
 // if nothing in sight sets them. Any other use of such a variable stays unknown.
 func (r *Reader) assumeUnset(node syntax.Node, isTested bool, f frame) {
-	if !f.decides() || r.mayHaveMoreVariables || r.elsewhere != "" {
+	isFile := strings.HasPrefix(f.position.File, "/") // A function of the user's shell also sees what that does not export.
+	if !f.decides() || !isFile || r.mayHaveMoreVariables || r.elsewhere != "" {
 		return
 	}
 	for node := range syntax.Preorder(node) {

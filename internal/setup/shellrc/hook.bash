@@ -58,7 +58,7 @@ __shellfirm_finish() {
   [[ $__shellfirm_jobs != *"${jobs##*$'\n'}"* ]] || command shellfirm post-command --call "$__shellfirm_call" </dev/null >/dev/null 2>&1 || :
 }
 
-# Prints the line $1, the options, the variables that the line names, then the
+# Prints the line $1, the options, the variables and functions that the line names, then the
 # aliases if $2 is set. It runs in a subshell, so it may change anything.
 __shellfirm_request() {
   printf '%s\0-o=' "$1"
@@ -70,7 +70,21 @@ __shellfirm_request() {
   for __shellfirm_piece in $__shellfirm_text; do
     if [[ $__shellfirm_piece =~ ^[{]?[#!]?([A-Za-z_][A-Za-z0-9_]*) ]]; then __shellfirm_variable "${BASH_REMATCH[1]}"; fi
   done
+  __shellfirm_seen=' '
+  __shellfirm_functions "$1"
   if [[ -n $2 ]]; then printf '\0%s' "${!BASH_ALIASES[@]}" "${BASH_ALIASES[@]}"; fi
+}
+
+# Prints the first few functions that the start of the text $1 leads to.
+__shellfirm_functions() {
+  local IFS=$' \t\n;|&()' __shellfirm_start=${1:0:2000} __shellfirm_name __shellfirm_body
+  for __shellfirm_name in $__shellfirm_start; do
+    if [[ ${#__shellfirm_seen} -lt 200 && $__shellfirm_seen != *" $__shellfirm_name "* ]] && declare -F -- "$__shellfirm_name" >/dev/null 2>&1; then
+      __shellfirm_seen+="$__shellfirm_name " __shellfirm_body=$(declare -f -- "$__shellfirm_name")
+      printf '\0%s()=%s' "$__shellfirm_name" "$__shellfirm_body"
+      __shellfirm_functions "$__shellfirm_body"
+    fi
+  done
 }
 
 # Prints the variable named $1 once, unless it is unset, changes by itself, or is an array with holes or keys.

@@ -117,7 +117,7 @@ function __shellfirm_variables
     end
 end
 
-# Prints a line, its variables, then the aliases that it leads to: the functions that only
+# Prints a line, its variables and functions, then the aliases that it leads to: the functions that only
 # pass their arguments on. "alias" would load every function to list them, which is slow.
 function __shellfirm_request
     set -l alias '^function [^\n]*?(?|--description .?alias[^\n]*\n\s*((?s).*)|\n\s*(.*)) \$argv[\s;]*end\s*$'
@@ -134,7 +134,15 @@ function __shellfirm_request
             functions --query -- $name; and not contains -- $name $seen; or continue
             set --append seen $name
             set -l text (functions --no-details -- $name | string collect)
-            set text (string replace --filter --regex -- $alias '$1' $text | string collect); or continue
+            if not string match --quiet --regex -- $alias $text
+                # Those that come with fish lose nothing.
+                if not string match --quiet -- "$__fish_data_dir/*" (functions --details -- $name); and test (count $seen) -le 16
+                    printf '\0%s()=%s' $name $text
+                    set --append unread $text
+                end
+                continue
+            end
+            set text (string replace --regex -- $alias '$1' $text | string collect)
             set --append unread $text
             set --append aliases $name
             set --append texts "$text"

@@ -60,7 +60,7 @@ __shellfirm_finish() {
   command shellfirm post-command --call "$__shellfirm_call" </dev/null >/dev/null 2>&1 || :
 }
 
-# Prints the line $1, the options, the variables that the line names, then the aliases.
+# Prints the line $1, the options, the variables and functions that the line names, then the aliases.
 __shellfirm_request() {
   builtin printf '%s\0-o=%s' "$1" "$__shellfirm_options"
   [[ -z $CDPATH ]] || builtin printf '\0CDPATH=%s' "$CDPATH"
@@ -72,6 +72,15 @@ __shellfirm_request() {
       array*) ((${(P)#__shellfirm_name})) && builtin printf "\\0$__shellfirm_name+=%s" "${(@P)__shellfirm_name}" ;;
       scalar* | integer*) builtin printf '\0%s=%s' $__shellfirm_name "${(P)__shellfirm_name}" ;;
     esac
+  done
+  # The first few functions that the start of the line leads to.
+  local -aU __shellfirm_words=(${(z)1[1,2000]})
+  local -i __shellfirm_at __shellfirm_sent
+  while ((++__shellfirm_at <= $#__shellfirm_words && __shellfirm_sent < 16)); do
+    __shellfirm_name=$__shellfirm_words[__shellfirm_at]
+    [[ $__shellfirm_name == [[:alnum:]_.:-]## ]] && (($+functions[$__shellfirm_name] && ++__shellfirm_sent)) || continue
+    builtin printf '\0%s()=%s() {\n%s\n}' $__shellfirm_name $__shellfirm_name "$functions[$__shellfirm_name]"
+    __shellfirm_words+=(${(z)${functions[$__shellfirm_name]}[1,2000]})
   done
   # zsh expands the aliases inside these only when it runs them.
   if (($#aliases)) && [[ $1 == *([\$\<\>=]\(|\`|eval)* ]]; then

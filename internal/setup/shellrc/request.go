@@ -17,6 +17,7 @@ const maxRequestBytes = 8 * shell.MaxLineBytes
 //	the line
 //	-o=dotglob on errexit off     the options, if the hook sends them
 //	NAME=text or NAME+=element    any number of variables
+//	NAME()=definition             any number of functions
 //	the names of the aliases, then their texts in the same order
 //
 // No shell allows that byte in any of them, or "=" in an alias's name, so nothing
@@ -37,9 +38,9 @@ func ReadRequest(r io.Reader) (guard.Request, error) {
 	return request, err
 }
 
-// readSession takes the options and variables from the front of fields.
+// readSession takes the options, variables and functions from the front of fields.
 func readSession(fields []string) (session shell.Session, rest []string) {
-	session.Variables = map[string]shell.Value{}
+	session.Variables, session.Functions = map[string]shell.Value{}, map[string]string{}
 	for ; len(fields) > 0 && strings.Contains(fields[0], "="); fields = fields[1:] {
 		name, text, _ := strings.Cut(fields[0], "=")
 		switch name, isElement := strings.CutSuffix(name, "+"); {
@@ -48,6 +49,8 @@ func readSession(fields []string) (session shell.Session, rest []string) {
 			for words := strings.Fields(text); len(words) > 1; words = words[2:] {
 				session.Options[words[0]] = words[1] == "on"
 			}
+		case strings.HasSuffix(name, "()"):
+			session.Functions[strings.TrimSuffix(name, "()")] = text
 		case isElement:
 			session.Variables[name] = shell.Value{List: append(session.Variables[name].List, text)}
 		default:

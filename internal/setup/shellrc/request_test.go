@@ -40,10 +40,11 @@ func FuzzReadRequest(f *testing.F) {
 }
 
 func TestReadRequestWithASession(t *testing.T) {
-	got, err := ReadRequest(strings.NewReader("l\x00-o=dotglob \ton\nglob off\x00D=a=b\x00L+=x\x00L+=\x00nuke\x00A=1 rm"))
+	got, err := ReadRequest(strings.NewReader("l\x00-o=dotglob \ton\nglob off\x00D=a=b\x00L+=x\x00L+=\x00f()=f() { a=b; }\x00nuke\x00A=1 rm"))
 	want := shell.Session{
 		Options:   map[string]bool{"dotglob": true, "glob": false},
 		Variables: map[string]shell.Value{"D": {Text: "a=b"}, "L": {List: []string{"x", ""}}},
+		Functions: map[string]string{"f": "f() { a=b; }"},
 	}
 	if err != nil || !reflect.DeepEqual(got.Session, want) || !maps.Equal(got.Aliases, map[string]string{"nuke": "A=1 rm"}) {
 		t.Errorf("got %+v, %v", got, err)
