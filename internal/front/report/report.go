@@ -4,8 +4,12 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"shellfirm/internal/guard"
+	"shellfirm/internal/policy"
+	"shellfirm/internal/rule"
+	"shellfirm/internal/sys/printable"
 )
 
 // alternativeSource is the only source that the published format knows.
@@ -30,11 +34,38 @@ type Report struct {
 
 // MatchedRule is one finding.
 type MatchedRule struct {
-	ID          string `json:"id"`
-	Description string `json:"description"`
-	Severity    string `json:"severity"`
-	Group       string `json:"group"`
+	ID          string   `json:"id"`
+	Description string   `json:"description"`
+	Severity    string   `json:"severity"`
+	Group       string   `json:"group"`
+	Via         []string `json:"via,omitempty" jsonschema:"For a match in a file that the command runs: the command, then each file and line on the way."`
 	Measurement
+}
+
+// Lines returns what a banner says of the rule, after its description.
+func (r MatchedRule) Lines() []string {
+	if len(r.Via) == 0 {
+		return r.Measurement.Lines()
+	}
+	return append([]string{"Reached by: " + strings.Join(r.Via, " → ")}, r.Measurement.Lines()...)
+}
+
+// via returns the way to a finding's first match in a followed file.
+func via(a guard.Assessment, f policy.Finding) []string {
+	at := slices.IndexFunc(f.Matches, func(m rule.Match) bool { return m.Step.Followed() })
+	if at < 0 {
+		return nil
+	}
+	start, places := f.Matches[at].Step.Route()
+	way := []string{printable.Short(start.Command.String(), 80)}
+	if start.Followed() {
+		way[0] = printable.Short(a.Line, 80)
+	}
+	for _, place := range places {
+		place.File = strings.TrimPrefix(place.File, a.Dir+"/")
+		way = append(way, place.String())
+	}
+	return way
 }
 
 // Context is the surroundings of the line.
@@ -60,7 +91,7 @@ func Of(a guard.Assessment) Report {
 	for _, finding := range a.Findings {
 		r := finding.Rule
 		report.MatchedRules = append(report.MatchedRules,
-			MatchedRule{r.ID, r.Description, r.Severity.String(), r.Group, ofFinding(a, finding)})
+			MatchedRule{r.ID, r.Description, r.Severity.String(), r.Group, via(a, finding), ofFinding(a, finding)})
 		offered := func(other Alternative) bool { return other.Command == r.Alternative }
 		if hasAlternative(a.Plan, finding) && !slices.ContainsFunc(report.Alternatives, offered) {
 			report.Alternatives = append(report.Alternatives,
