@@ -1,6 +1,9 @@
 package shell
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
 // Word is one argument as the program would receive it.
 type Word struct {
@@ -109,6 +112,17 @@ func (w Word) Gaps() []*Gap {
 		}
 	}
 	return gaps
+}
+
+// Parts yields the word's text in runs, each with its gap, or with nil if it is known.
+func (w Word) Parts() iter.Seq2[string, *Gap] {
+	return func(yield func(string, *Gap) bool) {
+		for _, p := range w.split() {
+			if !yield(p.text, p.gap) {
+				return
+			}
+		}
+	}
 }
 
 // Feed returns the gap of a word that stands for another command's output and
