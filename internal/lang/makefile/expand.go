@@ -90,6 +90,7 @@ func (r *reader) reference(source string) string {
 		if value, ok := r.function(name, rest, source[1]); ok {
 			return value
 		}
+		r.incomplete = r.incomplete || strings.Contains(rest, "$(eval")
 		return partial.Gap(source)
 	}
 	body = r.expand(body)

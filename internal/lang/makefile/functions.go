@@ -119,16 +119,27 @@ func (r *reader) wildcard(patterns string) ([]string, bool) {
 			return nil, false
 		}
 		for _, file := range files {
-			if !strings.ContainsAny(pattern, "*?[") {
-				file = pattern
-			} else if !filepath.IsAbs(pattern) {
-				file, _ = filepath.Rel(r.Dir, file) // Both are absolute.
-				file = pattern[:len(pattern)-len(strings.TrimPrefix(pattern, "./"))] + file
+			if name := r.spelledLike(pattern, file); !strings.HasSuffix(strings.TrimSuffix(name, "."), "/") || r.exists(name) {
+				names = append(names, name)
 			}
-			names = append(names, file)
 		}
 	}
 	return names, true
+}
+
+// spelledLike writes the absolute path of a match as its pattern is written, with any "./" and final "/".
+func (r *reader) spelledLike(pattern, file string) string {
+	wild := strings.IndexAny(pattern, "*?[")
+	if wild < 0 {
+		return pattern
+	}
+	start, _ := filepath.Split(pattern[:wild])
+	file, _ = filepath.Rel(r.path(start), file) // Both are absolute.
+	file = start + file
+	if _, last := filepath.Split(pattern); last == "" || last == "." {
+		file += "/" + last
+	}
+	return file
 }
 
 func eachWord(text string, change func(string) string) string {

@@ -21,7 +21,7 @@ var known = map[string]struct{ text, args string }{
 	"eval":          {"define rule\n$(1): ; echo $$@ $(2)\nendef\nall: a b\n$(foreach t,a b,$(eval $(call rule,$t,z)))\n", ""},
 	"conditionals":  {"A = 1\nifeq ($(A), 2)\nB = x\nelse ifneq \"$(A)\" '1'\nB = y\nelse\n ifdef A\nB = z\n endif\nendif\nx:\nifndef B\n\techo no\nelse\n\techo $(B)\nendif\n\techo end\n", ""},
 	"text":          {"L = b.c d/a.c b.c e.h\nx:\n\techo $(L:.c=.o) $(patsubst %.c,o/%,$L) $(filter %.h,$L) $(filter-out %.c,$L) $(sort $L) $(word 2,$L) $(wordlist 2,9,$L) $(words $L) $(firstword $L) $(lastword $L) $(findstring a,$L)\n", ""},
-	"names":         {"L = d/a.c b\nd/x:\n\techo $(dir $L) $(notdir $L) $(suffix $L) $(basename $L) $(addprefix p,$L) $(addsuffix s,$L) $(abspath ../b) $(@D) $(@F) $(CURDIR) $(wildcard *.mk ./*.mk none)\n", ""},
+	"names":         {"L = d/a.c b\nd/x:\n\techo $(dir $L) $(notdir $L) $(suffix $L) $(basename $L) $(addprefix p,$L) $(addsuffix s,$L) $(abspath ../b) $(@D) $(@F) $(CURDIR) $(wildcard *.mk ./*.mk none */. ../*/.)\n", ""},
 	"logic":         {"x:\n\techo $(if $(A),a,b) $(if x,c) $(or ,d) $(and e,f) [$(and ,g)] $(strip  a   b )\n", ""},
 	"include":       {"include *.mk\n-include none\nx:\n\techo $(FROM) $(MAKEFILE_LIST)\n", ""},
 	"patterns":      {"all: say-a b.t\nsay-%: c\n\techo $*\nb.t: %.t: %.s\n\techo $* $<\nb.s c:\n\techo $@\n", ""},

@@ -2,6 +2,7 @@ package makefile
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -96,7 +97,10 @@ func (r *reader) addScoped(names []string, a assignment) {
 }
 
 func (r *reader) exists(name string) bool {
-	_, err := os.Stat(r.path(name))
+	if !filepath.IsAbs(name) {
+		name = r.Dir + "/" + name // Joining would drop a final slash, which only a folder may have.
+	}
+	_, err := os.Stat(name)
 	return err == nil
 }
 

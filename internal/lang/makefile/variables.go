@@ -123,6 +123,7 @@ func builtin(name string) string {
 
 func (r *reader) assign(a assignment) {
 	name := r.expand(a.name)
+	r.incomplete = r.incomplete || !partial.Known(name)
 	old, isSet := r.lookup(name)
 	if a.export || old.origin == fromEnvironment {
 		r.exports = append(r.exports, name)

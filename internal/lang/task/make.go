@@ -1,6 +1,7 @@
 package task
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,10 +28,13 @@ func (r *run) make() {
 		EnvOverrides: args.Has("-e", "--environment-overrides"),
 	}
 	for i, operand := range encode(args.Operands) {
+		counts := func(flag argv.Flag) bool { // As in "-j 4" and "-j $(nproc)".
+			return flag.Position == i && flag.Value == nil && args.Named(flag, "-j", "--jobs", "-l", "--load-average")
+		}
 		switch {
 		case strings.Contains(operand, "="):
 			options.Assignments = append(options.Assignments, operand)
-		case args.MayBeValue(i) && !partial.Known(operand), strings.Trim(operand, "0123456789.") == "": // As in "-j 4".
+		case slices.ContainsFunc(args.Flags, counts) && (!partial.Known(operand) || strings.Trim(operand, "0123456789.") == ""):
 		default:
 			options.Goals = append(options.Goals, operand)
 		}
@@ -69,6 +73,18 @@ func (r *run) inheritedFlags() []shell.Word {
 		}
 	}
 	return words
+}
+
+// isMakefile reports whether a name in lower case is a makefile's. Makefile.PL and its like are other languages.
+func isMakefile(name string) bool {
+	stem, _, _ := strings.Cut(name, ".")
+	switch filepath.Ext(name) {
+	case ".mk", ".make":
+		return true
+	case ".pl", ".js", ".ts", ".py", ".rb", ".go", ".toml", ".json", ".yml", ".yaml", ".md", ".txt", ".html":
+		return false
+	}
+	return stem == "makefile" || stem == "gnumakefile"
 }
 
 func (r *run) allMake(file string) { r.addMake(makefile.All(file, r.disk.Text), r.cmd.Dir) }

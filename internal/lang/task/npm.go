@@ -107,7 +107,10 @@ func (r *run) packageManager() {
 		parse = parseNpm
 	}
 	q := request{manager: manager}
-	if !parse(&q, r.cmd.Args()) || q.flags.Has("-h", "--help", "-v", "--version", "-g", "--global") {
+	if !parse(&q, r.cmd.Args()) || q.flags.Has("-h", "--help", "--version", "-g", "--global") {
+		return
+	}
+	if q.flags.Has("-v") && (manager != "yarn" || q.script == "") { // For "yarn workspaces foreach" it means verbose.
 		return
 	}
 	m := parseManifest(r.nearest(r.dirFrom(q.flags, "-C", "--prefix", "--dir", "--cwd"), "package.json"))
@@ -116,7 +119,7 @@ func (r *run) packageManager() {
 	}
 	hooks := !q.flags.Has("--ignore-scripts")
 	if q.script == "" && hooks && !q.flags.Has("--dry-run") {
-		for _, name := range strings.Fields("preinstall install postinstall prepare") {
+		for _, name := range []string{"preinstall", "install", "postinstall", "prepare"} {
 			r.addScript(m, name, nil)
 		}
 	}
@@ -183,7 +186,7 @@ func parseOtherManager(q *request, words []shell.Word) bool {
 	for _, excluded := range encode(q.flags.Values("--exclude")) {
 		q.filters = append(q.filters, "!"+excluded)
 	}
-	q.all = q.all && len(q.filters) == 0 || len(q.filters) == 0 && (q.flags.Has("--recursive", "--workspaces") || q.manager == "pnpm" && q.flags.Has("-r"))
+	q.all = len(q.filters) == 0 && (q.all || q.flags.Has("--recursive", "--workspaces") || q.manager == "pnpm" && q.flags.Has("-r"))
 	if !q.take(words) {
 		return false
 	}

@@ -75,7 +75,7 @@ func All(file string, disk Disk) ([]Recipe, bool) {
 	switch extension := filepath.Ext(name); {
 	case name == "package.json":
 		r.allScripts(file)
-	case name == "makefile", name == "gnumakefile", extension == ".mk", extension == ".make":
+	case isMakefile(name):
 		r.allMake(file)
 	case name == "justfile", extension == ".justfile", extension == ".just":
 		r.allJust(file)

@@ -85,20 +85,25 @@ func TestRecipes(t *testing.T) {
 				if err := txtar.Write(archive, root); err != nil {
 					t.Fatal(err)
 				}
-				for _, c := range strings.Split("\n"+string(archive.Comment), "\n> ")[1:] {
-					line, want, _ := strings.Cut(c, "\n")
-					var got strings.Builder
-					for _, recipe := range recipesOf(root, line) {
-						got.WriteString(describe(root, recipe))
-					}
-					if strings.TrimSpace(got.String()) != strings.TrimSpace(want) {
-						t.Errorf("%s\ngot:\n%swant:\n%s", line, &got, want)
-					}
-				}
+				checkCases(t, root, string(archive.Comment))
 				if _, err := os.Stat(filepath.Join(root, "ran")); err == nil {
 					t.Error("a command in a task file was run")
 				}
 			})
+		}
+	}
+}
+
+func checkCases(t *testing.T, root, cases string) {
+	t.Helper()
+	for _, c := range strings.Split("\n"+cases, "\n> ")[1:] {
+		line, want, _ := strings.Cut(c, "\n")
+		var got strings.Builder
+		for _, recipe := range recipesOf(root, line) {
+			got.WriteString(describe(root, recipe))
+		}
+		if strings.TrimSpace(got.String()) != strings.TrimSpace(want) {
+			t.Errorf("%s\ngot:\n%swant:\n%s", line, &got, want)
 		}
 	}
 }
@@ -133,6 +138,30 @@ func (f oneFile) Text(path string) string {
 		return ""
 	}
 	return f.text
+}
+
+func TestHostileFilesEnd(t *testing.T) {
+	var justVariables, justCalls, taskVariables, taskCalls strings.Builder
+	for i := range 80 { // Each level doubles the work.
+		fmt.Fprintf(&justVariables, "v%d := v%d + v%[2]d\n", i, i+1)
+		fmt.Fprintf(&justCalls, "r%d x='': (r%d x+'a') (r%[2]d x+'b')\n  echo\n", i, i+1)
+		fmt.Fprintf(&taskVariables, "  V%d: 'x{{.V%d}}{{.V%[2]d}}'\n", i+1, i)
+		fmt.Fprintf(&taskCalls, "  t%d: [echo, {task: t%d}, {task: t%[2]d}]\n", i, i+1)
+	}
+	for _, c := range []struct{ program, name, text string }{
+		{"just", "justfile", justVariables.String() + "t0:\n  echo {{v0}}\n"},
+		{"just", "justfile", "t0: r0\n" + justCalls.String()},
+		{"just", "justfile", "t0:\n  echo {{" + strings.Repeat("(", 100000) + "}}\n"},
+		{"just", "justfile", "import 'a/justfile'\nimport 'b/justfile'\nmod t0 'justfile'\nalias t0 := t0::t0\n"},
+		{"task", "Taskfile.yml", "vars:\n" + taskVariables.String() + "tasks: {t0: 'echo {{.V80}}'}"},
+		{"task", "Taskfile.yml", "tasks:\n" + taskCalls.String()},
+		{"task", "Taskfile.yml", "includes: {a: {taskfile: a, flatten: true}, b: {taskfile: b, flatten: true}}"},
+	} {
+		recipes := Recipes(&shell.Command{Words: shell.Literals(c.program, "t0"), Dir: "/nonexistent"}, oneFile{name: c.name, text: c.text})
+		if len(recipes) > 10000 || len(recipes) > 0 && len(recipes[0].Text.Text) > 1000 {
+			t.Errorf("%.40q gave %d recipes, or a long one", c.text, len(recipes))
+		}
+	}
 }
 
 func fuzz(f *testing.F, archive, name string, words ...string) {
