@@ -6,6 +6,7 @@ import (
 	"syscall"
 	"testing"
 
+	"shellfirm/internal/front/report"
 	"shellfirm/internal/loss/losstest"
 	"shellfirm/internal/sys/host"
 )
@@ -124,6 +125,28 @@ func TestNothingThatIsFollowedRuns(t *testing.T) {
 		a := losstest.Assess(t, b, line)
 		if hooksStop(t, b, line); host.Exists(b.Path("ran")) || len(a.Plan.Steps) < 2 {
 			t.Fatalf("%s: something ran, or nothing was followed in %d steps", line, len(a.Plan.Steps))
+		}
+	}
+}
+
+func TestATaskLeadsToItsScripts(t *testing.T) {
+	t.Parallel()
+	b := busyProject(t)
+	b.Write("scripts/wipe.sh", "#!/bin/sh\nset -e\nrm -rf sketch\n")
+	b.Write("Makefile", "OUT = dist\nclean:\n\trm -rf $(OUT) *.o\nfresh: clean\n\t$(MAKE) -s wipe\nwipe:\n\t@scripts/wipe.sh\nloop:\n\t$(MAKE) loop\n")
+	b.Write("package.json", `{"scripts": {"prereset": "make wipe", "reset": "true", "build": "rimraf dist && tsc"}}`)
+	for line, want := range map[string]string{
+		"make fresh":            "make fresh → Makefile:5 → Makefile:7 → scripts/wipe.sh:3",
+		"npm run reset":         "npm run reset → package.json:1 → Makefile:7 → scripts/wipe.sh:3",
+		"make clean OUT=sketch": "make clean OUT=sketch → Makefile:3",
+		"make":                  "", "make loop": "", "make -n fresh": "", "npm run build": "",
+	} {
+		var got string
+		if rules := report.Of(losstest.Assess(t, b, line)).MatchedRules; len(rules) > 0 {
+			got = strings.Join(rules[0].Via, " → ")
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"shellfirm/internal/lang/argv"
 	"shellfirm/internal/lang/inline"
 	"shellfirm/internal/lang/shell"
+	"shellfirm/internal/lang/task"
 	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/paths"
 )
@@ -176,3 +177,23 @@ func isInstalled(file string) bool {
 func (o *overlay) rewrites(file string, step *effect.Step) bool {
 	return len(o.texts[file]) > 0 || o.replaced.has(file, step)
 }
+
+// followTask reads the recipes that make, npm and their like would run.
+func (t *tracer) followTask(step *effect.Step) {
+	cmd := step.Command
+	recipes := task.Recipes(cmd, t)
+	if len(recipes) == 0 {
+		return
+	}
+	t.within(cmd.Dir+"\x00"+cmd.String(), func() {
+		for _, recipe := range recipes {
+			script := argv.Script(cmd, recipe.Text)
+			script.Source, script.Args = shell.Source{File: recipe.File, Line: recipe.Line}, recipe.Args
+			script.Shell.Dir, script.Shell.Env, script.Shell.Doubtful = recipe.Dir, recipe.Env, cmd.Doubtful || recipe.MayNotRun
+			t.shell.ReadScript(script)
+		}
+	})
+}
+
+// LookupEnv implements [task.Disk], as Text does.
+func (t *tracer) LookupEnv(name string) (string, bool) { return t.view.Host.LookupEnv(name) }

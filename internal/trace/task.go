@@ -1,5 +1,0 @@
-package trace
-
-import "shellfirm/internal/effect"
-
-func (t *tracer) followTask(*effect.Step) {}
