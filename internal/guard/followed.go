@@ -21,6 +21,8 @@ func withoutUnsure(matches []rule.Match) []rule.Match {
 		case !cmd.Source.Followed():
 		case m.Rule.Severity < rule.High, cmd.Doubtful, cmd.Supposed:
 			continue
+		case mirrorsLocally(m.Step):
+			m.Files, m.IfLost = m.Step.Files, true
 		case actsOnLocalFiles(m):
 			files := slices.DeleteFunc(slices.Clone(m.Files), func(file effect.File) bool { return file.Path == "" && file.Target.Feed() == nil })
 			if len(files) == 0 && len(m.Files) > 0 {
@@ -45,7 +47,11 @@ func actsOnLocalFiles(m rule.Match) bool {
 	case len(m.Files) > 0:
 		return !slices.ContainsFunc(m.Files, func(file effect.File) bool { return paths.Within(file.Real, "/dev") })
 	}
-	return m.Rule.Group == "fs" && m.Rule.Severity < rule.Critical || slices.ContainsFunc(m.Step.Files, func(file effect.File) bool { return file.Reach.Mirrors && !strings.Contains(file.Target.Text, ":") })
+	return m.Rule.Group == "fs" && m.Rule.Severity < rule.Critical
+}
+
+func mirrorsLocally(step *effect.Step) bool {
+	return slices.ContainsFunc(step.Files, func(file effect.File) bool { return file.Reach.Mirrors && !strings.Contains(file.Target.Text, ":") })
 }
 
 // isLiteral reports whether a match spells out what it is aimed at. Where it is aimed, such as a database's address, may be unknown.

@@ -60,6 +60,13 @@ func TestAScriptStopsOnlyOnWhatIsEstablished(t *testing.T) {
 		{`docker rm -f "$container"; docker run image rm -rf /out`, "", false},
 		{"#!/usr/bin/env python3\nimport shutil\nshutil.rmtree('sketch')", "", true},
 		{"#!/usr/bin/env python3\nimport shutil, sys\nif sys.argv[1] == 'wipe':\n  shutil.rmtree('sketch')", "list", false},
+		{"#!/usr/bin/env python3\nimport shutil, sys\nshutil.rmtree(sys.argv[1])", "sketch", true},
+		{"#!/usr/bin/env python3\nimport shutil, pathlib\nshutil.rmtree(pathlib.Path(__file__).resolve().parent / 'sketch')", "", true},
+		{"#!/usr/bin/env node\nrequire('fs').rmSync(require('path').join(__dirname, 'sketch'), {recursive: true})", "", true},
+		{`cd src; cd "$(git rev-parse --show-toplevel)"; rm -rf sketch`, "", true},
+		{`rm -rf "$(dirname "$(readlink -f "$0")")/sketch"`, "", true},
+		{"rsync -a --delete src/ sketch/", "", true},
+		{"rsync -a --delete src/ dist/", "", false},
 		{strings.Repeat("true\n", 20_000) + "true", "", false},
 	} {
 		b.Write("x.sh", c.script)

@@ -79,7 +79,13 @@ func (t *tracer) readCodeFile(runner *effect.Step, language inline.Language, tex
 	cmd.Doubtful = cmd.Doubtful || inline.DependsOnArguments(language, text)
 	step := &effect.Step{Command: &cmd, Carrier: runner}
 	t.steps = append(t.steps, step)
-	t.readCode(step, argv.Code{Language: language, Text: shell.Literal(text)})
+	origin := inline.Origin{File: file}
+	if words := runner.Command.Words; path.Clean(runner.Command.Path(words[0])) == file {
+		for _, word := range words[1:] {
+			origin.Args = append(origin.Args, inline.Argument{Text: word.Text, Computed: !word.Known()})
+		}
+	}
+	t.readCode(step, argv.Code{Language: language, Text: shell.Literal(text), Origin: origin})
 	if strings.Contains(text, ":memory:") {
 		step.Statements = nil
 	}
@@ -119,6 +125,22 @@ func (t *tracer) sourced(cmd *shell.Command, name shell.Word, read func(text, fi
 		read(text, file)
 	})
 	return found
+}
+
+// ownPlace returns what a script prints to find out where it is.
+func (t *tracer) ownPlace(step *effect.Step) (output shell.Word, known bool) {
+	cmd, args, place := step.Command, step.Args, ""
+	switch program := cmd.Program(); {
+	case !step.Followed() || t.line.Source.Followed():
+	case program == "git" && cmd.String() == "git rev-parse --show-toplevel":
+		at, _ := t.view.Git.Find(cmd.Dir)
+		place = at.Root
+	case (program == "realpath" || program == "readlink" && args.Has("-f", "-e")) && len(args.Operands) == 1 && args.Only("-f", "-e"):
+		if file := cmd.Path(args.Operands[0]); host.Exists(file) {
+			place = t.view.Paths.Follow(file).Path
+		}
+	}
+	return shell.Literal(place + "\n"), place != ""
 }
 
 // withFile calls read with a text file of the user's own that a step runs, if it can be known what that will hold.

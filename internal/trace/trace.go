@@ -128,7 +128,7 @@ func (t *tracer) isUnsure(word shell.Word) bool {
 
 // readCode follows a program in another language that a step runs.
 func (t *tracer) readCode(step *effect.Step, code argv.Code) {
-	for _, found := range inline.Read(code.Language, code.Text.Text) {
+	for _, found := range code.Origin.Read(code.Language, code.Text.Text) {
 		switch {
 		case t.shell.Err() != nil:
 			return

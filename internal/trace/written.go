@@ -61,6 +61,9 @@ func (t *tracer) output(step *effect.Step) (output shell.Word, known bool) {
 	if output, known = t.overlay.temporaryName(step); !known {
 		output, known = argv.Output(cmd)
 	}
+	if place, ok := t.ownPlace(step); ok {
+		return place, true
+	}
 	if args := cmd.Args(); cmd.Program() == "cat" && len(args) == 1 {
 		t.withWritten(cmd, args[0], func(text shell.Word) { output, known = andMore(text, cmd), true })
 	}

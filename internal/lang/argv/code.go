@@ -16,6 +16,7 @@ import (
 type Code struct {
 	Language inline.Language
 	Text     shell.Word
+	Origin   inline.Origin
 
 	// gapOpeners holds the first character of each gap in Text.
 	gapOpeners string

@@ -199,6 +199,9 @@ func (p *program) named(name string) value {
 		}
 		return p.reuse(v)
 	}
+	if v, ok := p.origin.named(name); ok {
+		return v
+	}
 	if shellVariable, ok := strings.CutPrefix(name, "$"); ok && p.language == Python {
 		return variable(plainValue(shellVariable))
 	}

@@ -193,8 +193,10 @@ func (p *program) join(c call) value {
 // path returns the path that a call stands for.
 func (p *program) path(c call) value {
 	switch method := c.method(); method {
-	case "Path", "PosixPath", "Pathname", "joinpath", "resolve", "abspath", "absolute", "normpath":
+	case "Path", "PosixPath", "Pathname", "joinpath", "resolve", "abspath", "absolute", "normpath", "fileURLToPath":
 		return p.joinedPath(c)
+	case "dirname":
+		return parentOf(c.subject())
 	case "new", "file":
 		if c.in("Pathname", "Bun") {
 			return p.joinedPath(c)

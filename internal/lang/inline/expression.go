@@ -55,7 +55,12 @@ func (p *program) operand() value {
 		case p.current.is("(") && !p.current.startsLine:
 			v = p.call(call{name: v.name, function: v.function, arguments: p.group()})
 		case p.current.is("[", "{") && !p.current.spaced && (p.current.is("[") || v.name == "$ENV"):
-			v = p.index(v, p.group().first())
+			at := p.group().first()
+			if argument, ok := p.origin.argument(v.name, at.source); ok {
+				v = argument
+			} else {
+				v = p.index(v, at)
+			}
 		default:
 			return v
 		}
@@ -79,6 +84,12 @@ func (p *program) member(first token, owner value) value {
 		if field, ok := p.lookUp(p.since(first)); ok {
 			return p.reuse(field)
 		}
+	}
+	if v, ok := p.origin.named(p.since(first)); ok {
+		return v
+	}
+	if above := parentOf(owner); name == "parent" && above.parts != nil {
+		return above
 	}
 	return p.maybeCall(value{name: chain(owner.name, name)}, owner)
 }

@@ -8,7 +8,6 @@
 package inline
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -63,7 +62,10 @@ type Argument struct {
 }
 
 // Read returns what a text would do, in order.
-func Read(language Language, text string) []Effect {
+func Read(language Language, text string) []Effect { return Origin{}.Read(language, text) }
+
+// Read is like the function of that name, for the text of a file.
+func (o Origin) Read(language Language, text string) []Effect {
 	text = strings.TrimPrefix(text, "\ufeff")
 	switch language {
 	case SQL:
@@ -73,10 +75,10 @@ func Read(language Language, text string) []Effect {
 	case Redis:
 		return readRedis(text)
 	case Mongo, JavaScript:
-		return readProgram(language, &javascriptSyntax, text)
+		return readProgram(language, &javascriptSyntax, text, o)
 	case Python, Ruby, Perl, PHP, Awk:
 		syntaxes := map[Language]*syntax{Python: &pythonSyntax, Ruby: &rubySyntax, Perl: &perlSyntax, PHP: &phpSyntax, Awk: &awkSyntax}
-		return readProgram(language, syntaxes[language], text)
+		return readProgram(language, syntaxes[language], text, o)
 	}
 	return nil
 }
@@ -128,13 +130,4 @@ func (b *budget) close(effects []Effect) []Effect {
 		return append(effects, Effect{Limit: b.exceeded})
 	}
 	return effects
-}
-
-// DependsOnArguments reports whether a program seems to choose what it does by its arguments.
-func DependsOnArguments(language Language, text string) bool {
-	if language == SQL || language == MySQL || language == Redis {
-		return false
-	}
-	return slices.ContainsFunc([]string{"argv", "ARGV", "argparse", "optparse", "import click", "typer", "import fire", "docopt", "commander", "yargs", "parseArgs"},
-		func(sign string) bool { return strings.Contains(text, sign) })
 }

@@ -17,6 +17,7 @@ type program struct {
 	budget
 	*scope
 	language Language
+	origin   Origin
 	// wildcardModule is the module that a bare name may come from, after "from os import *".
 	wildcardModule string
 	// cd is shell text that enters the directory that the program has moved to.
@@ -44,8 +45,9 @@ type cursor struct {
 	brackets      int
 }
 
-func readProgram(language Language, s *syntax, source string) []Effect {
+func readProgram(language Language, s *syntax, source string, origin Origin) []Effect {
 	p := &program{
+		origin:          origin,
 		language:        language,
 		scope:           &scope{values: map[string]value{}},
 		listsFiles:      language == Awk, // It runs for each line of its input.
