@@ -25,7 +25,7 @@ const (
 // follow reads what a step runs from the disk: a script, a file of code, a task or a function of the user's shell.
 func (t *tracer) follow(step *effect.Step) {
 	cmd := step.Command
-	if len(cmd.Words) == 0 || t.line.Source.Followed() {
+	if len(cmd.Words) == 0 || t.line.alone {
 		return
 	}
 	t.followFunction(step)
@@ -115,7 +115,7 @@ func (t *tracer) followFunction(step *effect.Step) {
 // sourced is [shell.Options.Source].
 func (t *tracer) sourced(cmd *shell.Command, name shell.Word, read func(text, file string)) (found bool) {
 	step := t.steps[len(t.steps)-1]
-	if t.line.Source.Followed() || step.Command != cmd {
+	if t.line.alone || step.Command != cmd {
 		return false
 	}
 	defer func(carrier *effect.Step) { t.carrier = carrier }(t.carrier)
@@ -131,7 +131,7 @@ func (t *tracer) sourced(cmd *shell.Command, name shell.Word, read func(text, fi
 func (t *tracer) ownPlace(step *effect.Step) (output shell.Word, known bool) {
 	cmd, args, place := step.Command, step.Args, ""
 	switch program := cmd.Program(); {
-	case !step.Followed() || t.line.Source.Followed():
+	case !step.Followed() || t.line.alone:
 	case program == "git" && cmd.String() == "git rev-parse --show-toplevel":
 		at, _ := t.view.Git.Find(cmd.Dir)
 		place = at.Root

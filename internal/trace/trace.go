@@ -15,6 +15,7 @@ import (
 	"shellfirm/internal/lang/inline"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/sys/disk"
+	"shellfirm/internal/sys/host"
 	"shellfirm/internal/trace/programs"
 )
 
@@ -28,8 +29,9 @@ type Line struct {
 	Session shell.Session
 	// AssumeEmpty takes every variable and substitution that cannot be known to be empty.
 	AssumeEmpty bool
-	// Source is set for the text of a file that is read for itself: all of it, and no file that it runs.
-	Source shell.Source
+
+	// alone is set for a script that is read for itself: all of it, and no file that it runs.
+	alone bool
 }
 
 // tracer follows one line.
@@ -47,8 +49,7 @@ type tracer struct {
 	functions []*effect.Step
 }
 
-// Plan returns what a line does. Input past a limit gives a [*shell.LimitError].
-func Plan(ctx context.Context, view disk.View, line Line) (effect.Plan, error) {
+func newTracer(ctx context.Context, view disk.View, line Line) *tracer {
 	t := &tracer{ctx: ctx, line: line, view: view, overlay: newOverlay(view)}
 	t.shell = shell.NewReader(ctx, shell.Options{
 		Dialect:     line.Dialect,
@@ -61,10 +62,28 @@ func Plan(ctx context.Context, view disk.View, line Line) (effect.Plan, error) {
 		AssumeEmpty: line.AssumeEmpty,
 		Visit:       t.visit,
 		Source:      t.sourced,
-		From:        line.Source,
-		ReadAll:     line.Source.Followed(),
+		ReadAll:     line.alone,
 		WillExist:   t.overlay.madeFolder,
 	})
+	return t
+}
+
+// Anywhere is the [shell.Command.Elsewhere] of a command that [Script] finds, unless something carries it further.
+const Anywhere = "any machine"
+
+// Script returns all that a script may do on a machine of which nothing is known, so that no
+// file and no variable of this one has a say. Every branch and function is read.
+func Script(ctx context.Context, script shell.Script, env *shell.Env) (effect.Plan, error) {
+	t := newTracer(ctx, disk.NewView(host.Host{}), Line{Dialect: script.Dialect, alone: true})
+	script.Shell = &shell.Command{Elsewhere: Anywhere, Env: env}
+	script.Args = []shell.Word{shell.Unknown(shell.Gap{Source: "$1"})}
+	t.shell.ReadScript(script)
+	return effect.Plan{Steps: t.steps, ParseError: t.shell.ParseError()}, t.shell.Err()
+}
+
+// Plan returns what a line does. Input past a limit gives a [*shell.LimitError].
+func Plan(ctx context.Context, view disk.View, line Line) (effect.Plan, error) {
+	t := newTracer(ctx, view, line)
 	if err := t.shell.Read(line.Text); err != nil {
 		return effect.Plan{}, err
 	}

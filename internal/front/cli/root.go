@@ -61,7 +61,7 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	// line come first, and the one that needs the whole tree comes last.
 	for _, build := range []func() *cobra.Command{
 		a.preCommandCommand, a.hookCommand, a.postCommandCommand, a.checkCommand, a.explainCommand, a.undoCommand, a.redoCommand,
-		a.allowCommand, a.pauseCommand, a.resumeCommand, a.auditCommand, a.initCommand,
+		a.allowCommand, a.scanCommand, a.pauseCommand, a.resumeCommand, a.auditCommand, a.initCommand,
 		a.statusCommand, a.connectCommand, a.mcpCommand, a.configCommand, a.policyCommand, a.completionsCommand,
 	} {
 		cmd := build()

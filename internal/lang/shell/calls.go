@@ -168,7 +168,7 @@ func (r *Reader) define(decl *syntax.FuncDecl, f frame) {
 	for _, name := range names {
 		r.bind(key{name.Value, true}, binding{body: decl.Body, position: f.position})
 	}
-	if f.readsAll && r.parent == nil {
+	if f.readsAll {
 		r.uncalled = append(r.uncalled, decl)
 	}
 	if len(names) == 0 { // zsh runs an anonymous function at once.

@@ -27,8 +27,8 @@ func (e *expansion) glob(word *syntax.Word, plain []string) (matches []string, p
 	}
 	relative := slices.ContainsFunc(plain, func(text string) bool { return !filepath.IsAbs(text) })
 	visible := e.elsewhere == "" && !e.gaps.within(joined) && (e.dir != "" || !relative)
-	ignored, _ := e.lookup("GLOBIGNORE")
-	ignores := ignored.Str != ""
+	ignored, isSet := e.lookup("GLOBIGNORE")
+	ignores := isSet && ignored.Str != ""
 	e.folders.startGlob(len(joined))
 	if visible && !ignores && len(plain) == 1 {
 		if g, ok := e.flatGlob(word, joined); ok {

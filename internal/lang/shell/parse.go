@@ -21,11 +21,24 @@ func (r *Reader) readText(text string, f frame) result {
 	if len(pieces) > maxStatements {
 		r.Refuse(&LimitError{"commands", maxStatements})
 	}
+	// In a file, each piece starts on a line of its own.
+	moveDown := func(lines int) {
+		if f.position.first > 0 {
+			f.position.first += lines
+			f.position.Line = f.position.first
+		}
+	}
+	if len(pieces) > 0 {
+		moveDown(strings.Count(text, "\n") - strings.Count(broken, "\n"))
+	}
 	for _, piece := range pieces {
 		if r.err != nil {
 			break
 		}
 		res = r.statements(looseCommand(piece), f)
+		end := min(len(piece)+1, len(broken))
+		moveDown(strings.Count(broken[:end], "\n"))
+		broken = broken[end:]
 	}
 	return res
 }

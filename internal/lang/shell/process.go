@@ -31,6 +31,8 @@ type process struct {
 	traps   []trap
 	// active lists the functions and aliases being read, to stop recursion.
 	active []activation
+	// uncalled holds the functions that have not been read yet, under [Options.ReadAll].
+	uncalled []*syntax.FuncDecl
 }
 
 // state is the part of a process that is small enough to copy.

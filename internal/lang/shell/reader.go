@@ -18,8 +18,6 @@ import (
 	"strings"
 	"time"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/paths"
 )
@@ -44,9 +42,7 @@ type Options struct {
 	Visit func(*Command) (output Word, known bool)
 	// Source calls read with the file of a "source" command, and reports whether it has.
 	Source func(cmd *Command, name Word, read func(text, file string)) bool
-	// From is where the line stands, if it is the text of a file. ReadAll then reads every
-	// branch of it, and every function that it does not call.
-	From    Source
+	// ReadAll reads every branch of a file's script, and every function that it does not call.
 	ReadAll bool
 	// WillExist reports whether an earlier command makes a folder that is absent now.
 	WillExist func(dir string) bool
@@ -75,8 +71,6 @@ type Reader struct {
 	following, followEnded bool
 	// mayHaveMoreVariables is set once a file that could not be read may have set some, and hasAsked once a script has read input.
 	mayHaveMoreVariables, hasAsked bool
-	// uncalled holds the functions that have not been read yet, under ReadAll.
-	uncalled []*syntax.FuncDecl
 }
 
 // NewReader returns a reader for one line. It gives up when ctx ends.
@@ -108,7 +102,7 @@ func (r *Reader) Read(line string) error {
 	if r.expandsHistory(line) {
 		line = r.markHistory(line)
 	}
-	r.script(line, frame{position: position{r.options.From, r.options.From.Line}, readsAll: r.options.ReadAll})
+	r.script(line, frame{})
 	return r.err
 }
 
@@ -183,7 +177,7 @@ func (r *Reader) ReadScript(script Script) {
 // script reads all that one shell process does, which ends with its traps.
 func (r *Reader) script(text string, f frame) {
 	r.evaluate(text, f)
-	for len(r.uncalled) > 0 && r.parent == nil {
+	for len(r.uncalled) > 0 {
 		decl := r.uncalled[0]
 		r.uncalled = r.uncalled[1:]
 		start := r.mark()

@@ -75,13 +75,32 @@ type Difference struct {
 // Differences compares two commits.
 func (r *Repo) Differences(ctx context.Context, from, to ID) ([]Difference, error) {
 	out, err := r.git(ctx, "diff-tree", "-r", "-z", "--raw", "--no-renames", "--ignore-submodules=all", string(from), string(to))
+	return parseDifferences(out), err
+}
+
+// Staged compares the current commit, if there is one, with an index file. The empty name is the repository's
+// own index; "git commit -a" shows its hooks another.
+func (r *Repo) Staged(ctx context.Context, indexFile string) ([]Difference, error) {
+	args, err := r.withoutFilters("diff", "--cached", "-z", "--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=all")
+	if err != nil {
+		return nil, err
+	}
+	call := host.Call{Args: args}
+	if indexFile != "" {
+		call.Env = []string{"GIT_INDEX_FILE=" + indexFile}
+	}
+	out, err := r.run(ctx, call)
+	return parseDifferences(out), err
+}
+
+func parseDifferences(out string) []Difference {
 	var differences []Difference
 	for pair := range slices.Chunk(records(out, "\x00"), 2) { // ":MODE MODE ID ID LETTER", and the path.
 		if f := strings.Fields(strings.TrimPrefix(pair[0], ":")); len(f) == 5 && len(pair) == 2 {
 			differences = append(differences, Difference{pair[1], parseBlob(f[0], f[2]), parseBlob(f[1], f[3])})
 		}
 	}
-	return differences, err
+	return differences
 }
 
 func parseBlob(mode, id string) Blob {
