@@ -18,6 +18,7 @@ import (
 	"shellfirm/internal/sys/disk"
 	"shellfirm/internal/sys/paths"
 	"shellfirm/internal/trace"
+	"shellfirm/internal/undo"
 )
 
 func measurers() []loss.Measurer {
@@ -44,6 +45,10 @@ type measuredRule struct {
 func (g Guard) measure(ctx context.Context, view disk.View, request Request, a Assessment, count bool) measurement {
 	m := measurement{ledger: loss.Ledger{Unknown: loss.Unmeasured}, rules: map[*rule.Rule]*measuredRule{}}
 	line := loss.Line{View: view, Plan: a.Plan, Rebuildable: g.Config.Settings.RebuildableFolders, Scratch: scratchPaths(view, g.Config.Settings.ScratchPaths)}
+	if request.Conversation != "" {
+		conversation := sync.OnceValue(func() *undo.Conversation { return g.store(view).Conversation(request.Conversation) })
+		line.IsLastCopy = func(file string) bool { return conversation().IsLastCopy(file) }
+	}
 	guess := line
 	line.ForUndo = request.Hook && g.Config.Settings.Undo.Enabled
 	// Below High, a file that is saved passes whether or not git has it too.

@@ -112,7 +112,7 @@ func (t *Tally) dir(dir string, a *account) Dir {
 		d.evidence, d.direct = t.rebuildable.around(a.repo, d.inRepository)
 	}
 	d.isScratch = t.isScratch(d.path, a.repo)
-	d.inToolFolder = a.repo == nil && InToolFolder(d.path) || InToolFolder(d.inRepository)
+	d.inToolFolder = a.repo == nil && (InToolFolder(d.path) || inDownloadCache(d.path)) || InToolFolder(d.inRepository)
 	return d
 }
 
@@ -167,11 +167,11 @@ func (d Dir) Destroy(name string, stat *unix.Stat_t) {
 // A script is taken to know its own output: any ignored file, and any that looks built.
 func (d Dir) isExpendable(item Item, asks bool) bool {
 	switch {
-	case d.isScratch:
+	case d.isScratch && (d.tally.IsLastCopy == nil || !d.tally.IsLastCopy(item.Path())):
 		return true
 	case item.rank == precious || d.repo != nil && d.repo.Root == "":
 		return false
-	case d.inToolFolder || strings.HasSuffix(item.name, ".pyc") || item.name == ".DS_Store":
+	case d.inToolFolder || strings.HasSuffix(item.name, ".pyc") || item.name == ".DS_Store" || item.name == "CMakeCache.txt":
 		return true
 	case d.entry.Step.Followed() && d.looksBuilt(item):
 		return true

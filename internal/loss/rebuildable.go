@@ -116,9 +116,21 @@ func IsBuildFolder(name string) bool {
 // InToolFolder reports whether a path leads through a folder whose name a single tool uses.
 func InToolFolder(file string) bool {
 	for folder := range strings.SplitSeq(path.Dir(file), "/") {
-		if builders, known := builtinBuilders()[folder]; known && len(builders) == 0 {
+		if builders, known := builtinBuilders()[folder]; known && len(builders) == 0 || strings.HasSuffix(folder, ".egg-info") {
 			return true
 		}
 	}
 	return false
+}
+
+// inDownloadCache reports whether a folder, which ends in a slash, is in a cache that a package manager or a compiler fills again.
+func inDownloadCache(dir string) bool {
+	const tools = " pip uv go-build yarn node-gyp composer pre-commit ms-playwright ccache matplotlib "
+	for _, caches := range []string{"/.cache/", "/Library/Caches/"} {
+		_, below, _ := strings.Cut(dir, caches)
+		if tool, _, _ := strings.Cut(below, "/"); slices.Contains(strings.Fields(tools), strings.ToLower(tool)) {
+			return true
+		}
+	}
+	return strings.Contains(dir, "/.npm/_cacache/")
 }

@@ -81,7 +81,7 @@ func (s *Store) End(ctx context.Context, key string) (receipt Receipt, err error
 		if author.Own == nil {
 			author.Own = map[Path]bool{}
 		}
-		if author.Unstashes {
+		if len(left.Watched) > 0 {
 			author.conversation = s.Conversation(author.Session)
 		}
 	}

@@ -55,7 +55,7 @@ type openCall struct {
 // Watch adds a checkpoint of each repository in which the line runs something whose effects are not known,
 // and has the call recorded as part of an agent's conversation.
 func (d *Draft) Watch(plan effect.Plan, ledger loss.Ledger) {
-	d.written = map[Path][]Path{}
+	d.written, d.sources = map[Path][]Path{}, map[Path]Path{}
 	d.noteTargets(plan)
 	unsure := map[*effect.Step]bool{}
 	for _, e := range ledger.Entries {
@@ -151,6 +151,7 @@ func (c *checkpoint) end(ctx context.Context, key string, author *authorship) (R
 	}
 	now := c.look(ctx)
 	author.noteChanges(c, c.Calls[at], now)
+	author.noteRecords(ctx, c, c.Calls[at], now)
 	receipt, err := c.blame(ctx, now, at, false)
 	if err != nil { // The call stays open, or the next one would drop the only copies.
 		return Receipt{}, err

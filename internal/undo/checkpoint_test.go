@@ -68,7 +68,7 @@ func TestNoCheckpoint(t *testing.T) {
 			if name != "for a person" {
 				p.caller = policy.Agent
 			}
-			if p.save(script); host.Exists(undo.Dir(p.Host)) {
+			if p.save(script); host.Exists(undo.Dir(p.Host)+"/checkpoints") || len(p.entries()) > 0 || name == "for a person" && host.Exists(undo.Dir(p.Host)) {
 				t.Errorf("saved %q", p.stored(""))
 			}
 		})

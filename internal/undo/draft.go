@@ -37,6 +37,10 @@ type Draft struct {
 	// For an agent, written holds the files that the line writes, each with those whose content ends up there.
 	written             map[Path][]Path
 	mayWrite, unstashes bool
+	// sources holds what the line copies or moves, by where it arrives.
+	sources map[Path]Path
+	// records is how many commits and stashes it makes of the working tree.
+	records int
 	// lost is the part of the ledger that is worth a notice.
 	lost loss.Losses
 }

@@ -12,6 +12,7 @@ import (
 	"shellfirm/internal/effect"
 	"shellfirm/internal/loss"
 	"shellfirm/internal/sys/git"
+	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/paths"
 )
 
@@ -24,6 +25,16 @@ type turn struct {
 	To   int64 `json:"to"`
 	// Own says, of the paths that the call changed, whether they held nothing of anyone else's before.
 	Own map[Path]bool `json:"own,omitempty"`
+	// Origins holds the paths to which it copied or moved someone else's work, each with where that came from.
+	Origins map[Path]Path `json:"origins,omitempty"`
+	// Recorded holds the staged versions, commits and stashes that it made of its own work alone.
+	Recorded []git.ID `json:"recorded,omitempty"`
+}
+
+// origin is where a file or folder was copied or moved from, and by when.
+type origin struct {
+	from Path
+	by   int64
 }
 
 // Conversation knows an agent's own work: what came into being during its calls, and has not changed since.
@@ -31,8 +42,11 @@ type turn struct {
 // A file is its own if it was made and last changed during some call. That would be wrong for a file
 // of the person's that a call rewrites, and for a committed one that it edits in place, so those are noted by path.
 type Conversation struct {
-	turns []turn
-	own   map[Path]bool
+	store    *Store
+	turns    []turn
+	own      map[Path]bool
+	origins  map[Path]origin
+	recorded []git.ID
 }
 
 func (s *Store) conversationFile(session string) string {
@@ -41,7 +55,7 @@ func (s *Store) conversationFile(session string) string {
 
 // Conversation reads the record of a session. One without an id owns nothing.
 func (s *Store) Conversation(session string) *Conversation {
-	c := &Conversation{own: map[Path]bool{}}
+	c := &Conversation{store: s, own: map[Path]bool{}, origins: map[Path]origin{}}
 	record, err := os.Open(s.conversationFile(session))
 	if err != nil || session == "" {
 		return c
@@ -50,12 +64,15 @@ func (s *Store) Conversation(session string) *Conversation {
 	for decoder := json.NewDecoder(bufio.NewReader(record)); decoder.More(); {
 		var t turn
 		if decoder.Decode(&t) != nil { // What follows may have given a file back to the person.
-			return &Conversation{own: map[Path]bool{}}
+			return &Conversation{store: s, origins: c.origins}
 		}
 		for file, isOwn := range t.Own {
 			c.own[file] = isOwn
 		}
-		c.turns = append(c.turns, t)
+		for file, from := range t.Origins {
+			c.origins[file] = origin{from, t.To}
+		}
+		c.turns, c.recorded = append(c.turns, t), append(c.recorded, t.Recorded...)
 	}
 	return c
 }
@@ -79,25 +96,44 @@ func (s *Store) addTurn(session string, t turn) error {
 func (c *Conversation) Owns(ledger loss.Ledger) bool {
 	for _, e := range ledger.Entries {
 		lost, isOthers := e.Lost, func(file string) bool { return !c.owns(Path(file)) }
-		// Commits and stashes may hold anyone's edits, unless the agent made the whole repository.
-		if len(lost.Commits)+len(lost.Stashes) > 0 && (len(e.Kept.GitFiles) == 0 || e.Kept.Unlisted || slices.ContainsFunc(e.Kept.GitFiles, isOthers)) {
+		// Other commits and stashes may hold anyone's edits, unless the agent made the whole repository.
+		isMixed := func(commit git.Commit) bool { return !slices.Contains(c.recorded, commit.ID) }
+		if slices.ContainsFunc(slices.Concat(lost.Commits, lost.Stashes), isMixed) && (len(e.Kept.GitFiles) == 0 || e.Kept.Unlisted || slices.ContainsFunc(e.Kept.GitFiles, isOthers)) {
 			return false
 		}
 		if lost.Files.Count > len(lost.Files.Items) || slices.ContainsFunc(lost.Files.Items, func(item loss.Item) bool { return item.IsWork() && isOthers(item.Path()) }) {
 			return false
 		}
-		for _, staged := range lost.Staged {
-			if state, _ := stateOf(Path(staged.Path())); !holds(Path(staged.Path()), state, staged.Blob, true) {
-				return false
-			}
+		if slices.ContainsFunc(lost.Staged, func(item loss.Item) bool { return !slices.Contains(c.recorded, item.Blob) }) {
+			return false
 		}
 	}
 	return true
 }
 
+// IsLastCopy reports whether the conversation copied or moved someone's work to a real path, and the original has gone.
+func (c *Conversation) IsLastCopy(file string) bool {
+	from := c.originOf(Path(file))
+	if from == "" || c.own[from] || host.Exists(string(from)) {
+		return false
+	}
+	at, inRepository := c.store.Git.Find(string(from.dir()))
+	return !inRepository || !at.HasStaged(file)
+}
+
+// originOf returns the path from which someone else's file was copied or moved, or "".
+func (c *Conversation) originOf(file Path) Path {
+	for above := range paths.Upward(string(file)) {
+		if o, noted := c.origins[Path(above)]; noted && bornAt(file) <= o.by {
+			return o.from + file[len(above):]
+		}
+	}
+	return ""
+}
+
 func (c *Conversation) owns(file Path) bool {
 	state, _ := stateOf(file)
-	if !c.during(state.Changed) {
+	if !c.during(state.Changed) || c.IsLastCopy(string(file)) {
 		return false
 	}
 	born := bornAt(file)
@@ -122,12 +158,15 @@ type authorship struct {
 	turn
 	// Unstashes is set when it brings back edits, whose author is not the one who happens to apply them.
 	Unstashes bool `json:"unstashes,omitempty"`
+	// Records is how many commits and stashes it makes of the working tree, if it can make no others.
+	Records int `json:"records,omitempty"`
 
 	conversation *Conversation
 }
 
 // noteTargets lists the files that a plan is known to write, each with the file whose content ends up there.
 func (d *Draft) noteTargets(plan effect.Plan) {
+	d.records = countRecords(plan)
 	for _, step := range plan.Steps {
 		d.mayWrite = d.mayWrite || step.Opaque || step.Git != nil || len(step.Folders) > 0
 		d.unstashes = d.unstashes || step.Git != nil && slices.Contains([]effect.GitVerb{"stash pop", "stash apply", "stash branch"}, step.Git.Verb)
@@ -138,8 +177,12 @@ func (d *Draft) noteTargets(plan effect.Plan) {
 			if d.mayWrite = true; file.Real != "" {
 				d.written[Path(file.Real)] = append(d.written[Path(file.Real)], Path(file.Real))
 			}
-			if file.Real != "" && file.Transfer == effect.Move {
-				d.written[Path(file.Real)] = append(d.written[Path(file.Real)], Path(d.store.Paths.Locate(file.Source).Path))
+			if file.Real == "" || file.Source == "" || file.Transfer != effect.Move && file.Transfer != effect.Copy {
+				continue
+			}
+			to, from := Path(file.Real), Path(d.store.Paths.Locate(path.Clean(file.Source)).Path)
+			if d.sources[to] = from; file.Transfer == effect.Move {
+				d.written[to] = append(d.written[to], from)
 			}
 		}
 	}
@@ -152,7 +195,7 @@ func (d *Draft) noteTargets(plan effect.Plan) {
 
 // beginTurn notes whose the files are that a call is about to write.
 func (d *Draft) beginTurn(session string) *authorship {
-	a := &authorship{Session: session, turn: turn{Own: map[Path]bool{}}, Unstashes: d.unstashes, conversation: d.store.Conversation(session)}
+	a := &authorship{Session: session, turn: turn{Own: map[Path]bool{}, Origins: map[Path]Path{}}, Unstashes: d.unstashes, Records: d.records, conversation: d.store.Conversation(session)}
 	holdsOthers := func(file Path) bool {
 		state, err := stateOf(file)
 		if c := d.files[file]; err == nil && (!state.exists() || c != nil && c.Content.GitDir != "") || a.conversation.owns(file) {
@@ -164,6 +207,20 @@ func (d *Draft) beginTurn(session string) *authorship {
 	for file, sources := range d.written {
 		if state, _ := stateOf(file); !state.Type.IsDir() {
 			a.Own[file] = !slices.ContainsFunc(sources, holdsOthers)
+		}
+	}
+	for file, source := range d.sources {
+		_, inRepository := d.store.Git.Find(string(source.dir()))
+		isSpare := !inRepository && d.store.Host.InTempDir(string(source)) || loss.IsBuildFolder(path.Base(string(source)))
+		if earlier := a.conversation.originOf(source); earlier != "" {
+			a.Origins[file] = earlier
+		} else if !isSpare && holdsOthers(source) {
+			a.Origins[file] = source
+		}
+		for inside, o := range a.conversation.origins { // A folder takes along the copies in it.
+			if inside != source && inside.within(source) {
+				a.Origins[file+inside[len(source):]] = o.from
+			}
 		}
 	}
 	return a
@@ -206,4 +263,5 @@ func (a *authorship) noteChanges(c *checkpoint, call openCall, now sight) {
 			note(file, a.conversation.own[file])
 		}
 	}
+	a.noteStaging(c, call, now)
 }

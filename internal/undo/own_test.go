@@ -13,29 +13,42 @@ func TestAnAgentMayDestroyOnlyItsOwnWork(t *testing.T) {
 printf '#!/bin/sh\n%s\n' 'sed -i s/e/E/ notes; echo more >>src/a' >../edit; chmod +x ../make ../edit`
 	// Each story is lines that the agent runs, or the person after "!". The last line is only checked.
 	for story, passes := range map[string]bool{
-		"mkdir r && echo x >r/a ;; rm -rf r":                                             true,
-		"mkdir r && echo x >r/a ;; ! echo y >r/b ;; rm -rf r":                            false,
-		"mkdir r && echo x >r/a ;; ! echo y >>r/a ;; rm -rf r":                           false,
-		"mkdir r; echo x >r/a ;; ! echo y >>r/a ;; echo z >>r/a ;; rm -rf r":             false,
-		"mkdir r ;; mv notes r ;; rm -rf r":                                              false,
-		"mkdir r ;; cp -p notes r ;; rm -rf r":                                           true,
-		"../make ;; rm -rf out data ../far":                                              true,
-		"../make ;; rm data/x.db":                                                        true,
-		"! ../make ;; rm -rf out":                                                        false,
-		"echo more >>src/a ;; git checkout src/a":                                        true,
-		"echo more >>src/a ;; sed -i s/more/most/ src/a ;; git checkout src/a":           true,
-		"echo more >>src/a ;; git reset --hard":                                          false,
-		"sed -i s/e/E/ b ;; git checkout b":                                              false,
-		"../edit ;; git checkout src/a":                                                  true,
-		"../edit ;; git clean -f":                                                        false,
-		"! echo mine >>src/a ;; ../edit ;; git checkout src/a":                           false,
-		"! echo mine >>src/a ;; git stash -q; git stash pop -q ;; git checkout src/a":    false,
-		"! echo mine >>src/a ;; git stash -q ;; git stash pop -q ;; git checkout src/a":  false,
-		"! echo mine >>src/a; git stash -q ;; git stash pop -q ;; git checkout src/a":    false,
-		"echo more >>src/a ;; git stash -q ;; git stash pop -q ;; git checkout src/a":    true,
-		"! echo mine >>src/a; git add src ;; echo more >>src/a ;; git checkout HEAD src": false,
-		"git init -q r; git -C r commit -q --allow-empty -m Try ;; rm -rf r":             true,
-		"git commit -qam Mixed ;; git reset --hard HEAD~1":                               false,
+		"mkdir r && echo x >r/a ;; rm -rf r":                                                                        true,
+		"mkdir r && echo x >r/a ;; ! echo y >r/b ;; rm -rf r":                                                       false,
+		"mkdir r && echo x >r/a ;; ! echo y >>r/a ;; rm -rf r":                                                      false,
+		"mkdir r; echo x >r/a ;; ! echo y >>r/a ;; echo z >>r/a ;; rm -rf r":                                        false,
+		"mkdir r ;; mv notes r ;; rm -rf r":                                                                         false,
+		"mkdir r ;; cp -p notes r ;; rm -rf r":                                                                      true,
+		"../make ;; rm -rf out data ../far":                                                                         true,
+		"../make ;; rm data/x.db":                                                                                   true,
+		"! ../make ;; rm -rf out":                                                                                   false,
+		"echo more >>src/a ;; git checkout src/a":                                                                   true,
+		"echo more >>src/a ;; sed -i s/more/most/ src/a ;; git checkout src/a":                                      true,
+		"echo more >>src/a ;; git reset --hard":                                                                     false,
+		"sed -i s/e/E/ b ;; git checkout b":                                                                         false,
+		"../edit ;; git checkout src/a":                                                                             true,
+		"../edit ;; git clean -f":                                                                                   false,
+		"! echo mine >>src/a ;; ../edit ;; git checkout src/a":                                                      false,
+		"! echo mine >>src/a ;; git stash -q; git stash pop -q ;; git checkout src/a":                               false,
+		"! echo mine >>src/a ;; git stash -q ;; git stash pop -q ;; git checkout src/a":                             false,
+		"! echo mine >>src/a; git stash -q ;; git stash pop -q ;; git checkout src/a":                               false,
+		"echo more >>src/a ;; git stash -q ;; git stash pop -q ;; git checkout src/a":                               true,
+		"! echo mine >>src/a; git add src ;; echo more >>src/a ;; git checkout HEAD src":                            false,
+		"git init -q r; git -C r commit -q --allow-empty -m Try ;; rm -rf r":                                        true,
+		"mkdir r ;; cp notes r ;; rm notes ;; rm -rf r":                                                             false,
+		"mkdir r ;; cp notes r ;; cp -r r s ;; rm notes r/notes ;; rm -rf s":                                        false,
+		"cp -r src r ;; rm src/a ;; echo x >r/new ;; rm -rf r":                                                      true,
+		"echo more >>src/a ;; git add src ;; git reset HEAD src/a && git checkout src/a":                            true,
+		"echo more >>src/a ;; git add src ;; echo most >>src/a ;; git checkout HEAD src":                            true,
+		"! echo mine >>src/a; git add src ;; echo more >>src/a ;; git add src ;; git checkout HEAD src":             false,
+		"! echo mine >>src/a; git add src ;; echo more >>src/a ;; git reset -q ;; git checkout src":                 false,
+		"! echo mine >>src/a; git add src ;; echo more >>src/a ;; git reset -q && git checkout src":                 false,
+		"! git checkout -q HEAD b ;; echo more >>src/a ;; git commit -qam Try ;; git reset --hard HEAD~1":           true,
+		"! git checkout -q HEAD b ;; echo more >>src/a ;; git commit -qa --amend -m Try ;; git reset --hard HEAD~1": false,
+		"! git checkout -q HEAD b ;; git add -A; git commit -qm Try ;; git reset --hard HEAD~1":                     false,
+		"! git checkout -q HEAD b ;; echo more >>src/a ;; git stash -q ;; git stash drop":                           true,
+		"! git reset -q ;; echo more >>src/a ;; git stash -q ;; git stash drop":                                     false,
+		"git commit -qam Mixed ;; git reset --hard HEAD~1":                                                          false,
 	} {
 		t.Run(story, func(t *testing.T) {
 			p := newProject(t, repository+script)
@@ -68,5 +81,21 @@ func TestWorkIsNotOwnWithoutTheSameConversationAndAnEnd(t *testing.T) {
 	p.end(line)
 	if ledger := p.check("rm -rf r").Ledger; !p.store().Conversation("ours").Owns(ledger) || p.store().Conversation("theirs").Owns(ledger) {
 		t.Error("the folder does not belong to its conversation alone")
+	}
+}
+
+func TestWorkThatAnAgentMovedAsideIsNotScratch(t *testing.T) {
+	p := newProject(t, repository+"mkdir ../../aside")
+	p.caller = policy.Agent
+	p.Setenv("TMPDIR", p.Path("../../aside"))
+	for _, c := range []struct {
+		line   string
+		passes bool
+	}{{`cp notes "$TMPDIR/n"`, true}, {`mv notes "$TMPDIR/n"`, false}, {`cp "$TMPDIR/n" notes`, true}} {
+		p.run(c.line)
+		p.end(c.line)
+		if got := p.check(`rm -rf "$TMPDIR/n"`).Verdict.AgentAllowed; got != c.passes {
+			t.Errorf("after %s: passes is %t", c.line, got)
+		}
 	}
 }

@@ -96,7 +96,8 @@ func Generated(name string) bool {
 // ByProduct reports whether a path within a project names what running it leaves behind: objects, logs, coverage, caches.
 func ByProduct(file string) bool {
 	const (
-		names   = " .log .tmp .swp .swo .pid .cache .gcda .gcno .gcov .prof .cover .coverage .test .out .aux .toc .DS_Store .eslintcache .stylelintcache coverage.xml lcov.info junit.xml "
+		names = " .log .tmp .swp .swo .pid .cache .gcda .gcno .gcov .prof .cover .coverage .test .out .aux .toc .DS_Store .eslintcache .stylelintcache coverage.xml lcov.info junit.xml" +
+			" package-lock.json yarn.lock pnpm-lock.yaml Cargo.lock composer.lock Gemfile.lock poetry.lock uv.lock "
 		folders = " coverage htmlcov .nyc_output .cache cache logs log tmp temp .tmp test-results playwright-report obj .hypothesis .vite .sass-cache "
 	)
 	dir, name := path.Split(file)
