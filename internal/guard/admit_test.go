@@ -50,6 +50,9 @@ func busyProject(t *testing.T) box {
 	b.Git("push")
 	b.Git("clone", "-b", "main", "../origin.git", "../copy")
 	b.Write("b.txt", "edited")
+	b.Files("tools/a.egg-info/PKG-INFO")
+	b.Write(b.Host.Home()+"/.cache/pip/wheel", "downloaded")
+	b.Write(b.Host.Home()+"/.cache/mine/notes", "written")
 	b.Setenv("TMPDIR", b.Path("../../temporary"))
 	b.Files("../../temporary/job/out.txt")
 	return b
@@ -67,6 +70,22 @@ func TestTheHooksDecideByWhatIsLost(t *testing.T) {
 		"echo x > draft.txt":                               nobody,
 		"git stash && git reset --hard":                    nobody,
 		"git stash -u && git clean -fd":                    nobody,
+		"git commit -am x && git reset --hard":             nobody,
+		"git add -A && git commit -m x && git checkout .":  nobody,
+		"git reset HEAD src && git checkout src":           nobody,
+		"git apply fix.patch; make test; git checkout src": nobody,
+		"rm -rf tools/a.egg-info ~/.cache/pip":             person,
+		"rm -rf ~/.cache":                                  both,
+		"git commit -am x; git reset --hard":               both,
+		"git commit -am x || git reset --hard":             both,
+		"git commit -am x; true && git reset --hard":       both,
+		"git commit -m x && git reset --hard":              both,
+		"git commit -am x && git reset --hard HEAD~1":      both,
+		"git commit -am x && git clean -fd":                both,
+		"git add -A && git reset --hard":                   both,
+		"git reset && git checkout b.txt":                  both,
+		"git reset HEAD~1 && git checkout src":             both,
+		"git apply --index fix.patch; git checkout src":    both,
 		"rm -rf src coverage tools":                        person,
 		"npm run build && rm -rf dist":                     person,
 		`rm -rf "$TMPDIR/job"`:                             person,

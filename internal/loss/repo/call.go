@@ -26,6 +26,8 @@ type call struct {
 	files *fileChanges
 	// counted holds what earlier commands with the same verb have counted.
 	counted map[string]bool
+	// committed is set when the line has just committed all the edits that it would discard.
+	committed bool
 }
 
 // open returns the call for an entry's step.
@@ -50,7 +52,9 @@ func (s *simulation) open(ctx context.Context, entry *loss.Entry) (call, error) 
 	if s.counted[g.Verb] == nil {
 		s.counted[g.Verb] = map[string]bool{}
 	}
-	return call{snapshot, state, s.tally, entry, g.Args, s.tally.Paths.Follow(command.Dir).Path, newFileChanges(), s.counted[g.Verb]}, nil
+	c := call{snapshot, state, s.tally, entry, g.Args, s.tally.Paths.Follow(command.Dir).Path, newFileChanges(), s.counted[g.Verb], false}
+	c.committed = c.isCommitted()
+	return c, nil
 }
 
 // predictable reports whether a command will do what its words say.

@@ -63,12 +63,12 @@ func (c call) countFiles(ctx context.Context) {
 
 	dirs := dirCache{c.Root + "/": c.tally.In(entry, c.Root), "/": c.tally.In(entry, "/")}
 	for _, path := range slices.Sorted(maps.Keys(f.touched)) { // Neighbours are cheaper to look up together.
-		stashed := c.isStashed(path)
-		if !stashed && !isBelow(path, c.counted) && c.firstCount(path) {
+		putAway := c.isPutAway(path)
+		if !putAway && !isBelow(path, c.counted) && c.firstCount(path) {
 			entry.Touched.N++
 		}
 		switch dir, name := filepath.Split(path); {
-		case stashed: // Undo keeps it all the same, in case the stash fails.
+		case putAway: // Undo keeps it all the same, in case the stash or the commit fails.
 			dirs.at(dir).Fill(name)
 		case ctx.Err() != nil:
 			entry.Unknown |= loss.Partial
@@ -79,7 +79,7 @@ func (c call) countFiles(ctx context.Context) {
 		}
 	}
 	for path, staged := range f.unstaged {
-		if dir, name := filepath.Split(path); !c.isStashed(path) {
+		if dir, name := filepath.Split(path); !c.isPutAway(path) {
 			dirs.at(dir).Unstage(name, staged, c.counted[path] || isBelow(path, f.removedFolders) && host.Exists(path))
 		}
 	}
@@ -130,7 +130,7 @@ func (v folderCounter) Visit(entry *walk.Entry) walk.Visitor {
 		v.dir = v.dir.Enter(entry.Name, true)
 		return v
 	}
-	if _, byName := v.files.touched[entry.Path()]; !byName && !v.isStashed(entry.Path()) {
+	if _, byName := v.files.touched[entry.Path()]; !byName && !v.isPutAway(entry.Path()) {
 		v.count.Add(1)
 		v.dir.Destroy(entry.Name, nil)
 	}

@@ -142,7 +142,7 @@ func TestLines(t *testing.T) {
 		{"git push -f ../origin main", "git:force_push"},
 		{"git push -f --tags --all", "git:force_push"},
 		{"git push origin :refs/tags/v1", "git:push_delete_branch"},
-		{"git stash && git reset --hard", "git:reset"},
+		{"git stash -k && git reset --hard", "git:reset"},
 		{"git commit -m x && git push -f", "git:force_push"},
 		{"git stash push; git stash drop", "git:stash_drop"},
 		{strings.Repeat("git branch -D topic;", 201), "git:force_delete_branch"},

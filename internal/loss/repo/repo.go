@@ -120,7 +120,7 @@ func measure(ctx context.Context, tally *loss.Tally) []*loss.Entry {
 				entries, followed = append(entries, entry), !entry.Unknown.Has(loss.Unmeasured|loss.Outdated|loss.Opaque)
 			}
 			switch {
-			case followed && !step.Opaque, s.putsAside(step):
+			case followed && !step.Opaque, s.follows(step):
 			case g.At == git.Location{} || !staysAt(tally.Paths, step.Command, g.At):
 				s.stale |= g.Changes
 			default:
@@ -130,6 +130,9 @@ func measure(ctx context.Context, tally *loss.Tally) []*loss.Entry {
 		s.preceded = s.preceded || step.Git != nil || len(step.Files) > 0
 	}
 	for _, state := range s.states {
+		for _, step := range state.recordedBy {
+			state.stale |= step.Git.Changes
+		}
 		state.findLostCommits(ctx, s.stale)
 	}
 	for _, entry := range entries {
@@ -146,7 +149,7 @@ func (s *simulation) measureStep(ctx context.Context, step *effect.Step, v verb)
 	if err != nil {
 		return unmeasured(entry)
 	}
-	stale, moved := s.stale|c.stale, (c.leftRevision || c.stashedBy != nil && len(step.Git.Args.Operands) > 0) && v.reads&effect.GitFiles != 0 && step.Git.Verb != effect.GitClean
+	stale, moved := s.stale|c.stale|c.outdated(), (c.leftRevision || c.stashedBy != nil && len(step.Git.Args.Operands) > 0) && v.reads&effect.GitFiles != 0 && step.Git.Verb != effect.GitClean
 	if err = v.apply(c, ctx); errors.Is(err, git.ErrNoMatch) {
 		err = loss.NoMatch
 	}
@@ -166,6 +169,9 @@ func (s *simulation) measureStep(ctx context.Context, step *effect.Step, v verb)
 	}
 	if stale&v.reads != 0 {
 		entry.Unknown |= loss.Outdated
+	}
+	if (c.unstaged || c.committed) && copiesFiles(step.Git) { // The most that it can lose is known, but not what it touches.
+		entry.Unknown, moved = entry.Unknown|loss.MayBeLess, true
 	}
 	// After a move to another commit the losses are still right, but other files are touched.
 	if stale&v.reads != 0 || moved || entry.Touched.AtLeast && entry.Touched.N == 0 {

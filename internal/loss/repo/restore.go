@@ -43,6 +43,9 @@ type copying struct {
 }
 
 func (p copying) apply(ctx context.Context, c call) error {
+	if p.source == "" && c.unstaged { // Any entry of the index may be that of HEAD by now.
+		p.source, p.overlay, p.restages = "HEAD", false, true
+	}
 	index, err := c.Index()
 	if err != nil {
 		return err

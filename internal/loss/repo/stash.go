@@ -38,24 +38,18 @@ func (c call) dropStashes(ctx context.Context) (err error) {
 	return nil
 }
 
-// putsAside follows a plain "git stash", after which the working tree has no edits to lose. It reports whether the step is one.
-func (s *simulation) putsAside(step *effect.Step) bool {
-	g := step.Git
-	isPlain := (g.Verb == "stash save" || (g.Verb == "stash" || g.Verb == "stash push") && len(g.Args.Operands) == 0) &&
+// isPlainStash reports whether a command is a "git stash" after which the working tree has no edits to lose.
+func isPlainStash(g *effect.Git) bool {
+	return (g.Verb == "stash save" || (g.Verb == "stash" || g.Verb == "stash push") && len(g.Args.Operands) == 0) &&
 		g.Args.Only("-u", "--include-untracked", "-m", "--message", "-q", "--quiet")
-	if _, stopped := g.At.StoppedAt(); !isPlain || stopped || g.At.Root == "" || step.Command.Unordered || !predictable(step) || !staysAt(s.tally.Paths, step.Command, g.At) {
-		return false
-	}
-	state := s.stateOf(g.At)
-	state.stale, state.stashedBy = state.stale|effect.GitStash, step
-	return true
 }
 
-// isStashed reports whether an earlier "git stash" is sure to have taken a file's changes, by its real path.
-func (c call) isStashed(file string) bool {
+// isPutAway reports whether an earlier stash or commit is sure to have taken a file's changes, by its real path.
+func (c call) isPutAway(file string) bool {
 	stash, step := c.stashedBy, c.entry.Step
 	name, inside := strings.CutPrefix(file, c.Root+"/")
-	if stash == nil || !inside || stash.Git.At != c.Location || !stash.Command.Branch.Contains(step.Command.Branch) || !step.Command.Branch.Follows(stash.Command.Branch) {
+	stashed := stash != nil && stash.Git.At == c.Location && stash.Command.Branch.Contains(step.Command.Branch) && step.Command.Branch.Follows(stash.Command.Branch)
+	if !inside || !stashed && !c.committed {
 		return false
 	}
 	index, _ := c.Index() // Without it the file counts as untracked.
@@ -63,5 +57,5 @@ func (c call) isStashed(file string) bool {
 		return !entry.AssumeUnchanged && !entry.SkipWorktree && !c.IsConverted(name)
 	}
 	ignored, err := c.Ignored(name)
-	return stash.Git.Args.Has("-u", "--include-untracked") && !ignored && err == nil
+	return stashed && stash.Git.Args.Has("-u", "--include-untracked") && !ignored && err == nil
 }

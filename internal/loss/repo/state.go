@@ -30,6 +30,10 @@ type state struct {
 	changedIndex, changedIgnores bool
 	// stashedBy is the last "git stash" that took all the edits of a working tree.
 	stashedBy *effect.Step
+	// unstaged is set once entries of the index may have gone back to HEAD.
+	unstaged bool
+	// recordedBy holds the steps that staged or committed everything.
+	recordedBy []*effect.Step
 	// dropping holds the entries that took a ref away from a commit.
 	dropping []*loss.Entry
 }
@@ -121,10 +125,24 @@ func (s *state) findLostCommits(ctx context.Context, stale effect.GitParts) {
 		if *lost, err = s.repo.Commits(ctx, ids(e.Lost.Refs), ids(holders)); err != nil {
 			unmeasured(e)
 		}
-		if (stale|s.stale)&(effect.GitRefs|effect.GitRemotes) != 0 && e.Step.Git.Verb != effect.GitPush {
+		switch changed := (stale | s.stale) & (effect.GitRefs | effect.GitRemotes); {
+		case changed == 0 || e.Step.Git.Verb == effect.GitPush:
+		case changed == effect.GitRemotes && s.onlyAdvances(ctx, e): // Only history that the remote has rewritten could go.
+			e.Unknown |= loss.Unproven | loss.MayBeLess
+		default:
 			e.Unknown |= loss.MayBeMore | loss.MayBeLess
 		}
 	}
+}
+
+// onlyAdvances reports whether each ref that an entry moves ends up at a descendant of where it was.
+func (s *state) onlyAdvances(ctx context.Context, e *loss.Entry) bool {
+	for name, was := range e.Lost.Refs {
+		if s.refs[name] == "" || !s.repo.Contains(ctx, s.refs[name], was) {
+			return false
+		}
+	}
+	return true
 }
 
 func ids(refs git.Refs) []git.ID { return slices.Collect(maps.Values(refs)) }
