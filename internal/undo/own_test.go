@@ -99,3 +99,17 @@ func TestWorkThatAnAgentMovedAsideIsNotScratch(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditByAFileToolIsTheAgentsOwn(t *testing.T) {
+	p := newProject(t, repository)
+	p.caller = policy.Agent
+	time.Sleep(30 * time.Millisecond) // The times of files are coarse.
+	for file, passes := range map[string]bool{"src/a": true, "b": false} {
+		p.save("edit_file " + file)
+		p.sh("echo more >>" + file)
+		p.end("edit_file " + file)
+		if got := p.check("git checkout " + file).Verdict.AgentAllowed; got != passes {
+			t.Errorf("%s: got %t", file, got)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package agent
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
 	"slices"
@@ -12,9 +13,9 @@ import (
 
 // isAfter reports whether a payload is that of a call that has run.
 func (o object) isAfter() bool {
-	switch o.text("hook_event_name") {
+	switch cmp.Or(o.text("hook_event_name"), o.text("hookEventName")) {
 	case "PostToolUse", "PostToolUseFailure", "postToolUse", "postToolUseFailure",
-		"AfterTool", "afterShellExecution", "tool.execute.after":
+		"post_tool_use", "post_tool_use_failure", "AfterTool", "afterShellExecution", "tool.execute.after":
 		return true
 	case "":
 		// Copilot names no event, and a damaged payload may end before the name.

@@ -23,6 +23,7 @@ const (
 	claudeCode = "claude-code"
 	cursor     = "cursor"
 	copilot    = "copilot"
+	grok       = "grok"
 )
 
 // gemini runs every command with "bash -c".
@@ -40,8 +41,7 @@ type Hook struct {
 func Hooks() []Hook {
 	return []Hook{
 		{claudeCode, readClaude, writeClaude},
-		// Codex takes "ask" for a failed hook and runs the command. Its apply_patch
-		// tool also has a "command", which is a patch.
+		// Codex takes "ask" for a failed hook and runs the command.
 		{"codex", neverAsking("workdir", "Bash"), writeToolUse},
 		// Gemini's "ask" is undocumented, and would soften a refusal by the user's own policy into a question.
 		{gemini, neverAsking("dir_path", "run_shell_command"), writeGemini},
@@ -52,8 +52,7 @@ func Hooks() []Hook {
 	}
 }
 
-// Serve answers the one payload on stdin. Its error is an [Objection], or a
-// failure to write; the process must exit with 2 for either.
+// Serve answers the one payload on stdin. Its error is a failure to write, for which the process must exit with 2.
 func (hook Hook) Serve(ctx context.Context, h host.Host, stdin io.Reader, stdout io.Writer, warn func(error)) error {
 	checked := hook.check(ctx, h, stdin)
 	if checked.Call.After {

@@ -33,12 +33,6 @@ type answer struct {
 // be printable. A text is dropped where the agent has no channel for it.
 type notice struct{ person, model string }
 
-// Objection is a refusal to be given as exit code 2 and plain text on standard
-// error, which every agent honours.
-type Objection string
-
-func (o Objection) Error() string { return string(o) }
-
 func (c Checked) answer() answer {
 	const failed = "shellfirm could not check this command, so it is refused: "
 	a := c.Assessment

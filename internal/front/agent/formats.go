@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 )
 
 // neverAsking returns a reader of the shared payload, for an agent that must not be answered with "ask".
@@ -22,6 +23,9 @@ func readClaude(payload object) (Call, error) {
 		call.Agent = cursor
 		return call, err
 	}
+	if payload.has("toolInput") {
+		return readGrok(payload)
+	}
 	if payload.has("toolName") || payload.has("timestamp") && !payload.has("permission_mode") {
 		call, err := readCopilot(payload)
 		call.Agent, call.canAsk = copilot, false
@@ -37,6 +41,9 @@ func readClaude(payload object) (Call, error) {
 // readCursor reads the shell events, and the general tool events. A call
 // never asks: in some of its modes Cursor runs the command instead.
 func readCursor(payload object) (call Call, err error) {
+	if payload.has("toolInput") {
+		return readGrok(payload)
+	}
 	if payload.has("tool_name") {
 		call, err = payload.toolCall("working_directory", "Shell", "Bash")
 	} else {
@@ -52,18 +59,26 @@ func readCursor(payload object) (call Call, err error) {
 	return call, err
 }
 
-// readCopilot reads the tool events, and the Claude-style fields that Copilot
-// sends to a hook registered under Claude Code's name for one.
+// readCopilot reads the tool events, and the Claude-style fields that Copilot sends to a hook
+// registered under Claude Code's name for one. In VS Code it sends those to every hook.
 func readCopilot(payload object) (call Call, err error) {
-	switch payload.text("toolName") {
-	case "":
-		call, err = payload.toolCall("cwd", "Bash", "bash", "powershell")
-	case "bash", "powershell":
-		call.Command, err = payload.object("toolArgs").command()
+	if payload.has("toolName") {
+		call, err = tool{payload.text("toolName"), payload["toolArgs"]}.read([]string{"bash", "powershell"})
 		call.Dir, call.Session = payload.text("cwd"), payload.text("sessionId")
-	default:
-		err = errOtherTool
+	} else {
+		call, err = payload.toolCall("cwd", "Bash", "bash", "powershell", "run_in_terminal")
+		call.Session, call.readsClaudeForm = cmp.Or(call.Session, payload.text("sessionId")), true
 	}
 	call.canAsk = true
+	return call, err
+}
+
+// readGrok reads the payload that Grok sends to the hooks of Claude Code and Cursor.
+func readGrok(payload object) (Call, error) {
+	call, err := tool{payload.text("toolName"), payload["toolInput"]}.read([]string{"run_terminal_command"})
+	if string(payload["toolInputTruncated"]) == "true" && !call.isFileTool && !errors.Is(err, errOtherTool) {
+		err = errors.New("the agent sent only a part of the command")
+	}
+	call.Agent, call.Dir, call.Session, call.ID = grok, payload.text("cwd"), payload.text("sessionId"), payload.text("toolUseId")
 	return call, err
 }

@@ -22,7 +22,7 @@ var ErrNoCommand = errors.New("the input holds no command")
 var (
 	errCutOff    = errors.New("the input is cut off: its JSON does not end")
 	errNotObject = errors.New("the input is not one JSON object")
-	// errOtherTool ends the reading of a call that runs no shell command.
+	// errOtherTool ends the reading of a call that neither runs a command nor changes a file.
 	errOtherTool = errors.New("the call is for another tool")
 )
 
@@ -42,6 +42,10 @@ type Call struct {
 	event string
 	// isHook is set when the command runs unless the answer stops it.
 	isHook bool
+	// isFileTool is set when Command only stands for what a file tool does.
+	isFileTool bool
+	// readsClaudeForm is set when the agent sends Claude Code's fields to a hook of another form, and so reads its answer too.
+	readsClaudeForm bool
 	// canAsk is set when the agent is known to show an "ask" answer to its user.
 	canAsk bool
 }
@@ -61,7 +65,7 @@ func (c Call) dialect(h host.Host) shell.Dialect {
 		return map[string]shell.Dialect{"bash": shell.Bash, "zsh": shell.Zsh}[filepath.Base(h.Getenv(variable))]
 	}
 	switch {
-	case c.Agent == gemini:
+	case c.Agent == gemini, c.isFileTool:
 		return shell.Bash
 	case c.Agent != claudeCode:
 		return "" // The others choose by settings that a hook is not shown.
@@ -164,10 +168,7 @@ func (o object) command() (string, error) {
 // toolCall reads the payload that most agents share. The tool's input may name
 // its own directory under dirKey. A call that names no tool is checked too.
 func (o object) toolCall(dirKey string, shellTools ...string) (Call, error) {
-	if tool := o.text("tool_name"); tool != "" && !slices.Contains(shellTools, tool) {
-		return Call{}, errOtherTool
-	}
-	input := o.object("tool_input")
-	command, err := input.command()
-	return Call{Command: command, Dir: within(o.text("cwd"), input.text(dirKey)), Session: o.text("session_id"), ID: o.text("tool_use_id")}, err
+	call, err := tool{o.text("tool_name"), o["tool_input"]}.read(shellTools)
+	call.Dir, call.Session, call.ID = within(o.text("cwd"), o.object("tool_input").text(dirKey)), o.text("session_id"), o.text("tool_use_id")
+	return call, err
 }

@@ -10,6 +10,7 @@ import (
 	"shellfirm/internal/front/redact"
 	"shellfirm/internal/front/report"
 	"shellfirm/internal/guard"
+	"shellfirm/internal/lang/patch"
 	"shellfirm/internal/sys/host"
 	"shellfirm/internal/undo"
 )
@@ -34,7 +35,7 @@ func (c Checked) admit(ctx context.Context, h host.Host) Checked {
 		a.Verdict, c.saveFailed = a.Verdict.Unsaved(err), true
 	case err != nil:
 		c.notice = notice{report.NotSaved(err), report.NotSaved(err)}
-	default:
+	case !c.Call.isFileTool || strings.Contains(c.Call.Command, string(patch.Delete)+" "): // To change a file is an agent's ordinary work.
 		c.notice = savedNotice(h, receipt)
 	}
 	return c

@@ -70,8 +70,8 @@ func (a answer) permission() permissionReply {
 
 func writeClaude(w io.Writer, call Call, a answer) error {
 	switch {
-	case call.Agent == copilot && a.decision != noOpinion: // It is not known to read Claude Code's form.
-		return Objection(a.reason)
+	case call.Agent == grok:
+		return writeGrok(w, a)
 	case call.Agent == copilot:
 		return writeCopilot(w, call, a)
 	case call.Agent == cursor && call.After:
@@ -102,6 +102,9 @@ func writeGemini(w io.Writer, call Call, a answer) error {
 }
 
 func writeCursor(w io.Writer, call Call, a answer) error {
+	if call.Agent == grok {
+		return writeGrok(w, a)
+	}
 	switch {
 	case call.event == "postToolUse":
 		return writeJSON(w, cursorReply{Context: a.notice.model})
@@ -116,7 +119,10 @@ func writeCursor(w io.Writer, call Call, a answer) error {
 	})
 }
 
-func writeCopilot(w io.Writer, _ Call, a answer) error {
+func writeCopilot(w io.Writer, call Call, a answer) error {
+	if call.readsClaudeForm && a.decision != noOpinion {
+		return writeToolUse(w, call, answer{decision: a.decision, reason: a.reason})
+	}
 	// A refusal stays one JSON object: a Copilot that cannot read it would run the command. It shows the reason anyway.
 	if a.notice.person != "" && a.decision != deny {
 		if err := writeJSON(w, progressLine{"progress", a.notice.person}); err != nil {
@@ -134,4 +140,8 @@ func writeOpenCode(w io.Writer, call Call, a answer) error {
 		r.SystemMessage, r.Context = a.notice.person, a.notice.model
 	}
 	return writeJSON(w, r)
+}
+
+func writeGrok(w io.Writer, a answer) error {
+	return writeJSON(w, reply{Decision: a.stated(), Reason: a.reason})
 }

@@ -37,12 +37,7 @@ AGENT is one of ` + strings.Join(names, ", ") + ".",
 			if at < 0 {
 				return unknownName("agent", name, names)
 			}
-			err := hooks[at].Serve(cmd.Context(), a.host, a.stdin, a.stdout, a.warn)
-			if objection, ok := errors.AsType[agent.Objection](err); ok {
-				fmt.Fprintln(a.stderr, objection)
-				return exit(exitUsage)
-			}
-			return err
+			return hooks[at].Serve(cmd.Context(), a.host, a.stdin, a.stdout, a.warn)
 		},
 	}
 }
