@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"errors"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -66,9 +67,7 @@ func (s *Store) Conversation(session string) *Conversation {
 		if decoder.Decode(&t) != nil { // What follows may have given a file back to the person.
 			return &Conversation{store: s, origins: c.origins}
 		}
-		for file, isOwn := range t.Own {
-			c.own[file] = isOwn
-		}
+		maps.Copy(c.own, t.Own)
 		for file, from := range t.Origins {
 			c.origins[file] = origin{from, t.To}
 		}
