@@ -44,6 +44,9 @@ var (
 	typedServer = serverEntry{list: "mcpServers", fields: `{"type":"stdio","command":%s,"args":["mcp"]}`}
 )
 
+// commandHandler is the form of handler that most agents share.
+const commandHandler = `{"type":"command","command":%s,"timeout":10}`
+
 func claudeCode(h host.Host) Agent {
 	moved := h.Getenv("CLAUDE_CONFIG_DIR")
 	folder := cmp.Or(moved, filepath.Join(h.Home(), ".claude"))
@@ -52,9 +55,8 @@ func claudeCode(h host.Host) Agent {
 		Name: "claude-code", Title: "Claude Code", folder: folder, program: "claude",
 		entries: []entry{
 			{part: Hook, path: settings, strict: true, editor: hookEntry{
-				agent: "claude-code", event: "PreToolUse", matcher: "Bash|PowerShell|Monitor",
-				after: []string{"PostToolUse", "PostToolUseFailure"},
-				key:   "command", handler: `{"type":"command","command":%s,"timeout":10}`,
+				agent: "claude-code", key: "command", grouped: true,
+				events: on("Bash|PowerShell|Monitor|Write|Edit|MultiEdit|NotebookEdit", commandHandler, "PreToolUse", "PostToolUse", "PostToolUseFailure"),
 			}, step: "Trust each project folder when Claude Code asks: until then it runs no hook there."},
 			{part: MCP, path: filepath.Join(cmp.Or(moved, h.Home()), ".claude.json"), strict: true, editor: typedServer,
 				step: "Restart Claude Code to load the MCP server."},
@@ -72,9 +74,8 @@ func codex(h host.Host) Agent {
 		Name: "codex", Title: "Codex CLI", folder: folder, program: "codex",
 		entries: []entry{
 			{part: Hook, path: filepath.Join(folder, "hooks.json"), strict: true, editor: hookEntry{
-				agent: "codex", event: "PreToolUse", matcher: "^Bash$", positional: true,
-				after: []string{"PostToolUse"},
-				key:   "command", handler: `{"type":"command","command":%s,"timeout":10}`,
+				agent: "codex", key: "command", grouped: true, positional: true,
+				events: on("^(Bash|apply_patch)$", commandHandler, "PreToolUse", "PostToolUse"),
 			}, step: "Open /hooks in Codex and trust the shellfirm hooks: until then Codex skips them."},
 			{part: MCP, path: config, editor: tomlServer{}},
 		},
@@ -90,10 +91,9 @@ func gemini(h host.Host) Agent {
 		Name: "gemini", Title: "Gemini CLI", folder: folder, program: "gemini",
 		entries: []entry{
 			{part: Hook, path: settings, editor: hookEntry{
-				agent: "gemini", event: "BeforeTool", matcher: "^run_shell_command$",
-				after: []string{"AfterTool"},
-				// Gemini alone counts in milliseconds.
-				key: "command", handler: `{"name":"shellfirm","type":"command","command":%s,"timeout":10000}`,
+				agent: "gemini", key: "command", grouped: true,
+				// Gemini counts in milliseconds.
+				events: on("^(run_shell_command|write_file|replace)$", `{"name":"shellfirm","type":"command","command":%s,"timeout":10000}`, "BeforeTool", "AfterTool"),
 			}, step: "Restart Gemini CLI, and trust each project folder: it runs no hook in an untrusted one."},
 			{part: MCP, path: settings, editor: plainServer},
 		},
@@ -103,15 +103,22 @@ func gemini(h host.Host) Agent {
 }
 
 func cursor(h host.Host) Agent {
+	const (
+		fileTools = "^(Write|Edit|StrReplace|EditNotebook|ApplyPatch|Delete)$"
+		before    = `{"command":%s,"timeout":10,"failClosed":true}`
+		// Failing closed would make an error of the empty answer after a call.
+		after = `{"command":%s,"timeout":10}`
+	)
 	folder := filepath.Join(h.Home(), ".cursor")
 	return Agent{
 		Name: "cursor", Title: "Cursor", folder: folder, program: "cursor",
 		entries: []entry{
 			{part: Hook, path: filepath.Join(folder, "hooks.json"), strict: true, editor: hookEntry{
-				agent: "cursor", event: "beforeShellExecution", versioned: true,
-				// Failing closed would make an error of the empty answer after a call.
-				after: []string{"afterShellExecution"}, afterHandler: `{"command":%s,"timeout":10}`,
-				key: "command", handler: `{"command":%s,"timeout":10,"failClosed":true}`,
+				agent: "cursor", key: "command", versioned: true,
+				events: []event{
+					{"beforeShellExecution", "", before}, {"afterShellExecution", "", after},
+					{"preToolUse", fileTools, before}, {"postToolUse", fileTools, after},
+				},
 			}},
 			{part: MCP, path: filepath.Join(folder, "mcp.json"), editor: typedServer},
 		},
@@ -126,9 +133,9 @@ func copilot(h host.Host) Agent {
 		Name: "copilot", Title: "GitHub Copilot CLI", folder: folder, program: "copilot",
 		entries: []entry{
 			{part: Hook, path: filepath.Join(folder, "hooks", "shellfirm.json"), strict: true, own: true, editor: hookEntry{
-				agent: "copilot", event: "preToolUse", versioned: true,
-				after: []string{"postToolUse", "postToolUseFailure"},
-				key:   "bash", handler: `{"type":"command","matcher":"bash|powershell","bash":%s,"timeoutSec":10}`,
+				agent: "copilot", key: "bash", versioned: true,
+				events: on("bash|powershell|create|edit|str_replace_editor|apply_patch", `{"type":"command","bash":%s,"timeoutSec":10}`,
+					"preToolUse", "postToolUse", "postToolUseFailure"),
 			}, step: "Restart Copilot CLI to load the hook."},
 			{part: MCP, path: filepath.Join(folder, "mcp-config.json"), editor: serverEntry{
 				list: "mcpServers", fields: `{"type":"stdio","command":%s,"args":["mcp"],"tools":["*"]}`,

@@ -67,8 +67,8 @@ type editor interface {
 
 // hookEditor is the editor of a hook.
 type hookEditor interface {
-	// beforeOnly reports whether a file that install would change lacks only the hook after a call.
-	beforeOnly(text []byte, binary string) bool
+	// starts reports whether a file has a hook, of any age, that starts binary.
+	starts(text []byte, binary string) bool
 }
 
 // Plan is what connecting or disconnecting would do.

@@ -168,7 +168,7 @@ func TestUninstallKeepsWhatTheUserAddedToOurFile(t *testing.T) {
 	}
 }
 
-func TestAHookWithNoAfterEventIsUpgradedInPlace(t *testing.T) {
+func TestAnOlderHookIsUpgradedInPlace(t *testing.T) {
 	box := sandbox.New(t)
 	self, err := Binary(box.Host)
 	if err != nil {
@@ -184,19 +184,22 @@ func TestAHookWithNoAfterEventIsUpgradedInPlace(t *testing.T) {
 		hook, isJSON := e.editor.(hookEntry)
 		if isJSON {
 			before := hook
-			before.after = nil
+			before.events = slices.Clone(hook.events[:1])
+			if before.events[0].matcher != "" {
+				before.events[0].matcher = "Bash"
+			}
 			old, _ = before.install([]byte(theirs), self)
 			original = theirs
 		}
 		box.Write(e.path, string(old))
-		if status := Survey(box.Host)[i]; status.Hook != BeforeOnly || !strings.Contains(status.Summary(), "out of date") {
+		if status := Survey(box.Host)[i]; status.Hook != Partial || !strings.Contains(status.Summary(), "out of date") {
 			t.Errorf("%s: %s", agent.Name, status.Summary())
 		}
 
 		plan, err := agent.Install(self, Hook)
 		apply(t, plan, err)
 		text, _ := os.ReadFile(e.path)
-		if got := strings.Count(string(text), " hook "+agent.Name); Survey(box.Host)[i].Hook != Connected || isJSON && got != 1+len(hook.after) {
+		if got := strings.Count(string(text), " hook "+agent.Name); Survey(box.Host)[i].Hook != Connected || isJSON && (got != len(hook.events) || strings.Contains(string(text), `"Bash"`)) {
 			t.Errorf("%s is upgraded to %s", agent.Name, text)
 		}
 
@@ -214,5 +217,13 @@ func TestUninstallMovesNoHookThatCodexTrusts(t *testing.T) {
 	got, err := codex(sandbox.New(t).Host).entries[0].editor.remove([]byte(with), binary)
 	if err != nil || string(got) != strings.Replace(text, "%s", "", 1) {
 		t.Errorf("left %s (%v)", got, err)
+	}
+}
+
+func TestAnUpgradeWidensNoHookOfTheUsers(t *testing.T) {
+	const text = `{"hooks":{"PreToolUse":[{"matcher":"Bash","hooks":[{"command":"lint"},{"command":"shellfirm hook claude-code"}]}]}}`
+	got, err := claudeCode(sandbox.New(t).Host).entries[0].editor.install([]byte(text), binary)
+	if err != nil || !strings.Contains(string(got), `[{"matcher":"Bash","hooks":[{"command":"lint"}]},{"matcher":"Bash|PowerShell|Monitor|Write|`) {
+		t.Errorf("got %s (%v)", got, err)
 	}
 }

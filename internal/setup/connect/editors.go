@@ -14,21 +14,35 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// hookEntry is a handler in the list at hooks.EVENT of a JSON file, for the
-// event before a call and for each one after it.
+// hookEntry is a handler in the list at hooks.EVENT of a JSON file, for each of some events.
 type hookEntry struct {
-	agent, event string
-	after        []string
-	// afterHandler is set where the events after a call need another handler.
-	afterHandler string
-	// matcher is set where handlers stand in groups, each for certain tools.
-	matcher string
-	// handler is compact JSON with a %s for the command line, which goes under key.
-	handler, key string
+	agent  string
+	events []event
+	// key names the member of a handler that holds the command line.
+	key string
+	// grouped is set where handlers stand in groups, and the matcher is the group's.
+	grouped bool
 	// versioned files must say "version": 1.
 	versioned bool
 	// positional is set where the agent trusts a hook by its place in the list.
 	positional bool
+}
+
+// event is a moment at which an agent calls the hook.
+type event struct {
+	name string
+	// matcher picks the tools, and is empty if the event is for one kind of tool.
+	matcher string
+	// handler is compact JSON with a %s for the command line.
+	handler string
+}
+
+// on returns events that share a matcher and a handler.
+func on(matcher, handler string, names ...string) (events []event) {
+	for _, name := range names {
+		events = append(events, event{name, matcher, handler})
+	}
+	return events
 }
 
 // origin says who wrote a handler.
@@ -59,8 +73,7 @@ func (e hookEntry) origin(handler node, binary string) origin {
 	return foreign
 }
 
-// install appends, and changes only the command of an entry that is there:
-// Codex ties its trust in each hook to the hook's place in the list.
+// install appends, or brings an entry that is there up to date in its place.
 func (e hookEntry) install(text []byte, binary string) ([]byte, error) {
 	return editJSON(text, func(root node) error {
 		if e.versioned && root.index("version") < 0 {
@@ -70,67 +83,84 @@ func (e hookEntry) install(text []byte, binary string) ([]byte, error) {
 		if err != nil {
 			return err
 		}
-		err = e.register(hooks, e.event, e.handler, binary)
-		for _, event := range e.after {
-			err = cmp.Or(err, e.register(hooks, event, cmp.Or(e.afterHandler, e.handler), binary))
+		for _, event := range e.events {
+			err = cmp.Or(err, e.register(hooks, event, binary))
 		}
 		return err
 	})
 }
 
+// command returns the hook's command line as a JSON string.
+func (e hookEntry) command(binary string) string {
+	return jsonString(shellWord(binary) + " hook " + e.agent)
+}
+
 // register puts our handler in the list of one event.
-func (e hookEntry) register(hooks node, event, template, binary string) error {
-	list, err := hooks.container(event, "[]")
+func (e hookEntry) register(hooks node, event event, binary string) error {
+	list, err := hooks.container(event.name, "[]")
 	if err != nil {
 		return err
 	}
-	command := jsonString(shellWord(binary) + " hook " + e.agent)
 	present := false
-	e.dropHandlers(list, func(handler node) bool {
-		from := e.origin(handler, binary)
-		if from == ours {
-			handler.set(e.key, command)
-			present = true
+	e.dropHandlers(list, func(handler, item node) bool {
+		if from := e.origin(handler, binary); from != ours {
+			return from == upstream
 		}
-		return from == upstream
+		if !event.isCoveredBy(item.text("matcher")) {
+			// A wider matcher on a shared group would also fire the user's handlers.
+			if group, _ := item.find("hooks"); group.Value != nil && group.len() > 1 {
+				return true
+			}
+			item.set("matcher", jsonString(event.matcher))
+		}
+		handler.set(e.key, e.command(binary))
+		present = true
+		return false
 	})
-	if !present {
-		item := fmt.Sprintf(template, command)
-		if e.matcher != "" {
-			item = fmt.Sprintf(`{"matcher":%s,"hooks":[%s]}`, jsonString(e.matcher), item)
-		}
-		list.push(item)
+	if present {
+		return nil
 	}
+	item := fmt.Sprintf(event.handler, e.command(binary))
+	if e.grouped {
+		item = `{"hooks":[` + item + `]}`
+	}
+	if event.matcher != "" {
+		item = `{"matcher":` + jsonString(event.matcher) + "," + item[1:]
+	}
+	list.push(item)
 	return nil
+}
+
+// isCoveredBy reports whether a matcher is the event's own, or picks every tool.
+func (e event) isCoveredBy(matcher string) bool {
+	return e.matcher == "" || slices.Contains([]string{e.matcher, "", "*", ".*"}, matcher)
 }
 
 func (e hookEntry) remove(text []byte, binary string) ([]byte, error) {
 	return editJSON(text, func(root node) error {
-		for _, event := range slices.Backward(append([]string{e.event}, e.after...)) {
-			list, ok := root.find("hooks", event)
-			if ok && e.dropHandlers(list, func(handler node) bool { return e.origin(handler, binary) != foreign }) {
-				root.prune("hooks", event)
+		for _, event := range slices.Backward(e.events) {
+			list, ok := root.find("hooks", event.name)
+			if ok && e.dropHandlers(list, func(handler, _ node) bool { return e.origin(handler, binary) != foreign }) {
+				root.prune("hooks", event.name)
 			}
 		}
 		return nil
 	})
 }
 
-func (e hookEntry) beforeOnly(text []byte, binary string) bool {
-	e.after = nil
-	with, err := e.install(text, binary)
-	return err == nil && bytes.Equal(text, with)
+func (e hookEntry) starts(text []byte, binary string) bool {
+	return bytes.Contains(text, []byte(e.command(binary)))
 }
 
 // dropHandlers drops the handlers that unwanted picks, and each group that this
 // empties, unless that would move a hook that is trusted by its place. It
-// reports whether it dropped any.
-func (e hookEntry) dropHandlers(list node, unwanted func(handler node) bool) (dropped bool) {
+// reports whether it dropped any. An item is a handler's group, or else the handler itself.
+func (e hookEntry) dropHandlers(list node, unwanted func(handler, item node) bool) (dropped bool) {
 	for i := list.len() - 1; i >= 0; i-- {
 		drop := false
 		if group, grouped := list.at(i).find("hooks"); !grouped {
-			drop = unwanted(list.at(i))
-		} else if e.dropHandlers(group, unwanted) {
+			drop = unwanted(list.at(i), list.at(i))
+		} else if e.dropHandlers(group, func(handler, _ node) bool { return unwanted(handler, list.at(i)) }) {
 			dropped, drop = true, group.empty() && (!e.positional || i == list.len()-1)
 		}
 		if drop {
@@ -162,9 +192,8 @@ func (plugin) install(_ []byte, binary string) ([]byte, error) {
 	return []byte(strings.Replace(pluginSource, binaryDeclaration("shellfirm"), binaryDeclaration(binary), 1)), nil
 }
 
-func (plugin) beforeOnly(text []byte, binary string) bool {
-	has := func(part string) bool { return bytes.Contains(text, []byte(part)) }
-	return has(binaryDeclaration(binary)) && has("execute.before") && !has("execute.after")
+func (plugin) starts(text []byte, binary string) bool {
+	return bytes.Contains(text, []byte(binaryDeclaration(binary)))
 }
 
 func (plugin) remove([]byte, string) ([]byte, error) { return nil, nil }

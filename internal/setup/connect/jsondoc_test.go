@@ -83,7 +83,7 @@ func TestRemovingAnEntryRestoresTheFile(t *testing.T) {
 		editor := rapid.SampledFrom(gemini(host.Host{}).entries).Draw(t, "entry").editor
 		entries := 1
 		if hook, ok := editor.(hookEntry); ok {
-			entries += len(hook.after)
+			entries = len(hook.events)
 		}
 		with, err := editor.install([]byte(before), binary)
 		if _, invalid := hujson.Parse(with); err != nil || invalid != nil || strings.Count(string(with), binary) != entries {

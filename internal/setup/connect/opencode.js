@@ -1,11 +1,11 @@
-// Has shellfirm check each shell command before OpenCode runs it, and tells it when the command has run.
+// Has shellfirm check each command and file change before OpenCode makes it, and tells it afterwards.
 // "shellfirm connect opencode" writes this file, and replaces any edit to it.
 import { execFile } from "node:child_process"
 
 const binary = "shellfirm"
 const timeoutMs = 10_000
 
-const shellTools = ["bash", "shell"]
+const guardedTools = ["bash", "shell", "write", "edit", "multiedit", "patch", "apply_patch"]
 
 function run(payload) {
   return new Promise((resolve, reject) => {
@@ -46,7 +46,7 @@ function hooks(directory, toast) {
   return {
     // Throwing refuses the call, and returning leaves it to OpenCode's own permissions.
     async before(call) {
-      if (!shellTools.includes(call.tool)) return
+      if (!guardedTools.includes(call.tool)) return
       const answer = await askShellfirm("tool.execute.before", call, directory).catch((error) => {
         throw new Error(`shellfirm could not check this command, so it was refused: ${error.message}`)
       })
@@ -57,7 +57,7 @@ function hooks(directory, toast) {
 
     // This returns the text to add to the output. It never throws, since the command has run.
     async after(call) {
-      if (!shellTools.includes(call.tool)) return ""
+      if (!guardedTools.includes(call.tool)) return ""
       const earlier = waiting.get(key(call))
       waiting.delete(key(call))
       const answer = await askShellfirm("tool.execute.after", call, directory).catch(() => ({}))

@@ -20,8 +20,8 @@ const (
 	Disconnected
 	// Outdated is an entry that names another binary, or that upstream wrote.
 	Outdated
-	// BeforeOnly is a hook that checks commands, but is not called after them.
-	BeforeOnly
+	// Partial is a hook that is not called for all the events and tools that it should be.
+	Partial
 	Connected
 )
 
@@ -57,7 +57,7 @@ func Survey(h host.Host) []Status {
 			}
 		}
 		status.Installed = max(status.Hook, status.MCP) > Disconnected || agent.installed(h)
-		if status.Hook >= BeforeOnly {
+		if status.Hook >= Partial {
 			status.SwitchOn = agent.off.fix()
 		}
 		statuses = append(statuses, status)
@@ -83,8 +83,8 @@ func (e entry) state(binary string) (State, error) {
 	if bytes.Equal(text, with) {
 		return Connected, nil
 	}
-	if hook, ok := e.editor.(hookEditor); ok && hook.beforeOnly(text, binary) {
-		return BeforeOnly, nil
+	if hook, ok := e.editor.(hookEditor); ok && hook.starts(text, binary) {
+		return Partial, nil
 	}
 	if without, err := e.remove(text, binary); err != nil || bytes.Equal(text, without) {
 		return Disconnected, err
@@ -104,8 +104,8 @@ func (s Status) Summary() string {
 		return `connected to another shellfirm; run "shellfirm connect ` + s.Name + `"`
 	case s.SwitchOn != "":
 		return "hook switched off; " + s.SwitchOn
-	case s.Hook == BeforeOnly:
-		return `hook connected but out of date; "shellfirm connect ` + s.Name + `" adds the after-tool hook`
+	case s.Hook == Partial:
+		return `hook connected but out of date; "shellfirm connect ` + s.Name + `" upgrades it`
 	case s.Hook == Connected && s.MCP == Connected:
 		return "hook and MCP server connected"
 	case s.Hook == Connected:

@@ -102,6 +102,8 @@ func (r *report) addAgents(h host.Host) {
 			r.problem(agent.Name+": it is connected to another shellfirm", connectIt)
 		case agent.SwitchOn != "":
 			r.problem(agent.Name+": its settings turn every hook off", agent.SwitchOn)
+		case agent.Hook == connect.Partial:
+			r.problem(agent.Name+": its hook is out of date, and misses some calls", connectIt)
 		case agent.Hook == connect.Disconnected:
 			r.problem(agent.Name+": its commands are not checked", connectIt)
 		case agent.Hook == connect.Unavailable && agent.MCP == connect.Disconnected:
