@@ -152,19 +152,7 @@ kubectl config set-context plugin --cluster=test --user=plugin`)
 		}
 	})
 
-	t.Run("a kuberc changes what goes", func(t *testing.T) {
-		s.Write(s.Host.Home()+"/.kube/kuberc", `{"apiVersion": "kubectl.config.k8s.io/v1beta1", "kind": "Preference",
-			"defaults": [{"command": "delete", "options": [{"name": "namespace", "default": "shop"}]}],
-			"aliases": [{"name": "wipe", "command": "delete", "prependArgs": ["cm"], "options": [{"name": "all", "default": "true"}]}]}`)
-		for line, want := range map[string]int{"kubectl delete cm --all": 2, "kubectl wipe -n shop": 2, "kubectl wipe": 0} {
-			before, predicted := s.stored(t), s.predict(t, line)
-			s.run(t, line)
-			if gone := missing(before, s.stored(t)); predicted.Impact.Count != want || len(gone) != want {
-				t.Errorf("%s: predicted %+v\nreally gone: %q", line, predicted, gone)
-			}
-			s.stock(t, "shop")
-		}
-	})
+	t.Run("a kuberc changes what goes", s.testKuberc)
 
 	t.Run("it only reads, and no secret's data", func(t *testing.T) {
 		kubectl, err := exec.LookPath("kubectl")
@@ -192,6 +180,20 @@ kubectl config set-context plugin --cluster=test --user=plugin`)
 			t.Error("a cache was written")
 		}
 	})
+}
+
+func (s *site) testKuberc(t *testing.T) {
+	s.Write(s.Host.Home()+"/.kube/kuberc", `{"apiVersion": "kubectl.config.k8s.io/v1beta1", "kind": "Preference",
+		"defaults": [{"command": "delete", "options": [{"name": "namespace", "default": "shop"}]}],
+		"aliases": [{"name": "wipe", "command": "delete", "prependArgs": ["cm"], "options": [{"name": "all", "default": "true"}]}]}`)
+	for line, want := range map[string]int{"kubectl delete cm --all": 2, "kubectl wipe -n shop": 2, "kubectl wipe": 0} {
+		before, predicted := s.stored(t), s.predict(t, line)
+		s.run(t, line)
+		if gone := missing(before, s.stored(t)); predicted.Impact.Count != want || len(gone) != want {
+			t.Errorf("%s: predicted %+v\nreally gone: %q", line, predicted, gone)
+		}
+		s.stock(t, "shop")
+	}
 }
 
 func BenchmarkNamespaceWith2000Objects(b *testing.B) {
