@@ -38,7 +38,16 @@ func frontEnds() []frontEnd {
 		{"mcp", mcpSession, 0, `"isError":true`},
 	}
 	for _, hook := range agent.Hooks() {
-		ends = append(ends, frontEnd{"hook " + hook.Name, payload, 0, `"deny"`})
+		end := frontEnd{"hook " + hook.Name, payload, 0, `"deny"`}
+		switch hook.Name {
+		case "goose":
+			end.refusal = `"block"`
+		case "cline":
+			end.refusal = `"cancel":true`
+		case "windsurf", "kiro":
+			end.code, end.refusal = 2, "it is refused"
+		}
+		ends = append(ends, end)
 	}
 	return ends
 }

@@ -13,13 +13,14 @@ import (
 
 // isAfter reports whether a payload is that of a call that has run.
 func (o object) isAfter() bool {
-	switch cmp.Or(o.text("hook_event_name"), o.text("hookEventName")) {
+	switch cmp.Or(o.text("hook_event_name"), o.text("hookEventName"), o.text("event"), o.text("agent_action_name")) {
 	case "PostToolUse", "PostToolUseFailure", "postToolUse", "postToolUseFailure",
-		"post_tool_use", "post_tool_use_failure", "AfterTool", "afterShellExecution", "tool.execute.after":
+		"post_tool_use", "post_tool_use_failure", "AfterTool", "afterShellExecution", "tool.execute.after",
+		"post_run_command", "post_write_code":
 		return true
 	case "":
-		// Copilot names no event, and a damaged payload may end before the name.
-		results := []string{"toolResult", "tool_result", "tool_response", "tool_output", "output", "error", "error_message"}
+		// Copilot and Cline name no event here, and a damaged payload may end before the name.
+		results := []string{"postToolUse", "toolResult", "tool_result", "tool_response", "tool_output", "output", "error", "error_message"}
 		return slices.ContainsFunc(results, func(name string) bool { return o.has(name) && string(o[name]) != "null" })
 	}
 	return false

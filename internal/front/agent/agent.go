@@ -48,11 +48,21 @@ func Hooks() []Hook {
 		{cursor, readCursor, writeCursor},
 		{copilot, readCopilot, writeCopilot},
 		// Our plugin sends the tool "bash" in OpenCode 1 and "shell" in 2. Version 1 has no way to ask.
-		{"opencode", neverAsking("workdir", "bash", "shell"), writeOpenCode},
+		{"opencode", neverAsking("workdir", "bash", "shell"), writePlugin},
+		{"windsurf", readWindsurf, writeObjection},
+		{"cline", readCline, writeCline},
+		{"qwen", neverAsking("directory", "run_shell_command"), writeToolUse},
+		{"crush", neverAsking("working_dir", "bash"), writeDecision},
+		{"kiro", readKiro, writeObjection},
+		{"goose", readGoose, writeGoose},
+		{"droid", neverAsking("cwd", "Execute"), writeToolUse},
+		// Our plugin sends each of Amp's shell tools as "Bash".
+		{"amp", neverAsking("dir", "Bash"), writePlugin},
 	}
 }
 
-// Serve answers the one payload on stdin. Its error is a failure to write, for which the process must exit with 2.
+// Serve answers the one payload on stdin. Its error is an [Objection], or a
+// failure to write; the process must exit with 2 for either.
 func (hook Hook) Serve(ctx context.Context, h host.Host, stdin io.Reader, stdout io.Writer, warn func(error)) error {
 	checked := hook.check(ctx, h, stdin)
 	if checked.Call.After {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -17,11 +18,20 @@ import (
 func serve(t *testing.T, hook Hook, h host.Host, stdin io.Reader) string {
 	t.Helper()
 	var stdout strings.Builder
-	if err := hook.Serve(t.Context(), h, stdin, &stdout, func(err error) { t.Log(err) }); err != nil {
+	err := hook.Serve(t.Context(), h, stdin, &stdout, func(err error) { t.Log(err) })
+	if objection, ok := errors.AsType[Objection](err); ok {
+		quoted, _ := json.Marshal(objection)
+		return "{" + objected + string(quoted) + "}"
+	} else if err != nil {
 		t.Fatal(err)
 	}
 	return stdout.String()
 }
+
+// objected marks a refusal by exit code, which serve returns as JSON like any other.
+const objected = `"objection":`
+
+var refusalForm = regexp.MustCompile(`"deny"|"block"|"cancel":true|` + objected)
 
 // payloadFor holds a command in every place where some agent puts it.
 func payloadFor(command string) string {
@@ -49,7 +59,7 @@ func TestWhatCannotBeCheckedIsRefusedWithItsCause(t *testing.T) {
 	for _, hook := range Hooks() {
 		expect := func(stdin io.Reader, cause string) {
 			got := serve(t, hook, h, stdin)
-			if !json.Valid([]byte(got)) || !strings.Contains(got, `"deny"`) || !strings.Contains(got, cause) {
+			if !json.Valid([]byte(got)) || !refusalForm.MatchString(got) || !strings.Contains(got, cause) {
 				t.Errorf("%s: got %.300q, want a refusal with %q", hook.Name, got, cause)
 			}
 		}

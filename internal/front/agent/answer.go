@@ -33,14 +33,19 @@ type answer struct {
 // be printable. A text is dropped where the agent has no channel for it.
 type notice struct{ person, model string }
 
+// Objection is a refusal to be given as exit code 2 and plain text on standard error.
+type Objection string
+
+func (o Objection) Error() string { return string(o) }
+
 func (c Checked) answer() answer {
 	const failed = "shellfirm could not check this command, so it is refused: "
 	a := c.Assessment
 	switch {
 	case errors.As(c.Err, new(*shell.LimitError)):
-		return answer{decision: deny, reason: failed + Cause(c.Err) + "\nSend it as several smaller commands."}
+		return refuse(failed+Cause(c.Err), "Send it as several smaller commands.")
 	case c.Err != nil:
-		return answer{decision: deny, reason: failed + Cause(c.Err) + "\nTell your user, who has to put this right."}
+		return refuse(failed+Cause(c.Err), "Tell your user, who has to put this right.")
 	case a.Verdict.AgentAllowed:
 		return answer{decision: noOpinion, notice: c.notice}
 	case a.Verdict.NeedsHuman && c.Call.canAsk:
@@ -54,25 +59,33 @@ func (c Checked) refusal() answer {
 	a := c.Assessment
 	first := "shellfirm refused this command. " + report.Headline(a)
 	next := "Do not reach the same result another way. Use a safer command, or "
-	var told notice
+	told := first
 	switch {
 	case c.code != "":
 		command := "shellfirm allow " + c.code
-		told.person = first + " To let it through once, run in a terminal: " + command
+		told += " To let it through once, run in a terminal: " + command
 		first += " Your user can let it through once: " + command
 		next += "show your user the above and ask them. If they agree, they run the line below in their own terminal " +
 			"(you cannot), and you then send the same command again, unchanged.\n" + command
 	case a.Verdict.NeedsHuman:
+		told += " You can run it yourself."
 		first += " It needs your user's approval."
 		next += "show your user the above and ask them; if they agree, they can run it themselves."
 	case a.Verdict.Approvable:
+		told += " You can run it yourself."
 		first += " Leave it to your user."
 		next += "leave this one to your user."
 	default:
 		first += " " + report.Sentence(a.Verdict.DenialReason)
+		told = first
 		next += "tell your user. No approval can let this one through."
 	}
-	return answer{decision: deny, reason: first + "\n" + Explain(a) + "\n" + next, notice: told}
+	return answer{decision: deny, reason: first + "\n" + Explain(a) + "\n" + next, notice: notice{person: told}}
+}
+
+// refuse tells the cause to both, since some agents show the person nothing of a reason.
+func refuse(cause, next string) answer {
+	return answer{decision: deny, reason: cause + "\n" + next, notice: notice{person: cause}}
 }
 
 // Cause words an error on one line, with its hint if it has one.

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 )
 
@@ -51,10 +50,7 @@ func readCursor(payload object) (call Call, err error) {
 		call.Dir = payload.text("cwd")
 	}
 	// Cursor starts the hook in ~/.cursor, so the directory has to come from the payload.
-	var roots []string
-	if json.Unmarshal(payload["workspace_roots"], &roots) == nil && len(roots) > 0 {
-		call.Dir = within(roots[0], call.Dir)
-	}
+	call.Dir = within(payload.first("workspace_roots"), call.Dir)
 	call.Session = cmp.Or(payload.text("conversation_id"), call.Session)
 	return call, err
 }

@@ -142,6 +142,15 @@ func (o object) text(name string) string {
 	return text
 }
 
+// first returns the first string of a member that is a list of them, or "".
+func (o object) first(name string) string {
+	var list []string
+	if json.Unmarshal(o[name], &list) != nil || len(list) == 0 {
+		return ""
+	}
+	return list[0]
+}
+
 // object returns a member that is an object or a string that holds one, or nil.
 func (o object) object(name string) object {
 	raw := []byte(o[name])

@@ -19,9 +19,9 @@ type tool struct {
 
 // fileTools holds the names of the agents' file tools, in lower case, by what each does.
 var fileTools = map[patch.Action]string{
-	patch.Write: "write write_file create create_file write_to_file fs_write",
+	patch.Write: "write write_file create create_file write_to_file fs_write text_editor editor",
 	patch.Edit: "edit multiedit notebookedit replace edit_file strreplace str_replace str_replace_editor str_replace_based_edit_tool search_replace " +
-		"replace_in_file replace_string_in_file multi_replace_string_in_file insert_edit_into_file edit_notebook_file editnotebook",
+		"fs_append replace_in_file replace_string_in_file multi_replace_string_in_file insert_edit_into_file edit_notebook_file editnotebook",
 	patch.Delete: "delete delete_file",
 }
 

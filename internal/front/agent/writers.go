@@ -37,6 +37,12 @@ type cursorReply struct {
 	Context      string   `json:"additional_context,omitempty"`
 }
 
+type clineReply struct {
+	Cancel  *bool  `json:"cancel"`
+	Error   string `json:"errorMessage,omitempty"`
+	Context string `json:"contextModification,omitempty"`
+}
+
 // progressLine is shown by Copilot, which does not take it for the answer.
 type progressLine struct {
 	Type    string `json:"type"`
@@ -44,7 +50,7 @@ type progressLine struct {
 }
 
 // writeJSON writes a value on one line, or nothing if it is empty.
-func writeJSON[T reply | cursorReply | progressLine](w io.Writer, value T) error {
+func writeJSON[T reply | cursorReply | clineReply | progressLine](w io.Writer, value T) error {
 	var empty T
 	if value == empty {
 		return nil
@@ -71,7 +77,7 @@ func (a answer) permission() permissionReply {
 func writeClaude(w io.Writer, call Call, a answer) error {
 	switch {
 	case call.Agent == grok:
-		return writeGrok(w, a)
+		return writeDecision(w, call, a)
 	case call.Agent == copilot:
 		return writeCopilot(w, call, a)
 	case call.Agent == cursor && call.After:
@@ -103,7 +109,7 @@ func writeGemini(w io.Writer, call Call, a answer) error {
 
 func writeCursor(w io.Writer, call Call, a answer) error {
 	if call.Agent == grok {
-		return writeGrok(w, a)
+		return writeDecision(w, call, a)
 	}
 	switch {
 	case call.event == "postToolUse":
@@ -132,8 +138,8 @@ func writeCopilot(w io.Writer, call Call, a answer) error {
 	return writeJSON(w, reply{permissionReply: a.permission()})
 }
 
-// writeOpenCode writes the form that our plugin reads.
-func writeOpenCode(w io.Writer, call Call, a answer) error {
+// writePlugin writes the form that our plugins read.
+func writePlugin(w io.Writer, call Call, a answer) error {
 	r := reply{Decision: a.stated(), Reason: a.reason}
 	// A plugin that names no event takes any output for a refusal.
 	if call.event != "" {
@@ -142,6 +148,30 @@ func writeOpenCode(w io.Writer, call Call, a answer) error {
 	return writeJSON(w, r)
 }
 
-func writeGrok(w io.Writer, a answer) error {
+// writeDecision writes the form that Grok and Crush share.
+func writeDecision(w io.Writer, _ Call, a answer) error {
 	return writeJSON(w, reply{Decision: a.stated(), Reason: a.reason})
+}
+
+// writeGoose says "block", since Goose runs the call for any other word.
+func writeGoose(w io.Writer, _ Call, a answer) error {
+	if a.decision == noOpinion {
+		return nil
+	}
+	return writeJSON(w, reply{Decision: "block", Reason: a.reason})
+}
+
+func writeCline(w io.Writer, _ Call, a answer) error {
+	return writeJSON(w, clineReply{new(a.decision != noOpinion), a.reason, a.notice.model})
+}
+
+// writeObjection answers an agent that reads only the exit code, and takes output as plain text.
+func writeObjection(w io.Writer, _ Call, a answer) (err error) {
+	if a.decision != noOpinion {
+		return Objection(a.reason)
+	}
+	if a.notice.person != "" {
+		_, err = io.WriteString(w, a.notice.person+"\n")
+	}
+	return err
 }

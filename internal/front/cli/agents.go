@@ -37,7 +37,12 @@ AGENT is one of ` + strings.Join(names, ", ") + ".",
 			if at < 0 {
 				return unknownName("agent", name, names)
 			}
-			return hooks[at].Serve(cmd.Context(), a.host, a.stdin, a.stdout, a.warn)
+			err := hooks[at].Serve(cmd.Context(), a.host, a.stdin, a.stdout, a.warn)
+			if objection, ok := errors.AsType[agent.Objection](err); ok {
+				fmt.Fprintln(a.stderr, objection)
+				return exit(exitUsage)
+			}
+			return err
 		},
 	}
 }
@@ -51,7 +56,7 @@ on standard input and output. "shellfirm connect" makes an agent start this.`
 	return cmd
 }
 
-type connectOptions struct{ dryRun, uninstall, hooksOnly, mcpOnly bool }
+type connectOptions struct{ all, dryRun, uninstall, hooksOnly, mcpOnly bool }
 
 func (a *app) connectCommand() *cobra.Command {
 	var options connectOptions
@@ -62,7 +67,7 @@ func (a *app) connectCommand() *cobra.Command {
 
 The hook refuses risky commands; the MCP server lets the agent ask first.
 With no AGENT, list the agents that can be connected and the state of each.`,
-		Example: "  shellfirm connect claude-code\n  shellfirm connect codex --dry-run",
+		Example: "  shellfirm connect claude-code\n  shellfirm connect codex --dry-run\n  shellfirm connect --all",
 		Args:    cobra.MaximumNArgs(1),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
 			if len(args) > 0 {
@@ -74,15 +79,20 @@ With no AGENT, list the agents that can be connected and the state of each.`,
 			switch {
 			case a.host.Home() == "":
 				return errors.New("HOME is not set, so the agents' settings cannot be found")
+			case options.all && len(args) == 1:
+				return errors.New("name an agent or give --all, not both")
+			case options.all:
+				return a.connectAll(options)
 			case len(args) == 1:
 				return a.connect(args[0], options)
 			case options != connectOptions{}:
-				return withHint(errors.New("these flags need an agent"), `run "shellfirm connect" to list them`)
+				return withHint(errors.New("these flags need an agent, or --all"), `run "shellfirm connect" to list them`)
 			}
 			return a.listAgents()
 		},
 	}
 	flags := cmd.Flags()
+	flags.BoolVar(&options.all, "all", false, "every agent that is found on this machine")
 	flags.BoolVar(&options.dryRun, "dry-run", false, "show the changes as a diff, and write nothing")
 	flags.BoolVar(&options.uninstall, "uninstall", false, "take shellfirm out of the agent's settings")
 	flags.BoolVar(&options.hooksOnly, "hooks-only", false, "only the hook")
@@ -107,6 +117,28 @@ func (a *app) listAgents() error {
 	return table.Flush()
 }
 
+// connectAll goes on after an agent that fails, so that one broken file leaves no other agent unguarded.
+func (a *app) connectAll(options connectOptions) error {
+	found := slices.DeleteFunc(connect.Survey(a.host), func(s connect.Status) bool {
+		return !s.Installed || options.hooksOnly && !s.Has(connect.Hook) || options.mcpOnly && !s.Has(connect.MCP)
+	})
+	if len(found) == 0 {
+		fmt.Fprintln(a.stderr, "No agent was found on this machine; nothing to change.")
+	}
+	var failed []string
+	for _, status := range found {
+		fmt.Fprintln(a.stderr, status.Title+":")
+		if err := a.connect(status.Name, options); err != nil {
+			a.warn(err)
+			failed = append(failed, status.Name)
+		}
+	}
+	if len(failed) > 0 {
+		return fmt.Errorf("the settings of %s could not be changed", strings.Join(failed, ", "))
+	}
+	return nil
+}
+
 func (a *app) connect(name string, options connectOptions) error {
 	at := slices.Index(a.agentNames(), name)
 	if at < 0 {
@@ -118,6 +150,9 @@ func (a *app) connect(name string, options connectOptions) error {
 		return err
 	}
 	state, done := "already connected", "Added the %s to %s\n"
+	if plan.Blocked {
+		state = "set up, but will not run the hook"
+	}
 	if options.uninstall {
 		state, done = "not connected", "Removed the %s from %s\n"
 	}
@@ -153,6 +188,8 @@ func (a *app) connectPlan(target connect.Agent, options connectOptions) (connect
 	switch {
 	case options.hooksOnly && !target.Has(connect.Hook):
 		return connect.Plan{}, withHint(fmt.Errorf("shellfirm has no hook for %s", target.Title), "leave out --hooks-only")
+	case options.mcpOnly && !target.Has(connect.MCP):
+		return connect.Plan{}, withHint(fmt.Errorf("shellfirm cannot add its MCP server to %s", target.Title), "leave out --mcp-only")
 	case options.hooksOnly:
 		parts = []connect.Part{connect.Hook}
 	case options.mcpOnly:

@@ -17,7 +17,7 @@ import (
 )
 
 const instructions = "Call check_command before running a shell command that deletes, overwrites, force-pushes or " +
-	"stops anything. If allowed is false, do not run it: use an alternative, or ask your user."
+	"stops anything, and give the directory that it will run in as cwd. If allowed is false, do not run it: use an alternative, or ask your user."
 
 // Server answers one client.
 type Server struct {

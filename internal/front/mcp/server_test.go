@@ -247,3 +247,17 @@ func TestABatchGetsOneAnswer(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAnswerNamesTheFolderThatWasMeasured(t *testing.T) {
+	box := sandbox.New(t)
+	box.Files("web/a.go")
+	session := dial(t, box.Host, withHandshake)
+	for _, tool := range []string{"check_command", "explain_risk"} {
+		if got := call[placeOutput](t, session, tool, arguments{"command": "ls"}); got.MeasuredIn != box.Host.Dir || !strings.Contains(got.CwdHint, "cwd") {
+			t.Errorf("%s with no cwd gives %+v", tool, got)
+		}
+		if got := call[placeOutput](t, session, tool, arguments{"command": "ls", "cwd": "web"}); got != (placeOutput{MeasuredIn: box.Path("web")}) {
+			t.Errorf("%s with a cwd gives %+v", tool, got)
+		}
+	}
+}

@@ -15,7 +15,7 @@ import (
 )
 
 type placeInput struct {
-	Cwd string `json:"cwd,omitempty" jsonschema:"The directory that commands run in, by default the server's. It decides what is measured and which team policy applies."`
+	Cwd string `json:"cwd,omitempty" jsonschema:"The absolute directory that the command will run in. Always give it: the default is where the server started, which does not follow your cd. It decides what is measured and which team policy applies."`
 }
 
 type commandInput struct {
@@ -50,15 +50,34 @@ func (s Server) check(ctx context.Context, request *sdk.CallToolRequest, in comm
 	return agent.Check(ctx, h, call)
 }
 
-func (s Server) checkCommand(ctx context.Context, request *sdk.CallToolRequest, in commandInput) (report.Report, error) {
+// placeOutput says where a command was measured.
+type placeOutput struct {
+	MeasuredIn string `json:"measured_in" jsonschema:"The directory that the answer holds for."`
+	CwdHint    string `json:"cwd_hint,omitempty" jsonschema:"Set when no cwd was given."`
+}
+
+func (s Server) measuredIn(in placeInput) placeOutput {
+	out := placeOutput{MeasuredIn: agent.Call{Dir: in.Cwd}.Host(s.Host).Dir}
+	if in.Cwd == "" {
+		out.CwdHint = "This was measured where the server started. If the command will run elsewhere, ask again with cwd."
+	}
+	return out
+}
+
+type checkResult struct {
+	report.Report
+	placeOutput
+}
+
+func (s Server) checkCommand(ctx context.Context, request *sdk.CallToolRequest, in commandInput) (checkResult, error) {
 	checked := s.check(ctx, request, in)
 	if ctx.Err() != nil {
-		return report.Report{}, ctx.Err() // The client withdrew the call, so nothing was decided.
+		return checkResult{}, ctx.Err() // The client withdrew the call, so nothing was decided.
 	}
 	if err := checked.Record(ctx, s.Host); err != nil {
 		s.Warn(err)
 	}
-	return report.Detailed(checked.Assessment), checked.Err
+	return checkResult{report.Detailed(checked.Assessment), s.measuredIn(in.placeInput)}, checked.Err
 }
 
 type suggestion struct {
@@ -83,13 +102,13 @@ type explanation struct {
 	Command     string `json:"command"`
 	Risky       bool   `json:"risky" jsonschema:"Whether any rule matches. A risky command may still be allowed."`
 	Explanation string `json:"explanation"`
-	report.Report
+	checkResult
 }
 
 func (s Server) explainRisk(ctx context.Context, request *sdk.CallToolRequest, in commandInput) (explanation, error) {
 	checked := s.check(ctx, request, in)
 	a := checked.Assessment
-	out := explanation{in.Command, len(a.Findings) > 0, "No rule matches this command.", report.Detailed(a)}
+	out := explanation{in.Command, len(a.Findings) > 0, "No rule matches this command.", checkResult{report.Detailed(a), s.measuredIn(in.placeInput)}}
 	if out.Risky {
 		out.Explanation = agent.Explain(a)
 	}

@@ -38,7 +38,12 @@ type Agent struct {
 	// Either of folder and program shows that the agent is installed.
 	folder, program string
 	entries         []entry
-	off             offSwitch
+	off             []offSwitch
+	// trust is empty for an agent that runs a hook without the user's review.
+	trust trustStore
+	// otherFiles are those of the user's in which hooks would take the place of ours.
+	otherFiles []string
+	host       host.Host
 	// projectFiles hold hooks, or can turn them off, relative to any project.
 	projectFiles []string
 	// upstreamFile is where only the Rust shellfirm registers its MCP server.
@@ -56,6 +61,8 @@ type entry struct {
 	strict bool
 	// own is set when the file was made for this entry, and is deleted with it.
 	own bool
+	// executable is set when the agent runs the file itself.
+	executable bool
 }
 
 // editor changes the text of a file, which is empty if there is none yet.
@@ -77,6 +84,8 @@ type Plan struct {
 	Changes []Change
 	// Steps are left to the user.
 	Steps []string
+	// Blocked is set when the hook will not run until one of the steps is done.
+	Blocked bool
 }
 
 // Binary returns the absolute path by which agents should start this program.
@@ -118,9 +127,19 @@ func (a Agent) Install(binary string, parts ...Part) (Plan, error) {
 		if e.step != "" {
 			plan.Steps = append(plan.Steps, e.step)
 		}
-		if fix := a.off.fix(); e.part == Hook && fix != "" {
-			plan.Steps = append(plan.Steps, a.Title+" runs no hook until you "+fix+".")
+	}
+	if err := a.keepTrust(&plan, binary); err != nil {
+		return Plan{}, err
+	}
+	hooks, _ := userfile.Read(a.trust.hooksFile) // It has been read above.
+	for i, change := range plan.Changes {
+		a.remember(&plan.Changes[i], binary)
+		if change.Path == a.trust.hooksFile {
+			hooks = change.after
 		}
+	}
+	if fix := a.switchOn(hooks, binary); fix != "" && slices.Contains(parts, Hook) {
+		plan.Steps, plan.Blocked = append(plan.Steps, a.Title+" will not run the hook until you "+fix+"."), true
 	}
 	return plan, nil
 }
@@ -136,6 +155,12 @@ func (a Agent) Uninstall(binary string, parts ...Part) (Plan, error) {
 			return Plan{}, err
 		}
 	}
+	if err := a.keepTrust(&plan, binary); err != nil {
+		return Plan{}, err
+	}
+	for i := range plan.Changes {
+		a.restore(&plan.Changes[i], binary)
+	}
 	return plan, nil
 }
 
@@ -145,7 +170,7 @@ func (e entry) remove(text []byte, binary string) ([]byte, error) {
 		return nil, nil
 	}
 	rest, err := e.editor.remove(text, binary)
-	if e.own && string(bytes.Join(bytes.Fields(rest), nil)) == `{"version":1}` {
+	if e.own && slices.Contains([]string{`{"version":1}`, "{}"}, string(bytes.Join(bytes.Fields(rest), nil))) {
 		return nil, err
 	}
 	return rest, err
@@ -170,10 +195,12 @@ func (p *Plan) edit(e entry, apply func([]byte) ([]byte, error)) ([]byte, error)
 		return after, nil
 	case at < 0:
 		at = len(p.Changes)
-		p.Changes = append(p.Changes, Change{Path: e.path, Deletes: e.own && len(after) == 0, before: text})
+		p.Changes = append(p.Changes, Change{Path: e.path, Deletes: e.own && len(after) == 0, before: text, executable: e.executable})
 	}
 	p.Changes[at].after = after
-	p.Changes[at].Parts = append(p.Changes[at].Parts, e.part)
+	if e.part != "" {
+		p.Changes[at].Parts = append(p.Changes[at].Parts, e.part)
+	}
 	return after, nil
 }
 
@@ -185,6 +212,10 @@ type Change struct {
 	Deletes bool
 
 	before, after []byte
+	executable    bool
+	// residue is stored at residuePath, or deleted from there if it is nil.
+	residue     []byte
+	residuePath string
 }
 
 // uneditable reports a settings file that cannot be edited safely.
@@ -197,11 +228,19 @@ func (c Change) Diff() string { return string(diff.Diff(c.Path, c.before, c.Path
 
 // Apply replaces the file in one step. A symbolic link stays, and its target
 // is replaced. A new file is private, since agents keep tokens in theirs.
-func (c Change) Apply() error {
-	if c.Deletes {
-		return os.Remove(c.Path)
+func (c Change) Apply() (err error) {
+	switch {
+	case c.Deletes:
+		err = os.Remove(c.Path)
+	case c.executable:
+		err = userfile.Replace(c.Path, c.after, 0o700)
+	default:
+		err = userfile.Replace(c.Path, c.after, 0o600)
 	}
-	return userfile.Replace(c.Path, c.after, 0o600)
+	if err == nil {
+		c.storeResidue()
+	}
+	return err
 }
 
 func sameFile(a, b string) bool {

@@ -42,7 +42,7 @@ func TestEveryAgentConnectsOnceAndDisconnects(t *testing.T) {
 			expect := func(want State) {
 				t.Helper()
 				status := Survey(box.Host)[i]
-				if status.Err != nil || status.MCP != want || agent.Has(Hook) && status.Hook != want {
+				if status.Err != nil || agent.Has(MCP) && status.MCP != want || agent.Has(Hook) && status.Hook != want {
 					t.Fatalf("hook %d, MCP %d, error %v; want %d", status.Hook, status.MCP, status.Err, want)
 				}
 			}
@@ -177,11 +177,11 @@ func TestAnOlderHookIsUpgradedInPlace(t *testing.T) {
 	const theirs = "{\r\n\t\"version\": 1,\r\n\t\"hooks\": {\"PostToolUse\": [{\"hooks\": [{\"command\": \"lint\"}]}]}\r\n}\r\n"
 	for i, agent := range Agents(box.Host) {
 		e := agent.entries[0]
-		if e.part != Hook {
+		hook, isJSON := e.editor.(hookEntry)
+		if agent.Name != "opencode" && len(hook.events) < 2 {
 			continue
 		}
 		old, original := []byte(binaryDeclaration(self)+"\n// execute.before\n"), ""
-		hook, isJSON := e.editor.(hookEntry)
 		if isJSON {
 			before := hook
 			before.events = slices.Clone(hook.events[:1])
@@ -211,12 +211,96 @@ func TestAnOlderHookIsUpgradedInPlace(t *testing.T) {
 	}
 }
 
-func TestUninstallMovesNoHookThatCodexTrusts(t *testing.T) {
-	const text = `{"hooks":{"PostToolUse":[{"hooks":[%s]},{"hooks":[{"command":"lint"}]}]}}`
-	with := strings.Replace(text, "%s", `{"command":"shellfirm hook codex"}`, 1)
-	got, err := codex(sandbox.New(t).Host).entries[0].editor.remove([]byte(with), binary)
-	if err != nil || string(got) != strings.Replace(text, "%s", "", 1) {
-		t.Errorf("left %s (%v)", got, err)
+func TestCodexTrustFollowsTheUsersHooks(t *testing.T) {
+	box := sandbox.New(t)
+	agent := Agents(box.Host)[1]
+	record := func(place, hash string) string {
+		return "\n[hooks.state.\"" + agent.trust.hooksFile + place + "\"]\ntrusted_hash = \"" + hash + "\"\n"
+	}
+	const theirs = `{"hooks":[{"command":"lint"}]}`
+	box.Write(agent.trust.hooksFile, `{"hooks":{"PostToolUse":[{"hooks":[{"command":"shellfirm hook codex"}]},`+theirs+`]}}`)
+	box.Write(agent.trust.config, "[hooks.state]\n"+record(":post_tool_use:1:0", "theirs")+record(":post_tool_use:0:0", "ours"))
+	plan, err := agent.Uninstall(binary, Hook)
+	apply(t, plan, err)
+	for path, want := range map[string]string{
+		agent.trust.hooksFile: `{"hooks":{"PostToolUse":[` + theirs + `]}}`,
+		agent.trust.config:    "[hooks.state]\n" + record(":post_tool_use:0:0", "theirs"),
+	} {
+		if got, _ := os.ReadFile(path); string(got) != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestCodexIsBlockedUntilItTrustsTheHook(t *testing.T) {
+	box := sandbox.New(t)
+	agent := Agents(box.Host)[1]
+	box.Write(agent.trust.config, `model = "o"`)
+	plan, err := agent.Install(binary, Hook, MCP)
+	apply(t, plan, err)
+	if !plan.Blocked {
+		t.Error("an untrusted hook counts as running")
+	}
+	config, _ := os.ReadFile(agent.trust.config)
+	hooks, _ := os.ReadFile(agent.trust.hooksFile)
+	trusted := string(config) + "\n[hooks.state]\n"
+	for _, h := range agent.trust.handlers(hooks, binary) {
+		trusted += "\n[hooks.state.\"" + agent.trust.hooksFile + h.place + "\"]\ntrusted_hash = \"" + h.hash + "\"\n"
+	}
+	// Codex 0.177.3 gives this hash for the hook before a call.
+	if !strings.Contains(trusted, "sha256:369401a11a500600ff37b49dd7fe607061d61ee0299669e75222b24f745f3e3b") {
+		t.Errorf("the hash is not Codex's: %s", trusted)
+	}
+	for text, want := range map[string]bool{trusted: false, trusted + "enabled = false\n": true, strings.Replace(trusted, "sha256:", "sha256:0", 1): true} {
+		box.Write(agent.trust.config, text)
+		if plan, err := agent.Install(binary, Hook); err != nil || plan.Blocked != want {
+			t.Errorf("%s: blocked is %t (%v)", text, plan.Blocked, err)
+		}
+	}
+	plan, err = agent.Uninstall(binary, Hook, MCP)
+	apply(t, plan, err)
+	config, _ = os.ReadFile(agent.trust.config)
+	if _, err := os.Stat(agent.trust.hooksFile); err == nil || string(config) != `model = "o"` {
+		t.Errorf("left %q, and the hooks file gives %v", config, err)
+	}
+}
+
+const absent = "no file"
+
+func TestDisconnectingRestoresEveryFile(t *testing.T) {
+	for _, before := range []string{absent, "", "{}", "{ }\n", `{"mcpServers": {}, "mcp": null, "hooks": {"PreToolUse": []}}`} {
+		box := sandbox.New(t)
+		for _, agent := range Agents(box.Host) {
+			checkRestores(t, box, agent, before)
+		}
+	}
+}
+
+// checkRestores connects and disconnects one part at a time, with each of the user's JSON files holding before.
+func checkRestores(t *testing.T, box *sandbox.Sandbox, agent Agent, before string) {
+	t.Helper()
+	want := map[string]string{}
+	for _, e := range agent.entries {
+		want[e.path] = absent
+		if before != absent && !e.own && filepath.Ext(e.path) == ".json" {
+			want[e.path] = before
+			box.Write(e.path, before)
+		}
+	}
+	for _, step := range []func(string, ...Part) (Plan, error){agent.Install, agent.Uninstall} {
+		for _, part := range []Part{Hook, MCP} {
+			plan, err := step(binary, part)
+			apply(t, plan, err)
+		}
+	}
+	for path, text := range want {
+		got, err := os.ReadFile(path)
+		if err != nil {
+			got = []byte(absent)
+		}
+		if string(got) != text {
+			t.Errorf("%s was %q, and is %q", path, text, got)
+		}
 	}
 }
 

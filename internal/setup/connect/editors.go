@@ -3,7 +3,6 @@ package connect
 import (
 	"bytes"
 	"cmp"
-	_ "embed"
 	"fmt"
 	"path"
 	"regexp"
@@ -24,8 +23,8 @@ type hookEntry struct {
 	grouped bool
 	// versioned files must say "version": 1.
 	versioned bool
-	// positional is set where the agent trusts a hook by its place in the list.
-	positional bool
+	// unwrapped is set where the events may stand at the top of the file, with no "hooks" around them.
+	unwrapped bool
 }
 
 // event is a moment at which an agent calls the hook.
@@ -79,9 +78,11 @@ func (e hookEntry) install(text []byte, binary string) ([]byte, error) {
 		if e.versioned && root.index("version") < 0 {
 			root.set("version", "1")
 		}
-		hooks, err := root.container("hooks", "{}")
-		if err != nil {
-			return err
+		hooks, err := root, error(nil)
+		if e.isWrapped(root) {
+			if hooks, err = root.container("hooks", "{}"); err != nil {
+				return err
+			}
 		}
 		for _, event := range e.events {
 			err = cmp.Or(err, e.register(hooks, event, binary))
@@ -89,6 +90,8 @@ func (e hookEntry) install(text []byte, binary string) ([]byte, error) {
 		return err
 	})
 }
+
+func (e hookEntry) isWrapped(root node) bool { return !e.unwrapped || root.index("hooks") >= 0 }
 
 // command returns the hook's command line as a JSON string.
 func (e hookEntry) command(binary string) string {
@@ -102,7 +105,7 @@ func (e hookEntry) register(hooks node, event event, binary string) error {
 		return err
 	}
 	present := false
-	e.dropHandlers(list, func(handler, item node) bool {
+	dropHandlers(list, func(handler, item node) bool {
 		if from := e.origin(handler, binary); from != ours {
 			return from == upstream
 		}
@@ -139,9 +142,13 @@ func (e event) isCoveredBy(matcher string) bool {
 func (e hookEntry) remove(text []byte, binary string) ([]byte, error) {
 	return editJSON(text, func(root node) error {
 		for _, event := range slices.Backward(e.events) {
-			list, ok := root.find("hooks", event.name)
-			if ok && e.dropHandlers(list, func(handler, _ node) bool { return e.origin(handler, binary) != foreign }) {
-				root.prune("hooks", event.name)
+			place := []string{event.name}
+			if e.isWrapped(root) {
+				place = []string{"hooks", event.name}
+			}
+			list, ok := root.find(place...)
+			if ok && dropHandlers(list, func(handler, _ node) bool { return e.origin(handler, binary) != foreign }) {
+				root.prune(place...)
 			}
 		}
 		return nil
@@ -153,15 +160,14 @@ func (e hookEntry) starts(text []byte, binary string) bool {
 }
 
 // dropHandlers drops the handlers that unwanted picks, and each group that this
-// empties, unless that would move a hook that is trusted by its place. It
-// reports whether it dropped any. An item is a handler's group, or else the handler itself.
-func (e hookEntry) dropHandlers(list node, unwanted func(handler, item node) bool) (dropped bool) {
+// empties. It reports whether it dropped any. An item is a handler's group, or else the handler itself.
+func dropHandlers(list node, unwanted func(handler, item node) bool) (dropped bool) {
 	for i := list.len() - 1; i >= 0; i-- {
 		drop := false
 		if group, grouped := list.at(i).find("hooks"); !grouped {
 			drop = unwanted(list.at(i), list.at(i))
-		} else if e.dropHandlers(group, func(handler, _ node) bool { return unwanted(handler, list.at(i)) }) {
-			dropped, drop = true, group.empty() && (!e.positional || i == list.len()-1)
+		} else if dropHandlers(group, func(handler, _ node) bool { return unwanted(handler, list.at(i)) }) {
+			dropped, drop = true, group.empty()
 		}
 		if drop {
 			list.drop(i)
@@ -179,24 +185,6 @@ func shellWord(text string) string {
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
-
-//go:embed opencode.js
-var pluginSource string
-
-// plugin is OpenCode's plugin, a whole file of ours.
-type plugin struct{}
-
-func binaryDeclaration(binary string) string { return "const binary = " + jsonString(binary) }
-
-func (plugin) install(_ []byte, binary string) ([]byte, error) {
-	return []byte(strings.Replace(pluginSource, binaryDeclaration("shellfirm"), binaryDeclaration(binary), 1)), nil
-}
-
-func (plugin) starts(text []byte, binary string) bool {
-	return bytes.Contains(text, []byte(binaryDeclaration(binary)))
-}
-
-func (plugin) remove([]byte, string) ([]byte, error) { return nil, nil }
 
 // serverName is the key of our entry among an agent's MCP servers.
 const serverName = "shellfirm"

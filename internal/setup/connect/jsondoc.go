@@ -162,6 +162,16 @@ func (n node) find(path ...string) (node, bool) {
 	return n, true
 }
 
+// items returns the children of the container at a path of member names.
+func (n node) items(path ...string) (items []node) {
+	if list, ok := n.find(path...); ok {
+		for i := range list.len() {
+			items = append(items, list.at(i))
+		}
+	}
+	return items
+}
+
 // text returns the string, number or boolean at a path of member names, or "".
 func (n node) text(path ...string) string {
 	if member, ok := n.find(path...); ok {

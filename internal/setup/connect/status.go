@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"shellfirm/internal/sys/host"
@@ -20,10 +21,21 @@ const (
 	Disconnected
 	// Outdated is an entry that names another binary, or that upstream wrote.
 	Outdated
-	// Partial is a hook that is not called for all the events and tools that it should be.
+	// Partial lacks some of the events, tools or files that connecting would give it.
 	Partial
 	Connected
 )
+
+// with returns the state of a part that has entries in both states.
+func (s State) with(other State) State {
+	switch {
+	case s == Unavailable, s == other:
+		return other
+	case s == Outdated, other == Outdated:
+		return Outdated
+	}
+	return Partial
+}
 
 // Status is what is known of one agent on this machine.
 type Status struct {
@@ -31,7 +43,7 @@ type Status struct {
 	// Installed is set when the agent's folder or program is there.
 	Installed bool
 	Hook, MCP State
-	// SwitchOn is what the user must do, when the agent's own settings turn a connected hook off.
+	// SwitchOn is what the user must do, when the agent will not run a hook that is in its settings.
 	SwitchOn string
 	// Err is set when a settings file cannot be read.
 	Err error
@@ -53,12 +65,15 @@ func Survey(h host.Host) []Status {
 				state = &status.Hook
 			}
 			if status.Err == nil {
-				*state, status.Err = e.state(binary)
+				var found State
+				found, status.Err = e.state(binary)
+				*state = state.with(found)
 			}
 		}
 		status.Installed = max(status.Hook, status.MCP) > Disconnected || agent.installed(h)
 		if status.Hook >= Partial {
-			status.SwitchOn = agent.off.fix()
+			hooks, _ := userfile.Read(agent.trust.hooksFile) // It has been read above.
+			status.SwitchOn = agent.switchOn(hooks, binary)
 		}
 		statuses = append(statuses, status)
 	}
@@ -68,7 +83,7 @@ func Survey(h host.Host) []Status {
 func (a Agent) installed(h host.Host) bool {
 	_, errFolder := os.Stat(a.folder)
 	_, errProgram := h.LookPath(a.program)
-	return errFolder == nil || errProgram == nil
+	return errFolder == nil || a.program != "" && errProgram == nil
 }
 
 func (e entry) state(binary string) (State, error) {
@@ -102,10 +117,10 @@ func (s Status) Summary() string {
 		return "not installed"
 	case s.Hook == Outdated || s.MCP == Outdated:
 		return `connected to another shellfirm; run "shellfirm connect ` + s.Name + `"`
+	case s.Hook == Partial || s.MCP == Partial:
+		return `out of date; run "shellfirm connect ` + s.Name + `"`
 	case s.SwitchOn != "":
-		return "hook switched off; " + s.SwitchOn
-	case s.Hook == Partial:
-		return `hook connected but out of date; "shellfirm connect ` + s.Name + `" upgrades it`
+		return "hook will not run; " + s.SwitchOn
 	case s.Hook == Connected && s.MCP == Connected:
 		return "hook and MCP server connected"
 	case s.Hook == Connected:
@@ -116,19 +131,34 @@ func (s Status) Summary() string {
 	return "not connected"
 }
 
-// offSwitch is a setting of an agent's own that turns every hook off.
+// switchOn says what the user must do for the agent to run our hook, or is
+// empty if it will. For an agent with a trust store, hooks is the text of its hooks file.
+func (a Agent) switchOn(hooks []byte, binary string) string {
+	var fixes []string
+	for _, s := range a.off {
+		if fix := s.fix(); fix != "" {
+			fixes = append(fixes, fix)
+		}
+	}
+	if a.trust.config != "" && !a.trust.trusts(hooks, binary) {
+		fixes = append(fixes, "open /hooks in Codex and trust the shellfirm hooks")
+	}
+	return strings.Join(fixes, ", and ")
+}
+
+// offSwitch is a setting of an agent's own that turns our hook off.
 type offSwitch struct {
-	// path is a JSON or TOML file, and is empty for an agent that has no such setting.
+	// path is a JSON or TOML file.
 	path string
-	// key has dots between its names, and value is written as in the file.
+	// key has dots between its names. The setting is value, or a list that holds it.
 	key, value string
 }
 
-// fix says how to get hooks to run again, or is empty if they are not switched off.
+// fix says how to get the hook to run again, or is empty if it is not switched off.
 // An unreadable file switches nothing off, since the agent ignores it too.
 func (s offSwitch) fix() string {
 	text, _ := userfile.Read(s.path)
-	key, value := strings.Split(s.key, "."), ""
+	key, value, listed := strings.Split(s.key, "."), "", false
 	if filepath.Ext(s.path) == ".toml" {
 		statements, _ := parseTOML(text)
 		found, _ := findStatement(statements, key...)
@@ -136,11 +166,15 @@ func (s offSwitch) fix() string {
 	} else {
 		_, _ = editJSON(text, func(root node) error {
 			value = root.text(key...)
+			listed = slices.ContainsFunc(root.items(key...), func(item node) bool { return item.text() == s.value })
 			return nil
 		})
 	}
-	if s.path == "" || value != s.value {
-		return ""
+	switch {
+	case listed:
+		return "remove " + s.value + " from " + s.key + " in " + s.path
+	case value == s.value:
+		return "remove " + s.key + " from " + s.path
 	}
-	return "remove " + s.key + " from " + s.path
+	return ""
 }

@@ -43,16 +43,20 @@ func setServerKey(text []byte, key, value string) ([]byte, error) {
 	return slices.Concat(endLine(text), []byte(added)), nil
 }
 
-// remove keeps the comments between our lines and the next table, since they describe that table.
 func (tomlServer) remove(text []byte, _ string) ([]byte, error) {
 	statements, err := serverStatements(text)
 	if err != nil {
 		return nil, err
 	}
+	return dropStatements(text, statements, func(s statement) bool { return hasPrefix(s.path, serverTable) }), nil
+}
+
+// dropStatements keeps the comments between the dropped lines and the next table, since they describe that table.
+func dropStatements(text []byte, statements []statement, unwanted func(statement) bool) []byte {
 	var kept []byte
 	done := 0
 	for _, s := range statements {
-		if !hasPrefix(s.path, serverTable) {
+		if !unwanted(s) {
 			continue
 		}
 		kept, done = append(kept, text[done:s.start]...), s.end
@@ -60,7 +64,7 @@ func (tomlServer) remove(text []byte, _ string) ([]byte, error) {
 			kept = trimBlankLine(kept)
 		}
 	}
-	return append(kept, text[done:]...), nil
+	return append(kept, text[done:]...)
 }
 
 // trimBlankLine removes the last line of text if it is blank.

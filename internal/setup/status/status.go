@@ -100,10 +100,10 @@ func (r *report) addAgents(h host.Host) {
 			r.problem(agent.Name+": "+agent.Err.Error(), "correct that, then "+connectIt)
 		case agent.Hook == connect.Outdated || agent.MCP == connect.Outdated:
 			r.problem(agent.Name+": it is connected to another shellfirm", connectIt)
+		case agent.Hook == connect.Partial || agent.MCP == connect.Partial:
+			r.problem(agent.Name+": its connection is out of date", connectIt)
 		case agent.SwitchOn != "":
-			r.problem(agent.Name+": its settings turn every hook off", agent.SwitchOn)
-		case agent.Hook == connect.Partial:
-			r.problem(agent.Name+": its hook is out of date, and misses some calls", connectIt)
+			r.problem(agent.Name+": it will not run the hook", agent.SwitchOn)
 		case agent.Hook == connect.Disconnected:
 			r.problem(agent.Name+": its commands are not checked", connectIt)
 		case agent.Hook == connect.Unavailable && agent.MCP == connect.Disconnected:
