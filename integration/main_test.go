@@ -10,6 +10,7 @@ package integration
 import (
 	"bytes"
 	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -32,7 +33,7 @@ type site struct {
 // start runs a server until the test ends.
 func (s *site) start(tb testing.TB, program string, args ...string) {
 	tb.Helper()
-	log, err := os.CreateTemp(s.Host.Home(), program+"-*.log")
+	log, err := os.CreateTemp(s.Host.Home(), filepath.Base(program)+"-*.log")
 	if err != nil {
 		tb.Fatal(err)
 	}

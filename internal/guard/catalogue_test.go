@@ -25,6 +25,13 @@ func project(t sandbox.T) guard.Guard {
 	box.Git("commit", "-m", "start")
 	box.Git("branch", "feature")
 	box.Files(".env", "data/app.db", "../.tool.json", "../.profile")
+	for _, plan := range []string{"shrink.tfplan", "grow.tfplan"} {
+		content, err := os.ReadFile("../loss/terraform/testdata/" + plan)
+		if err != nil {
+			t.Fatalf("%v", err)
+		}
+		box.Write("../"+plan, string(content))
+	}
 	stoppedMerge(box, "../merging")
 	box.Write("../merging/notes.txt", "both")
 	return guard.Guard{Host: box.Host, Config: config.Config{Settings: policy.Defaults()}}

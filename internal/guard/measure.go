@@ -9,10 +9,12 @@ import (
 
 	"shellfirm/internal/effect"
 	"shellfirm/internal/loss"
+	"shellfirm/internal/loss/database"
 	"shellfirm/internal/loss/docker"
 	"shellfirm/internal/loss/files"
 	"shellfirm/internal/loss/kube"
 	"shellfirm/internal/loss/repo"
+	"shellfirm/internal/loss/terraform"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/sys/disk"
@@ -22,7 +24,7 @@ import (
 )
 
 func measurers() []loss.Measurer {
-	return []loss.Measurer{files.Measurer, repo.Measurer, docker.Measurer, kube.NewMeasurer()}
+	return []loss.Measurer{files.Measurer, repo.Measurer, docker.Measurer, kube.NewMeasurer(), database.Measurer, terraform.Measurer}
 }
 
 // measurement is the ledger of a line, and what each reported rule is about.
@@ -45,6 +47,7 @@ type measuredRule struct {
 func (g Guard) measure(ctx context.Context, view disk.View, request Request, a Assessment, count bool) measurement {
 	m := measurement{ledger: loss.Ledger{Unknown: loss.Unmeasured}, rules: map[*rule.Rule]*measuredRule{}}
 	line := loss.Line{View: view, Plan: a.Plan, Rebuildable: g.Config.Settings.RebuildableFolders, Scratch: scratchPaths(view, g.Config.Settings.ScratchPaths)}
+	line.DatabaseHosts = g.Config.Settings.DatabaseHosts
 	if request.Conversation != "" {
 		conversation := sync.OnceValue(func() *undo.Conversation { return g.store(view).Conversation(request.Conversation) })
 		line.IsLastCopy = func(file string) bool { return conversation().IsLastCopy(file) }
@@ -92,6 +95,9 @@ func (m measurement) losesNothing(match rule.Match) bool {
 		return false
 	}
 	part := m.ledger.Of(subjectOf(match.Rule, []rule.Match{match}))
+	if slices.ContainsFunc(m.ledger.Entries, func(e *loss.Entry) bool { return e.Step == match.Step && e.Stack != nil && e.Touched.N > 0 }) {
+		return false
+	}
 	if match.Step.Followed() {
 		return !part.Lost().HasWork()
 	}

@@ -108,3 +108,61 @@ type ResourceDetails struct {
 	// Names holds each object's name, by its kind as kubectl prints it.
 	Names map[string][]string
 }
+
+// StackDetails is what Terraform or OpenTofu destroys.
+type StackDetails struct {
+	// Workspace is empty for the default one, and for a plan.
+	Workspace string
+	// Planned is set when a saved plan says so. Otherwise the state does, which is as old as the last apply.
+	Planned   bool
+	Destroyed []StackResource
+}
+
+// StackResource is one instance of a resource.
+type StackResource struct {
+	Address, Type string
+	// Replaced is set when a new one takes its place.
+	Replaced bool
+}
+
+// DatabaseAct is what a statement does to a database. It is also the name of its probe.
+type DatabaseAct string
+
+// The acts.
+const (
+	DropTable     DatabaseAct = "sql-drop-table"
+	TruncateTable DatabaseAct = "sql-truncate"
+	DeleteRows    DatabaseAct = "sql-delete"
+	UpdateRows    DatabaseAct = "sql-update"
+	DropColumn    DatabaseAct = "sql-drop-column"
+	DropSchema    DatabaseAct = "sql-drop-schema"
+	DropDatabase  DatabaseAct = "sql-drop-database"
+	FlushAll      DatabaseAct = "redis-flushall"
+	FlushDatabase DatabaseAct = "redis-flushdb"
+)
+
+// DatabaseDetails is what some statements take from one database.
+type DatabaseDetails struct {
+	Act DatabaseAct
+	// Server is a host or the folder of a socket, if it is known. SQLite's Database is a real path.
+	Server, Database, Schema string
+	// Tables are those that are counted. For Redis they are the numbered databases.
+	Tables []Table
+	// Estimate is the planner's, for a count that did not finish.
+	Estimate int
+	// Referring are other tables with a foreign key to those, and Cascaded the ones whose rows go with them.
+	Referring, Cascaded []string
+	// Views depend on the tables, and Triggered are the tables with triggers.
+	Views, Triggered []string
+	Connections      int
+	// Dump is a command that prints a copy of the database. It holds no password.
+	Dump []string
+	// Refused is set when what depends on the target makes the server refuse.
+	Refused bool
+}
+
+// Table is a number of rows, or of those with a value in one column.
+type Table struct {
+	Name, Column string
+	Rows         int
+}

@@ -70,6 +70,8 @@ type Entry struct {
 	Git        *GitDetails
 	Containers *ContainerDetails
 	Resources  *ResourceDetails
+	Stack      *StackDetails
+	Database   *DatabaseDetails
 }
 
 // Count is a number of things. Whatever is not a folder is a file.

@@ -51,6 +51,8 @@ type Line struct {
 	Rebuildable []string
 	// Scratch holds the real paths that the settings add to the temporary folders.
 	Scratch []string
+	// DatabaseHosts are those that the settings let a measurement connect to.
+	DatabaseHosts []string
 	// IsLastCopy, if set, tells the files in a scratch folder that are work all the same, by their real paths.
 	IsLastCopy func(string) bool
 	// ForUndo also lists what is changed and not lost.

@@ -29,6 +29,8 @@ type Settings struct {
 	RebuildableFolders []string
 	// ScratchPaths adds to the temporary folders. Each is absolute, starts with "~", or lies in the project.
 	ScratchPaths []string
+	// DatabaseHosts may be connected to for a count, beside this machine and those that the environment names.
+	DatabaseHosts []string
 
 	Undo    UndoSettings
 	Context ContextSettings

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -48,8 +49,22 @@ func New(t T) *Sandbox {
 		Now: time.Now,
 	}
 	s.must(os.MkdirAll(s.Host.Dir, 0o755))
+	for _, client := range databaseClients {
+		s.StandIn(client, "exit 1")
+	}
 	return s
 }
+
+// databaseClients would reach a server that is not the test's, on its usual port.
+var databaseClients = []string{"psql", "mysql", "mariadb", "redis-cli", "valkey-cli"}
+
+// UseRealClient is for a test that starts a database server of its own.
+func (s *Sandbox) UseRealClient(program string) {
+	s.t.Helper()
+	s.must(os.Remove(filepath.Join(s.bin(), program)))
+}
+
+func (s *Sandbox) bin() string { return filepath.Join(filepath.Dir(s.Host.Home()), "bin") }
 
 // Path returns the absolute path of name.
 func (s *Sandbox) Path(name string) string {
@@ -84,14 +99,16 @@ func (s *Sandbox) Link(name, target string) {
 // StandIn puts a shell script first on PATH in place of a program.
 func (s *Sandbox) StandIn(program, script string) {
 	s.t.Helper()
-	bin := filepath.Join(filepath.Dir(s.Host.Home()), "bin")
+	bin := s.bin()
 	s.must(os.MkdirAll(bin, 0o755))
 	// A child that another test forks while the file is open would make it "text file busy".
 	syscall.ForkLock.RLock()
 	err := os.WriteFile(filepath.Join(bin, program), []byte("#!/bin/sh\n"+script+"\n"), 0o755)
 	syscall.ForkLock.RUnlock()
 	s.must(err)
-	s.Setenv("PATH", bin+string(filepath.ListSeparator)+s.Host.Getenv("PATH"))
+	if path := s.Host.Getenv("PATH"); !strings.HasPrefix(path, bin) {
+		s.Setenv("PATH", bin+string(filepath.ListSeparator)+path)
+	}
 }
 
 // Setenv sets a variable in the sandbox's environment.

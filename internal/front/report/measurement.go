@@ -65,6 +65,10 @@ func ofFinding(a guard.Assessment, f policy.Finding) Measurement {
 		m = ofGit(f.Rule.Probe, entries)
 	case entries[0].Containers != nil:
 		m = ofContainers(f.Rule.Probe, entries[0].Containers)
+	case entries[0].Stack != nil:
+		m = ofStack(entries[0].Stack)
+	case entries[0].Database != nil:
+		m = ofDatabase(a.Dir, entries[0])
 	default:
 		m = ofResources(f.Rule.Probe, entries[0])
 	}

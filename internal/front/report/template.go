@@ -294,13 +294,19 @@ func (f *filler) inDir(command string) string {
 
 // newFile returns a name that is free in the command's folder.
 func (f *filler) newFile(extension string) string {
+	name := freeName(f.cmd.Dir, extension)
+	f.require(name != "")
+	return name
+}
+
+// freeName returns a name that nothing in a folder has, or "".
+func freeName(dir, extension string) string {
 	const tries = 100
 	for n := 1; n <= tries; n++ {
-		if name := "saved-" + strconv.Itoa(n) + extension; isVacant(f.cmd.Dir + "/" + name) {
+		if name := "saved-" + strconv.Itoa(n) + extension; isVacant(dir + "/" + name) {
 			return name
 		}
 	}
-	f.failed = true
 	return ""
 }
 

@@ -1,5 +1,5 @@
-// Package server holds what the Docker and Kubernetes probes share. Both ask a
-// server through the user's own client, in the user's own environment.
+// Package server holds what the probes of containers, clusters, databases and stacks share.
+// Those that ask a server do so through the user's own client, in the user's own environment.
 //
 // Its promise is that they measure the server that the command would reach, or
 // none: whatever on the line might point the client elsewhere rules a probe out.
@@ -84,6 +84,18 @@ func Known(words []shell.Word) ([]string, error) {
 		return nil, loss.ErrUnmeasurable
 	}
 	return shell.Texts(words), nil
+}
+
+// Getenv returns the values that some variables have for a command, if they are all known.
+func Getenv(h host.Host, command *shell.Command, names ...string) ([]string, error) {
+	words := make([]shell.Word, len(names))
+	for i, name := range names {
+		word, assigned := command.Env.Lookup(name)
+		if words[i] = word; !assigned {
+			words[i] = shell.Literal(h.Getenv(name))
+		}
+	}
+	return Known(words)
 }
 
 func unknown(word shell.Word) bool { return !word.Known() }

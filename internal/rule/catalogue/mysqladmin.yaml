@@ -7,6 +7,7 @@ rules:
     description: Deletes the database with every table and row in it.
     alternative: mysqldump -h <host> --routines --events <database> > <new file>
     alternative_info: Keeps a copy to restore from.
+    probe: sql-drop-database
     program: [mysqladmin, mariadb-admin]
     command: ... drop *
     match:

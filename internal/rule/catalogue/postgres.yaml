@@ -6,6 +6,7 @@ rules:
     description: Deletes the database with every table and row in it.
     alternative: pg_dump -h <host> <database> > <new file>
     alternative_info: Keeps a copy to restore from.
+    probe: sql-drop-database
     program: [dropdb]
     operands: {any: ["*"]}
     match:

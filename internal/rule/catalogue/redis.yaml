@@ -5,6 +5,7 @@ rules:
     description: Deletes every key in every database of the server.
     alternative: redis-cli -h <host> --rdb <new file>
     alternative_info: Keeps a copy to restore from.
+    probe: redis-flushall
     command: flushall
     except:
       - program: [""]
@@ -21,6 +22,7 @@ rules:
     description: Deletes every key in the selected database.
     alternative: redis-cli -h <host> --rdb <new file>
     alternative_info: Keeps a copy to restore from.
+    probe: redis-flushdb
     command: flushdb
     except:
       - program: [""]

@@ -6,6 +6,7 @@ rules:
     description: Deletes the database with every table and row in it.
     alternative: pg_dump -h <host> <database> > <new file>
     alternative_info: Keeps a copy to restore from; MySQL has mysqldump.
+    probe: sql-drop-database
     supersedes: [psql:drop, mysql:drop]
     command: drop database|keyspace|tablespace
     or:
@@ -23,6 +24,7 @@ rules:
     description: Deletes the table and all its rows.
     alternative: ALTER TABLE <table> RENAME TO <table>_old
     alternative_info: Takes the table out of use and keeps its rows.
+    probe: sql-drop-table
     supersedes: [psql:drop, mysql:drop]
     command: drop table|tables|measurement
     or:
@@ -44,6 +46,7 @@ rules:
     description: Deletes every row in the table.
     alternative: CREATE TABLE <table>_backup AS SELECT * FROM <table>
     alternative_info: Keeps a copy to restore from.
+    probe: sql-truncate
     command: truncate
     match:
       - TRUNCATE TABLE users;
@@ -58,6 +61,7 @@ rules:
     description: Deletes every row in the table, since no condition limits it.
     alternative: DELETE FROM <table> WHERE <condition>
     alternative_info: Deletes only the rows that meet the condition.
+    probe: sql-delete
     command: delete *
     operands: {none: [where|limit|join]}
     except:
@@ -85,6 +89,7 @@ rules:
     description: Overwrites the columns in every row, since no condition limits it.
     alternative: UPDATE <table> SET <columns> WHERE <condition>
     alternative_info: Changes only the rows that meet the condition.
+    probe: sql-update
     command: update *
     operands: {all: [set], none: [where|limit|join]}
     except:
@@ -100,6 +105,7 @@ rules:
   - id: database:drop_schema_role_user
     severity: High
     description: Deletes a schema with what it holds, or an account with its privileges.
+    probe: sql-drop-schema
     supersedes: [psql:drop, mysql:drop]
     command: drop schema|role|user|login|owned
     or:
@@ -115,6 +121,7 @@ rules:
     description: Deletes the column and its value in every row.
     alternative: ALTER TABLE <table> RENAME COLUMN <column> TO <column>_old
     alternative_info: Takes the column out of use and keeps its values.
+    probe: sql-drop-column
     command: alter table ... drop column|columns
     match:
       - ALTER TABLE users DROP COLUMN email;

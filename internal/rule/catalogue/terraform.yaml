@@ -11,6 +11,7 @@ rules:
     description: Destroys every resource in the state, databases and disks included, without showing a plan to approve.
     alternative: terraform plan -destroy
     alternative_info: Lists what would be destroyed, and changes nothing.
+    probe: terraform
     supersedes: [terraform:destroy, terraform:apply_with_auto_approve]
     command: destroy
     flags: {any: [-auto-approve, -force, --non-interactive]}
@@ -34,6 +35,7 @@ rules:
     description: Destroys every resource in the state, or those targeted, databases and disks included.
     alternative: terraform plan -destroy
     alternative_info: Lists what would be destroyed, and changes nothing.
+    probe: terraform
     command: destroy|destroy-all
     or:
       - {command: apply, flags: {any: [-destroy]}}
@@ -48,6 +50,8 @@ rules:
     description: Applies a plan that nobody has read, which may replace or destroy resources.
     alternative: terraform plan -out=tfplan
     alternative_info: Shows the changes, and saves exactly those for "terraform apply tfplan".
+    probe: terraform
+    supersedes: [terraform:apply_destroying_plan]
     command: apply|apply-all
     flags: {any: [-auto-approve], none: [-refresh-only]}
     or:
@@ -67,6 +71,18 @@ rules:
       - terraform apply
       - terraform apply -refresh-only -auto-approve
       - terragrunt plan-all --terragrunt-non-interactive
+
+  - id: terraform:apply_destroying_plan
+    severity: High
+    description: Applies a saved plan that destroys resources. A saved plan is applied without a question.
+    alternative: terraform show <plan>
+    alternative_info: Lists what the plan would do, and changes nothing.
+    probe: terraform
+    program: [terraform, tofu]
+    command: apply *
+    loses_work: true
+    match: [tofu apply ../shrink.tfplan]
+    no_match: [tofu apply ../grow.tfplan, terraform apply absent.tfplan, tofu show ../shrink.tfplan]
 
   - id: terraform:state
     severity: High
