@@ -116,6 +116,14 @@ func TestPostgres(t *testing.T) {
 		s.expect(t, "dropdb old", "")
 	})
 
+	t.Run("a framework's database", func(t *testing.T) {
+		s.Write("config/database.yml", "development: {adapter: postgresql, database: shop}")
+		s.run(t, "psql <stock.sql")
+		if got := s.predict(t, "bin/rails db:reset").Detail; !strings.HasPrefix(got, "Resets database shop with 3 tables (") {
+			t.Errorf("got %q", got)
+		}
+	})
+
 	t.Run("nothing is run", func(t *testing.T) {
 		s.Write("traps.sql", shopTables+`CREATE FUNCTION trap() RETURNS boolean LANGUAGE sql IMMUTABLE AS $$ SELECT pg_create_physical_replication_slot('trap') IS NULL $$;
 CREATE VIEW trapped AS SELECT * FROM notes WHERE trap();
@@ -198,6 +206,11 @@ func TestSQLite(t *testing.T) {
 		{"cat wipe.sql | sqlite3 app.db", "Deletes 4 rows from notes in a?#.db", countNotes},
 		{"sqlite3 app.db 'DELETE FROM orders'", "Deletes 3 rows from orders in a?#.db\nReferred to by: items", countOrders},
 	})
+
+	s.Write("prisma/schema.prisma", `url = "file:../app.db"`)
+	if got := s.predict(t, "npx prisma migrate reset").Detail; !strings.HasPrefix(got, "Resets database a?#.db with 3 tables (") {
+		t.Errorf("got %q", got)
+	}
 
 	s.Write("../.sqliterc", ".shell touch ran\n")
 	before := s.run(t, "ls")

@@ -44,6 +44,8 @@ type Step struct {
 	Git *Git
 	// Statements are what it has a database do.
 	Statements []Statement
+	// Database is the path of the SQLite file that they act on, if that is known.
+	Database string
 	// Asset is the part of shellfirm that it changes other than through a file that it names.
 	Asset Asset
 	// Restores is set for "shellfirm undo" and "shellfirm redo".

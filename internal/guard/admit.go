@@ -46,7 +46,7 @@ func (g Guard) decide(ctx context.Context, view disk.View, request Request, a *A
 	}
 	conversation := sync.OnceValue(func() *undo.Conversation { return g.store(view).Conversation(request.Conversation) })
 	saving := policy.Saving{
-		LosesWork: slices.ContainsFunc(ledger.Entries, func(e *loss.Entry) bool {
+		LosesWork: a.Undo != nil && a.Undo.LosesRows || slices.ContainsFunc(ledger.Entries, func(e *loss.Entry) bool {
 			return !e.Unknown.Has(loss.Outdated) && e.Lost.HasWork() && e.Act != effect.Shred
 		}),
 		IsOwn: func(part loss.Ledger) bool { return conversation().Owns(part) },

@@ -137,6 +137,7 @@ const (
 	DropColumn    DatabaseAct = "sql-drop-column"
 	DropSchema    DatabaseAct = "sql-drop-schema"
 	DropDatabase  DatabaseAct = "sql-drop-database"
+	ResetDatabase DatabaseAct = "framework-reset"
 	FlushAll      DatabaseAct = "redis-flushall"
 	FlushDatabase DatabaseAct = "redis-flushdb"
 )
@@ -146,6 +147,9 @@ type DatabaseDetails struct {
 	Act DatabaseAct
 	// Server is a host or the folder of a socket, if it is known. SQLite's Database is a real path.
 	Server, Database, Schema string
+	IsFile                   bool
+	// Source is the file or variable from which a framework takes its database.
+	Source string
 	// Tables are those that are counted. For Redis they are the numbered databases.
 	Tables []Table
 	// Estimate is the planner's, for a count that did not finish.

@@ -77,7 +77,7 @@ func (t *tracer) readCodeFile(runner *effect.Step, language inline.Language, tex
 	cmd := *runner.Command
 	cmd.Words, cmd.Writes, cmd.Source = nil, nil, shell.Source{File: file}
 	cmd.Doubtful = cmd.Doubtful || inline.DependsOnArguments(language, text)
-	step := &effect.Step{Command: &cmd, Carrier: runner}
+	step := &effect.Step{Command: &cmd, Carrier: runner, Database: argv.SQLiteFile(runner.Command)}
 	t.steps = append(t.steps, step)
 	origin := inline.Origin{File: file}
 	if words := runner.Command.Words; path.Clean(runner.Command.Path(words[0])) == file {

@@ -132,6 +132,7 @@ func (t *tracer) visit(written *shell.Command) (shell.Word, bool) {
 		}
 	}
 	for _, code := range argv.Codes(cmd) {
+		step.Database = argv.SQLiteFile(cmd)
 		t.readCode(step, code)
 	}
 	t.carrier = step.Carrier

@@ -114,7 +114,7 @@ func (s *Store) End(ctx context.Context, key string) (receipt Receipt, err error
 // end is not known: files that were written later are left out, and so are git's records.
 func (s *Store) observe(ctx context.Context, e *Entry, cutoff time.Time) {
 	for i, f := range e.Files {
-		if now, err := stateOf(f.Path); err == nil && f.Role != parent && (cutoff.IsZero() || now.Modified <= cutoff.UnixNano()) {
+		if now, err := f.stateNow(); err == nil && f.Role != parent && (cutoff.IsZero() || now.Modified <= cutoff.UnixNano()) {
 			e.Files[i].After = &now
 		}
 	}

@@ -165,7 +165,7 @@ func (c *checkpoint) addFiles(w *writer, e *Entry, files []File) (receipt Receip
 	for _, f := range files {
 		var err error
 		switch {
-		case listed[f.Path]:
+		case listed[f.Path], e.hasDatabaseOf(f.Path):
 			continue
 		case f.Content.ID == "":
 			err = fmt.Errorf("%s did not fit into the checkpoint", f.Path)

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"shellfirm/internal/sys/git"
+	"shellfirm/internal/sys/host"
 )
 
 const (
@@ -31,6 +32,8 @@ var errNoRoom = errors.New("past the limit")
 type writer struct {
 	ctx    context.Context
 	folder string
+	// host runs the program that copies a database.
+	host host.Host
 	// separate gives every content a file of its own.
 	separate bool
 	// room is the most that written may reach.

@@ -27,6 +27,8 @@ type Draft struct {
 	Obstacle error
 	// OnlyEdits is set when each such file is only changed in part.
 	OnlyEdits bool
+	// LosesRows is set when a SQLite table is emptied, which is work that no ledger lists.
+	LosesRows bool
 
 	store *Store
 	files map[Path]*candidate
@@ -55,7 +57,7 @@ type candidate struct {
 func Applies(plan effect.Plan) bool {
 	return slices.ContainsFunc(plan.Steps, func(step *effect.Step) bool {
 		g := step.Git
-		return step.Command.Elsewhere == "" && (g != nil && (g.Discards != 0 || g.MayOverwrite() ||
+		return changesDatabase(step) || step.Command.Elsewhere == "" && (g != nil && (g.Discards != 0 || g.MayOverwrite() ||
 			slices.Contains([]effect.GitVerb{effect.GitCheckout, effect.GitSwitch, effect.GitRemoveWorktree, effect.GitNarrow}, g.Verb)) ||
 			slices.ContainsFunc(step.Files, func(f effect.File) bool { return f.Destroys() || f.Transfer == effect.Move }))
 	})
@@ -80,6 +82,7 @@ func (s *Store) Draft(plan effect.Plan, ledger loss.Ledger) *Draft {
 		}
 	}
 	d.addMoves(plan)
+	d.addDatabases(plan)
 	d.dropShredded(plan, ledger)
 	d.Obstacle = cmp.Or(d.Obstacle, d.weigh(plan))
 	return d
@@ -283,7 +286,7 @@ func (d *Draft) weigh(plan effect.Plan) error {
 		if !c.isWork {
 			continue
 		}
-		state, err := stateOf(c.Path)
+		state, err := c.stateNow()
 		if err == nil && state.exists() && state.Type.IsRegular() {
 			bytes += state.Size
 			if err = unix.Access(string(c.Path), unix.R_OK); err != nil {

@@ -96,6 +96,8 @@ type File struct {
 	// Content is that of a file, or the target of a link.
 	Content Content `json:"content,omitzero"`
 	MovedTo Path    `json:"moved_to,omitempty"`
+	// IsDatabase makes the content a snapshot by SQLite, and the states those of the file and its log together.
+	IsDatabase bool `json:"sqlite,omitempty"`
 
 	// After is what the command left there, if that was seen. Otherwise the
 	// forecast is that the path is Removed or Becomes some content, or there is none.

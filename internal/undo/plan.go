@@ -233,6 +233,9 @@ func (p *Plan) compareMove(f *File) {
 
 func (p *Plan) compareFile(f *File) {
 	now, at, err := p.occupant(f.Path)
+	if f.IsDatabase && now.exists() {
+		now, err = databaseState(at)
+	}
 	c := Change{Subject: AFile, file: f, now: now, at: at}
 	if f.Type.IsDir() {
 		c.Subject = AFolder

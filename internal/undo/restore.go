@@ -103,6 +103,7 @@ func (p *Plan) saveReplaced(ctx context.Context) (*Entry, error) {
 	e := s.newEntry(kind, p.Entry.Origin)
 	e.Project = p.Entry.Project
 	w := newWriter(ctx, e.folder, s.limits.maxSave())
+	w.host = s.Host
 	err := errors.Join(p.saveReplacedFiles(w, e), p.saveReplacedRecords(w, e), w.close())
 	// Even an empty one is kept for an undo, or "redo" would go back to an earlier one.
 	if e.Bytes = w.written.Load(); err == nil && e.count() == 0 && (kind == OfRedo || p.to != "") {
@@ -142,7 +143,7 @@ func (p *Plan) saveReplacedFiles(w *writer, e *Entry) error {
 		if c.Subject == ItsPermissions && c.now.exists() {
 			err = e.addFile(w, File{Path: c.at, Role: permissions, State: c.now})
 		} else if c.now.hasContent() {
-			err = errors.Join(err, e.addFile(w, File{Path: c.at}))
+			err = errors.Join(err, e.addFile(w, File{Path: c.at, IsDatabase: c.replacesDatabase()}))
 		}
 		if err != nil {
 			return err

@@ -46,7 +46,12 @@ func (r *fileRestorer) restore(ctx context.Context) (err error) {
 		}
 	}
 	err = errors.Join(err, r.eachContent(ctx, contents, func(c Change, content func(io.Writer) error) error {
-		return r.inFolder(c, func(c Change, dir *os.Root, name string) error { return r.write(c, dir, name, content) })
+		return r.inFolder(c, func(c Change, dir *os.Root, name string) error {
+			if c.file.IsDatabase {
+				return r.writeDatabase(ctx, c, dir, name, content)
+			}
+			return r.write(c, dir, name, content)
+		})
 	}))
 	// A folder gets its mode last, since that may forbid writing to it.
 	for _, dir := range slices.Backward(r.created) {

@@ -40,7 +40,7 @@ func (d *Draft) save(ctx context.Context, origin Origin, progress *atomic.Int64)
 	}
 	e := s.newEntry(OfCommand, origin)
 	w := newWriter(ctx, e.folder, s.limits.maxSave())
-	w.written = cmp.Or(progress, w.written)
+	w.host, w.written = s.Host, cmp.Or(progress, w.written)
 	receipt, incomplete := d.write(w, e)
 	if errors.Is(incomplete, errNoRoom) {
 		incomplete = s.limits.tooLarge()
@@ -182,7 +182,9 @@ func (f File) needsCopy() bool { return f.Role == whole && f.Content.GitDir == "
 
 // addFile adds a file to the entry, with its content if it needs that.
 func (e *Entry) addFile(w *writer, f File) (err error) {
-	if f.needsCopy() {
+	if f.IsDatabase {
+		f.State, f.Content, err = w.saveDatabase(f.Path)
+	} else if f.needsCopy() {
 		f.State, f.Content, err = w.saveFile(f.Path)
 	}
 	if err == nil && (f.hasContent() || f.Type.IsDir() || f.Role != whole) {

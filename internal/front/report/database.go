@@ -10,11 +10,15 @@ import (
 )
 
 func ofDatabase(dir string, e *loss.Entry) (m Measurement) {
-	d, touched := e.Database, *e.Touched
+	d, database := e.Database, strings.TrimPrefix(e.Database.Database, paths.Real(dir)+"/")
 	on := ""
 	if d.Server != "" && !strings.HasPrefix(d.Server, "/") {
 		on = " on " + d.Server
 	}
+	if e.Touched == nil {
+		return Measurement{Detail: "Resets database " + database + on + ", going by " + d.Source}
+	}
+	touched := *e.Touched
 	var names, shares []string
 	for _, t := range d.Tables {
 		name := strings.TrimSuffix(t.Name+"."+t.Column, ".")
@@ -26,12 +30,14 @@ func ofDatabase(dir string, e *loss.Entry) (m Measurement) {
 		m.Detail, m.Impact.Unit = "Deletes "+printable.Count(touched.N, "key")+" from "+printable.Count(len(d.Tables), "database")+on, "keys"
 	case loss.FlushDatabase:
 		m.Detail, m.Impact.Unit = "Deletes "+printable.Count(touched.N, "key")+" from database "+d.Database+on, "keys"
-	case loss.DropDatabase, loss.DropSchema:
-		what := "database " + d.Database
+	case loss.DropDatabase, loss.DropSchema, loss.ResetDatabase:
+		what, source := "Deletes database "+database, ""
 		if d.Schema != "" {
-			what = "schema " + d.Schema + " in " + d.Database
+			what = "Deletes schema " + d.Schema + " in " + database
+		} else if d.Source != "" {
+			what, source = "Resets database "+database, ", going by "+d.Source
 		}
-		m.Detail = fmt.Sprintf("Deletes %s%s with %s (%s)", what, on, printable.Count(touched.N, "table"), printable.Size(touched.Bytes))
+		m.Detail = fmt.Sprintf("%s%s with %s (%s)%s", what, on, printable.Count(touched.N, "table"), printable.Size(touched.Bytes), source)
 		m.Impact.Unit, m.Impact.Bytes = "tables", &touched.Bytes
 	default:
 		where := names[0]
@@ -39,14 +45,14 @@ func ofDatabase(dir string, e *loss.Entry) (m Measurement) {
 			where, m.Notes = printable.Count(len(names), map[bool]string{true: "column", false: "table"}[d.Act == loss.DropColumn]), listed("Of these: ", shares)
 		}
 		if d.Database != "" {
-			where += " in " + strings.TrimPrefix(d.Database, paths.Real(dir)+"/")
+			where += " in " + database
 		}
 		m.Detail = ofRows(d.Act, touched, where+on)
 		if d.Act == loss.DropColumn {
 			m.Impact.Unit = "values"
 		}
 	}
-	m.Notes = append(append(m.Notes, databaseNotes(d, touched)...), unsaved(dir, d.Dump))
+	m.Notes = append(append(m.Notes, databaseNotes(d, touched)...), keeping(dir, d))
 	return m
 }
 
@@ -78,16 +84,17 @@ func databaseNotes(d *loss.DatabaseDetails, touched loss.Count) (notes []string)
 	return notes
 }
 
-// unsaved says how to keep the copy that undo does not.
-func unsaved(dir string, dump []string) string {
-	const plain = "Nothing is saved for undo."
-	file := freeName(dir, ".dump")
-	if len(dump) == 0 || file == "" {
-		return plain
+// keeping says how to keep a copy. Undo saves only the file that sqlite3 itself is given.
+func keeping(dir string, d *loss.DatabaseDetails) string {
+	var sentences, words []string
+	if !d.IsFile || d.Act == loss.ResetDatabase {
+		sentences = []string{"Nothing is saved for undo."}
 	}
-	var words []string
-	for _, word := range dump {
+	for _, word := range d.Dump {
 		words = append(words, quote(word))
 	}
-	return plain + " To keep a copy: " + strings.Join(words, " ") + " > " + file
+	if file := freeName(dir, ".dump"); len(words) > 0 && file != "" {
+		sentences = append(sentences, "To keep a copy: "+strings.Join(words, " ")+" > "+file)
+	}
+	return strings.Join(sentences, " ")
 }

@@ -68,7 +68,9 @@ func ofFinding(a guard.Assessment, f policy.Finding) Measurement {
 	case entries[0].Stack != nil:
 		m = ofStack(entries[0].Stack)
 	case entries[0].Database != nil:
-		m = ofDatabase(a.Dir, entries[0])
+		if m = ofDatabase(a.Dir, entries[0]); m.Impact == nil { // Which database it is matters, even with no number.
+			return m
+		}
 	default:
 		m = ofResources(f.Rule.Probe, entries[0])
 	}

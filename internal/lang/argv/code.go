@@ -276,6 +276,17 @@ func InterpreterOf(script string) inline.Language {
 	return ""
 }
 
+// SQLiteFile returns the path of the database that sqlite3 opens on this machine, or "".
+func SQLiteFile(cmd *shell.Command) string {
+	if cmd.Program() != "sqlite3" {
+		return ""
+	}
+	if _, args, ok := readerOf(cmd); ok && len(args.Operands) > 0 {
+		return cmd.Path(args.Operands[0])
+	}
+	return ""
+}
+
 // StartsDatabase reports whether a client's database is a file that is not there yet, and so holds nothing.
 func StartsDatabase(cmd *shell.Command) bool {
 	reader, args, ok := readerOf(cmd)

@@ -29,7 +29,7 @@ func scope(_ disk.View, subject *loss.Subject) loss.Scope {
 	switch loss.DatabaseAct(subject.Probe) {
 	case loss.DropTable, loss.TruncateTable, loss.DeleteRows, loss.UpdateRows, loss.DropColumn:
 		return loss.Resource
-	case loss.DropSchema, loss.DropDatabase, loss.FlushAll, loss.FlushDatabase:
+	case loss.DropSchema, loss.DropDatabase, loss.ResetDatabase, loss.FlushAll, loss.FlushDatabase:
 		return loss.Project
 	}
 	return 0
@@ -42,12 +42,16 @@ func measure(ctx context.Context, line loss.Line, subject *loss.Subject) (*loss.
 		runner = step.Carrier
 	}
 	if slices.ContainsFunc(subject.Targets, func(t loss.Target) bool { return t.Step != step }) || len(runner.Command.Words) == 0 ||
-		slices.ContainsFunc(server.Preceding(line.Plan, subject), func(earlier *effect.Step) bool { return earlier != runner }) ||
-		!server.Same(line.Host, runner.Command) {
+		slices.ContainsFunc(server.Preceding(line.Plan, subject), func(earlier *effect.Step) bool { return earlier != runner }) {
 		return nil, loss.ErrUnmeasurable
 	}
 	c := client{Command: runner.Command, host: line.Host, trusted: line.DatabaseHosts}
-	if act == loss.FlushAll || act == loss.FlushDatabase {
+	switch {
+	case act == loss.ResetDatabase:
+		return c.measureReset(ctx)
+	case !server.Same(line.Host, runner.Command):
+		return nil, loss.ErrUnmeasurable
+	case act == loss.FlushAll || act == loss.FlushDatabase:
 		return c.measureRedis(ctx, act, step.Statements)
 	}
 	e, changes, err := c.read(ctx, step)

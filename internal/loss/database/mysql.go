@@ -68,7 +68,12 @@ func (c client) openMySQL(ctx context.Context, program string, args arguments, d
 	}
 	m := mysql{runner: c.host, program: program, socket: args.text("-S", "--socket"), protocol: args.text("--protocol")}
 	m.connection = connection{args.text("-h", "--host"), args.text("-P", "--port"), args.text("-u", "--user"), cmp.Or(args.text("-p", "--password"), env[0]), database}
-	printed, err := c.host.Run(ctx, host.Call{Program: program, Args: []string{"--print-defaults"}})
+	return c.checked(ctx, m)
+}
+
+// checked returns a client if its option files are harmless, and its host may be reached.
+func (c client) checked(ctx context.Context, m mysql) (engine, error) {
+	printed, err := c.host.Run(ctx, host.Call{Program: m.program, Args: []string{"--print-defaults"}})
 	options := strings.Fields(string(printed))
 	if err != nil || slices.ContainsFunc(options, isActiveOption) || !c.mayReach(m.host) && !slices.Contains(options, "--host="+m.host) {
 		return nil, loss.ErrUnmeasurable

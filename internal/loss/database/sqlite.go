@@ -3,20 +3,22 @@ package database
 import (
 	"context"
 	_ "embed"
-	"net/url"
-	"os"
-	"strings"
 
 	"shellfirm/internal/lang/argv"
 	"shellfirm/internal/loss"
 	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/paths"
+	"shellfirm/internal/sys/sqlite"
 )
 
-//go:embed queries/sqlite-catalogue.sql
-var sqliteCatalogue string
+var (
+	//go:embed queries/sqlite-catalogue.sql
+	sqliteCatalogue string
+	//go:embed queries/sqlite-summary.sql
+	sqliteSummary string
+)
 
-type sqlite struct {
+type sqliteFile struct {
 	runner host.Host
 	// file is a real path, beside which the journals are.
 	file string
@@ -27,33 +29,27 @@ func (c client) sqlite() (engine, error) {
 	if err != nil || len(args.operands) == 0 || c.Path(args.Operands[0]) == "" {
 		return nil, loss.ErrUnmeasurable
 	}
-	file := paths.Real(c.Path(args.Operands[0]))
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+	return openSQLite(c.host, paths.Real(c.Path(args.Operands[0])))
+}
+
+func openSQLite(h host.Host, file string) (engine, error) {
+	if !sqlite.IsDatabase(file) {
 		return nil, loss.ErrUnmeasurable
 	}
-	return sqlite{c.host, file}, nil
+	return sqliteFile{h, file}, nil
 }
 
-func (sqlite) dialect() dialect  { return sqliteDialect }
-func (sqlite) catalogue() string { return sqliteCatalogue }
+func (sqliteFile) dialect() dialect  { return sqliteDialect }
+func (sqliteFile) catalogue() string { return sqliteCatalogue }
 
-func (s sqlite) locate(details *loss.DatabaseDetails) {
-	details.Dump = []string{"sqlite3", s.file, ".dump"}
+func (s sqliteFile) locate(details *loss.DatabaseDetails) {
+	details.IsFile, details.Dump = true, []string{sqlite.Program, s.file, ".dump"}
 }
 
-func (sqlite) summary(context.Context, loss.DatabaseAct, string) ([]byte, error) {
-	return nil, loss.ErrUnmeasurable
+func (s sqliteFile) summary(ctx context.Context, _ loss.DatabaseAct, _ string) ([]byte, error) {
+	return s.ask(ctx, sqliteSummary)
 }
 
-func (s sqlite) ask(ctx context.Context, statements string) ([]byte, error) {
-	// Even a reader makes the files of a write-ahead log. Where there is no journal, the database is whole without one.
-	address := url.URL{Scheme: "file", Path: s.file, RawQuery: "immutable=1"}
-	if host.Exists(s.file+"-wal") || host.Exists(s.file+"-journal") {
-		address.RawQuery = ""
-	}
-	return s.runner.Run(ctx, host.Call{
-		Program: "sqlite3",
-		Args:    []string{"-readonly", "-safe", "-batch", "-bail", "-init", os.DevNull, address.String()},
-		Stdin:   strings.NewReader(statements),
-	})
+func (s sqliteFile) ask(ctx context.Context, statements string) ([]byte, error) {
+	return sqlite.Query(ctx, s.runner, s.file, statements)
 }

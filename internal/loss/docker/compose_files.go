@@ -2,6 +2,7 @@ package docker
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,10 +11,11 @@ import (
 
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/loss"
+	"shellfirm/internal/sys/dotenv"
 	"shellfirm/internal/sys/host"
 )
 
-// maxFileBytes bounds a Compose file or an env file.
+// maxFileBytes bounds a Compose file.
 const maxFileBytes = 1 << 20
 
 // loadProject finds and reads the files as Compose would. It does not ask
@@ -145,16 +147,11 @@ type variables struct {
 func (v *variables) load(paths []string) error {
 	loaded := map[string]string{}
 	for _, path := range paths {
-		text, err := host.ReadSmall(path, maxFileBytes)
+		values, err := dotenv.Read(path)
 		if err != nil {
 			return err
 		}
-		for line := range strings.Lines(strings.TrimPrefix(string(text), "\ufeff")) {
-			line = strings.TrimPrefix(strings.TrimSpace(line), "export ")
-			if at := strings.IndexAny(line, "=:"); at > 0 {
-				loaded[strings.TrimSpace(line[:at])] = unquote(strings.TrimSpace(line[at+1:]))
-			}
-		}
+		maps.Copy(loaded, values)
 	}
 	for name, value := range loaded {
 		if _, set := v.files[name]; !set {
@@ -165,15 +162,6 @@ func (v *variables) load(paths []string) error {
 		}
 	}
 	return nil
-}
-
-func unquote(value string) string {
-	end := " #"
-	if strings.HasPrefix(value, `"`) || strings.HasPrefix(value, "'") {
-		end, value = value[:1], value[1:]
-	}
-	value, _, _ = strings.Cut(value, end)
-	return strings.TrimSpace(value)
 }
 
 func (v *variables) lookup(name string) (string, bool) {

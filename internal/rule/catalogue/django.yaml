@@ -7,6 +7,7 @@ rules:
     description: Deletes every row in every table.
     alternative: manage.py dumpdata --all -o <new file>.json
     alternative_info: Keeps a copy to restore from.
+    probe: framework-reset
     command: flush|reset_db|reset_schema
     match:
       - python manage.py flush --noinput

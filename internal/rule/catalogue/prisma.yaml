@@ -7,6 +7,7 @@ rules:
     description: Drops the database and builds it again, empty.
     alternative: prisma migrate deploy
     alternative_info: Applies the pending migrations and keeps the data.
+    probe: framework-reset
     command: migrate reset
     or:
       - command: db drop

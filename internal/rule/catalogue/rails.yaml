@@ -9,6 +9,7 @@ rules:
     description: Drops or empties every table in the database.
     alternative: rails db:migrate
     alternative_info: Applies the pending migrations and keeps the data.
+    probe: framework-reset
     operands:
       any: ["db:drop|db:drop:*", "db:reset|db:reset:*", "db:purge|db:purge:*", "db:migrate:reset*", "db:schema:load*",
         "db:structure:load*", "db:truncate_all", "db:seed:replant"]
