@@ -67,13 +67,18 @@ func (d *Dialog) catchSignals() {
 	if d.signals != nil {
 		return
 	}
-	d.signals = make(chan os.Signal, 1)
-	signal.Notify(d.signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGPIPE)
+	caught := []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGPIPE}
+	d.signals = make(chan os.Signal, len(caught))
+	signal.Notify(d.signals, caught...)
 	go func() {
-		if <-d.signals == syscall.SIGINT {
-			d.interrupt(ErrDeclined)
-		} else {
-			d.interrupt(ErrKilled)
+		for received := range d.signals {
+			switch received {
+			case syscall.SIGINT:
+				d.interrupt(ErrDeclined)
+			case syscall.SIGPIPE: // A measuring tool that ends without reading its input sends it too. The write's own error tells enough.
+			default:
+				d.interrupt(ErrKilled)
+			}
 		}
 	}()
 }
