@@ -99,6 +99,8 @@ type Reach struct {
 	Syncs, Mirrors bool
 	// Filtered is set when patterns that are not worked out spare some of what a mirror would remove.
 	Filtered bool
+	// Excluded holds patterns for the names that are passed over, each ended by a NUL. One that ends in "/" is for folders.
+	Excluded string
 	// Named is for a link that is an operand, and Met for one inside a tree.
 	Named, Met OnLink
 	// Setting is the new mode, or the new "user:group". It is "" if unknown.

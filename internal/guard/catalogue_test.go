@@ -30,7 +30,7 @@ func project(t sandbox.T) guard.Guard {
 		if err != nil {
 			t.Fatalf("%v", err)
 		}
-		box.Write("../"+plan, string(content))
+		box.Write("../../"+plan, string(content))
 	}
 	stoppedMerge(box, "../merging")
 	box.Write("../merging/notes.txt", "both")

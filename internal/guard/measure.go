@@ -127,6 +127,9 @@ func (m measurement) attach(a *Assessment, numbers bool) {
 func subjectOf(r *rule.Rule, matches []rule.Match) *loss.Subject {
 	subject := &loss.Subject{Probe: r.Probe}
 	for _, m := range matches {
+		if r.Probe == "mirror" { // Its rule goes by flags, so a match holds no files.
+			m.Files = slices.DeleteFunc(slices.Clone(m.Step.Files), func(file effect.File) bool { return !file.Reach.Mirrors })
+		}
 		subject.Targets = append(subject.Targets, loss.Target{Step: m.Step, Args: m.Args, Files: m.Files})
 	}
 	return subject

@@ -6,6 +6,7 @@ import (
 
 	"shellfirm/internal/effect"
 	"shellfirm/internal/loss"
+	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/printable"
 )
 
@@ -49,7 +50,7 @@ func (s fileSum) only(acts ...effect.Act) bool {
 // ofFiles words operations on files: "Deletes ~347 files (12.4 MB) in ./src".
 func ofFiles(probe string, entries []*loss.Entry) (m Measurement) {
 	s, measured := sumFiles(entries)
-	if !measured {
+	if !measured || probe == "mirror" && slices.ContainsFunc(entries, mirrorsUnknown) {
 		return m
 	}
 	verb, count := s.verb(probe), s.touched
@@ -100,8 +101,16 @@ func (s fileSum) verb(probe string) string {
 		return "Empties"
 	case probe == "overwrite":
 		return "Overwrites"
+	case probe == "mirror":
+		return "Deletes or overwrites"
 	}
 	return "Deletes"
+}
+
+// mirrorsUnknown reports whether it cannot be told which of a destination's files stay.
+func mirrorsUnknown(e *loss.Entry) bool {
+	return e.Unknown.Has(loss.Outdated) || e.Step.MayLoseMore || e.Step.MayLoseLess ||
+		slices.ContainsFunc(e.Step.Files, func(file effect.File) bool { return file.Reach.Mirrors && !host.Exists(file.Source) })
 }
 
 // files is exact about files that the command names one by one. A tree can

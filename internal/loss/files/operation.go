@@ -58,6 +58,16 @@ type reach struct {
 	changes func(walk.Stat) bool
 }
 
+func (r *reach) excludes(entry *walk.Entry) bool {
+	for pattern := range strings.SplitSeq(r.Excluded, "\x00") {
+		name, onlyFolders := strings.CutSuffix(pattern, "/")
+		if fits, _ := path.Match(name, entry.Name); fits && (!onlyFolders || entry.Type.IsDir()) { // No pattern is malformed.
+			return true
+		}
+	}
+	return false
+}
+
 // operations returns what a step does to the files that are there now.
 func operations(ctx context.Context, tally *loss.Tally, here origin, step *effect.Step) []*operation {
 	if step.Command.Elsewhere != "" {

@@ -16,7 +16,7 @@ import (
 // folder, Resource if there is only one and it is aimed at one file, and
 // otherwise Project.
 func scope(view disk.View, subject *loss.Subject) loss.Scope {
-	if !slices.Contains([]string{"delete", "delete-any", "delete-folder", "discard", "empty", "overwrite", "chmod"}, subject.Probe) {
+	if !slices.Contains([]string{"delete", "delete-any", "delete-folder", "discard", "empty", "overwrite", "mirror", "chmod"}, subject.Probe) {
 		return 0
 	}
 	j := judge{view.Paths, newOrigin(view).homes}

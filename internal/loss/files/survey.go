@@ -170,6 +170,9 @@ func (v *visitor) Visit(entry *walk.Entry) walk.Visitor {
 			named = false // -delete takes the link for a folder, and rmdir fails on it.
 		}
 	}
+	if !named && v.reach.excludes(entry) {
+		return nil
+	}
 	taken := (named || v.taken) && (source == "" || v.isReplaced(entry, source)) && v.touch(entry, named, here)
 	if !taken && step.Inside == nil {
 		return nil
@@ -191,8 +194,8 @@ func (v *visitor) Visit(entry *walk.Entry) walk.Visitor {
 func (v *visitor) isReplaced(entry *walk.Entry, source string) bool {
 	from, err := os.Stat(source)
 	switch {
-	case v.named && !entry.Type.IsDir() && (err != nil || v.step.MayLoseLess):
-		v.doubt(loss.MayBeLess) // The source is missing, or will not be what it is now.
+	case v.named && (!entry.Type.IsDir() || v.reach.Mirrors) && (err != nil || v.step.MayLoseLess):
+		v.doubt(loss.MayBeLess) // The source is missing or remote, or will not be what it is now.
 		return true
 	case err != nil:
 		_, err = os.Lstat(source)
@@ -201,7 +204,7 @@ func (v *visitor) isReplaced(entry *walk.Entry, source string) bool {
 		return false
 	}
 	switch stat, _ := entry.Stat(); {
-	case !stat.Type.IsRegular() || stat.Size != from.Size() || v.step.MayLoseLess:
+	case !stat.Type.IsRegular() || stat.Size != from.Size() || v.step.MayLoseLess || v.reach.Mirrors && v.step.MayLoseMore:
 		return true
 	case v.reach.Syncs && stat.Modified.Equal(from.ModTime()):
 		return false

@@ -8,6 +8,7 @@ rules:
     alternative: rsync -av --dry-run --delete <source> <destination>
     alternative_info: Lists what would go, and deletes nothing.
     runnable: <same> --dry-run -v <rest>
+    probe: mirror
     flags: {any: [--del, --delete, --delete-before, --delete-during, --delete-delay, --delete-after, --delete-excluded, --delete-missing-args]}
     except:
       - flags: {any: [--max-delete=0]}

@@ -81,8 +81,8 @@ rules:
     program: [terraform, tofu]
     command: apply *
     loses_work: true
-    match: [tofu apply ../shrink.tfplan]
-    no_match: [tofu apply ../grow.tfplan, terraform apply absent.tfplan, tofu show ../shrink.tfplan]
+    match: [tofu apply ../../shrink.tfplan]
+    no_match: [tofu apply ../../grow.tfplan, terraform apply absent.tfplan, tofu show ../../shrink.tfplan]
 
   - id: terraform:state
     severity: High

@@ -41,11 +41,34 @@ func rsync(c call) {
 	t.reach.Mirrors = slices.ContainsFunc(c.Args.Flags, func(flag argv.Flag) bool {
 		return strings.HasPrefix(flag.Name, "--del") && flag.Name != "--delay-updates"
 	})
-	t.reach.Filtered = t.reach.Mirrors && c.Args.Has("--exclude", "--exclude-from", "-f", "-F", "--filter", "-C", "--cvs-exclude", "--files-from", "--max-delete")
+	excluded, isPlain := plainExclusions(c.Args)
+	if isPlain && c.Args.Only(strings.Fields(plainRsyncFlags)...) && len(c.Args.Operands) == 2 {
+		t.reach.Excluded = excluded
+	} else {
+		t.reach.Filtered = t.reach.Mirrors
+	}
 	t.reach.Maybe = !c.Args.Has("-c", "--checksum")
 	c.Opaque = c.Opaque || !c.Args.Only("-a", "--archive", "-r", "--recursive", "-v", "--verbose", "-q", "--quiet", "-z", "--compress",
 		"-h", "-P", "--progress", "-p", "-t", "-l", "-c", "--checksum", "-u", "--update", "-n", "--dry-run", "-T", "--exclude", "--include")
 	t.record()
+}
+
+// plainRsyncFlags leave a mirror's destination like its source, but for what --exclude names.
+const plainRsyncFlags = "-a --archive -r --recursive -l --links -p --perms -t --times -o --owner -g --group -D -H --hard-links -A --acls -X --xattrs " +
+	"-S --sparse -W --whole-file -c --checksum -I --ignore-times -u --update -n --dry-run -v --verbose -q --quiet -z --compress -h --human-readable " +
+	"-i --itemize-changes -P --progress --partial --stats --info --numeric-ids --bwlimit --timeout --force -e --rsh --exclude " +
+	"--del --delete --delete-before --delete-during --delete-delay --delete-after"
+
+// plainExclusions returns the patterns of --exclude, if each is for a name at any depth, in a form that [path.Match] reads alike.
+func plainExclusions(args argv.Args) (excluded string, ok bool) {
+	for _, pattern := range args.Values("--exclude") {
+		name := strings.TrimSuffix(pattern.Text, "/")
+		if !pattern.Known() || strings.ContainsAny(name, `/\[! `) || strings.Contains(name, "**") {
+			return "", false
+		}
+		excluded += pattern.Text + "\x00"
+	}
+	return excluded, true
 }
 
 func scp(c call) {
