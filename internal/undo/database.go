@@ -79,7 +79,7 @@ func (w *writer) saveDatabase(file Path) (State, Content, error) {
 	if err != nil {
 		return state, Content{}, err
 	}
-	defer os.Remove(snapshot.Name()) //nolint:errcheck // It goes with the entry otherwise.
+	defer os.Remove(snapshot.Name())
 	defer snapshot.Close()
 	if err := sqlite.Snapshot(w.ctx, w.host, string(file), snapshot); err != nil {
 		return state, Content{}, fmt.Errorf("%s: %w", file, err)
@@ -114,7 +114,7 @@ func (r *fileRestorer) writeDatabase(ctx context.Context, c Change, dir *os.Root
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(string(Path(snapshot.Name()).dir())) //nolint:errcheck // Tidying removes what this cannot.
+	defer os.RemoveAll(string(Path(snapshot.Name()).dir()))
 	if err := errors.Join(content(snapshot), snapshot.Close()); err != nil {
 		return err
 	}
