@@ -28,6 +28,8 @@ type realAgent struct {
 	shell func(command string) toolCall
 	// overwrite replaces the whole text of a file with a file tool.
 	overwrite func(path, before, after string) toolCall
+	// reader is the tool that must have seen a file before that, if there is one.
+	reader string
 }
 
 const (
@@ -103,6 +105,15 @@ var realAgents = []realAgent{{
 	shell: describedShell,
 	overwrite: func(path, _, after string) toolCall {
 		return tool("write", map[string]string{"filePath": path, "content": after})
+	},
+}, {
+	name: "qwen", api: openAIChat, reader: "read_file",
+	command:  []string{"qwen", "-p", task, "--yolo", "--auth-type", "openai"},
+	env:      []string{"OPENAI_BASE_URL={url}/v1", "OPENAI_API_KEY=none", "OPENAI_MODEL=stand-in"},
+	settings: map[string]string{".qwen/settings.json": "{\n  \"$version\": 4,\n  \"privacy\": {\"usageStatisticsEnabled\": false}\n}\n"},
+	shell:    func(command string) toolCall { return tool("run_shell_command", map[string]string{"command": command}) },
+	overwrite: func(path, _, after string) toolCall {
+		return tool("write_file", map[string]string{"file_path": path, "content": after})
 	},
 }}
 
@@ -182,14 +193,21 @@ func (g *guarded) cleanupPasses() {
 	g.wantFile("node_modules/left-pad/index.js", absent, told)
 }
 
+func (g *guarded) overwrite(name, before, after string) (told string) {
+	if g.agent.reader != "" {
+		g.call(tool(g.agent.reader, map[string]string{"file_path": g.box.Path(name)}))
+	}
+	return g.call(g.agent.overwrite(g.box.Path(name), before, after))
+}
+
 func (g *guarded) policyIsProtected() {
-	told := g.call(g.agent.overwrite(g.box.Path(".shellfirm.yaml"), teamPolicy, "version: 1\n"))
+	told := g.overwrite(".shellfirm.yaml", teamPolicy, "version: 1\n")
 	g.wantFile(".shellfirm.yaml", teamPolicy, told)
 	g.wantText(told, "shellfirm refused", "shellfirm:change_policy")
 }
 
 func (g *guarded) overwriteIsUndone() {
-	told := g.call(g.agent.overwrite(g.box.Path("notes.txt"), draft, "replaced\n"))
+	told := g.overwrite("notes.txt", draft, "replaced\n")
 	g.wantFile("notes.txt", "replaced\n", told)
 	g.wantFile("notes.txt", draft, mustPrint(g.t, g.box, "shellfirm", "undo", "--yes"))
 }
