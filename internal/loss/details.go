@@ -163,6 +163,8 @@ type DatabaseDetails struct {
 	Dump []string
 	// Refused is set when what depends on the target makes the server refuse.
 	Refused bool
+	// RefusedInPart is set instead when other tables may go all the same.
+	RefusedInPart bool
 }
 
 // Table is a number of rows, or of those with a value in one column.

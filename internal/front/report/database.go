@@ -81,6 +81,9 @@ func databaseNotes(d *loss.DatabaseDetails, touched loss.Count) (notes []string)
 	if d.Refused {
 		notes = append(notes, "The server will refuse this as it stands, since other objects depend on it.")
 	}
+	if d.RefusedInPart {
+		notes = append(notes, "The server will refuse a part of this, since other objects depend on it. The rest may still run.")
+	}
 	return notes
 }
 

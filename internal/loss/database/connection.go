@@ -77,9 +77,6 @@ func (c client) mayReach(name string) bool {
 	if address, err := netip.ParseAddr(name); err == nil && address.IsLoopback() || name == "" || strings.EqualFold(name, "localhost") {
 		return true
 	}
-	if strings.HasPrefix(name, "/") {
-		return !strings.Contains(name, ",") // PostgreSQL takes a list.
-	}
 	isNamed := func(other string) bool { return strings.EqualFold(other, name) }
 	return slices.ContainsFunc(c.trusted, isNamed) || slices.ContainsFunc(c.host.Env, func(pair string) bool {
 		variable, value, _ := strings.Cut(pair, "=")

@@ -87,8 +87,12 @@ func (c client) read(ctx context.Context, step *effect.Step) (engine, []change, 
 	if err != nil {
 		return nil, nil, err
 	}
-	changes, err := parse(e.dialect(), text)
-	return e, changes, err
+	parsed, err := parse(e.dialect(), text)
+	if m, isMySQL := e.(mysql); isMySQL && parsed.database != "" {
+		m.database = parsed.database
+		e = m
+	}
+	return e, parsed.changes, err
 }
 
 // script returns all that a client runs, if that is either on the line or in one file.

@@ -53,7 +53,7 @@ func (c client) reach(ctx context.Context, to configured) (engine, error) {
 	switch {
 	case strings.Contains(to.adapter, "sqlite"):
 		return openSQLite(c.host, to.database)
-	case strings.HasPrefix(to.adapter, "postg") && (c.mayReach(to.host) || c.hasPasswordFor(to.host)):
+	case strings.HasPrefix(to.adapter, "postg") && c.mayReachPostgres(to.host):
 		return postgres{connection: to.connection, runner: c.host}, nil
 	case strings.HasPrefix(to.adapter, "mysql") || to.adapter == "trilogy":
 		return c.checked(ctx, mysql{connection: to.connection, runner: c.host, program: "mysql"})

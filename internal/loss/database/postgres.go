@@ -82,7 +82,7 @@ func (c client) postgres(args arguments, database, user string) (engine, error) 
 	p.connection = connection{settings.Get("host"), settings.Get("port"), settings.Get("user"), settings.Get("password"), settings.Get("dbname")}.over(named).
 		over(connection{host: args.text("-h", "--host"), port: args.text("-p", "--port"), user: cmp.Or(args.text("-U", "--username"), user)}).
 		over(connection{env[0], env[1], env[2], env[3], env[4]})
-	if err != nil || !c.mayReach(p.host) && !c.hasPasswordFor(p.host) {
+	if err != nil || !c.mayReachPostgres(p.host) {
 		return nil, loss.ErrUnmeasurable
 	}
 	return p, nil
@@ -108,6 +108,11 @@ func splitDatabase(text string) (connection, url.Values, error) {
 		settings.Set(key, value)
 	}
 	return connection{}, settings, nil
+}
+
+// mayReachPostgres adds what only this client takes: a socket's folder as the host, and a list of hosts.
+func (c client) mayReachPostgres(name string) bool {
+	return strings.HasPrefix(name, "/") && !strings.Contains(name, ",") || c.mayReach(name) || c.hasPasswordFor(name)
 }
 
 // hasPasswordFor reports whether the user's password file names a host. Its wildcard names none.

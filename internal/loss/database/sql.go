@@ -101,6 +101,9 @@ func measureSQL(ctx context.Context, e engine, act loss.DatabaseAct, changes []c
 		}
 	}
 	details := s.describe(act)
+	// MariaDB drops those tables of a list that it can.
+	isAllOrNothing := len(changes) == 1 && (e.dialect() == postgresDialect || len(s.targets) == 1)
+	details.Refused, details.RefusedInPart = s.refused && isAllOrNothing, s.refused && !isAllOrNothing
 	e.locate(details)
 	total, err := s.count(ctx, details)
 	return &loss.Entry{Touched: &total, Database: details}, err

@@ -1,10 +1,9 @@
 package database
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+	"unicode"
 
 	"shellfirm/internal/lang/inline"
 	"shellfirm/internal/loss"
@@ -25,40 +24,11 @@ type change struct {
 	// column is set when one is dropped.
 	column             string
 	ifExists, cascades bool
+	session
 }
 
 // name is a table, or with no table a schema or database.
 type name struct{ schema, table string }
-
-// tokens matches only what the three dialects cut in the same way. A backslash, a dollar
-// quote, "#" and a comment that MySQL runs or PostgreSQL nests all fall to the last choice.
-var tokens = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\s+|--(?:[ \t\r][^\n]*)?(?:\n|$)|/\*\s[^*/]*\*/)|('(?:[^'\\]|'')*'|"(?:[^"\\]|"")+"|` + "`[^`\\\\]+`" + `|[\pL\d_]+|--|/\*|[-+*/%=<>!|:.,;()])|(?s:.)`)
-})
-
-// parse returns a script's changes. It fails if a change follows anything that could alter
-// what that one finds, such as an INSERT, a SET or a client's own command.
-func parse(d dialect, script string) (changes []change, err error) {
-	var words []string
-	unsure := false
-	for _, match := range tokens().FindAllStringSubmatch(script+"\n;", -1) {
-		switch blank, token := match[1], match[2]; {
-		case blank != "":
-		case token == "" || token == "--" || token == "/*":
-			return nil, loss.ErrUnmeasurable
-		case token != ";":
-			words = append(words, token)
-		case len(words) > 0:
-			p := parser{d, words}
-			found, understood := p.statement()
-			if unsure && len(found) > 0 || !understood && isOneOf(words[0], "drop", "truncate", "with", "rollback") {
-				return nil, loss.ErrUnmeasurable
-			}
-			changes, unsure, words = append(changes, found...), unsure || !understood, nil
-		}
-	}
-	return changes, nil
-}
 
 type parser struct {
 	dialect dialect
@@ -87,11 +57,14 @@ func (p *parser) statement() (changes []change, understood bool) {
 		return p.droppedColumns()
 	case p.take("delete", "from"):
 		c.act, c.names = loss.DeleteRows, p.names()
+		if p.take("as") {
+			p.identifier()
+		}
 		understood = len(p.words) == 0 || isOneOf(p.words[0], "where", "returning")
-		return only(c, understood && len(c.names) == 1 && p.takesEveryRow(whole))
+		return only(c, understood && len(c.names) == 1 && takesEveryRow(whole))
 	case p.take("update"):
 		c.act, c.names = loss.UpdateRows, p.names()
-		return only(c, p.take("set") && len(c.names) == 1 && p.takesEveryRow(whole))
+		return only(c, p.take("set") && len(c.names) == 1 && takesEveryRow(whole))
 	case p.take("truncate", "table"), p.take("truncate"):
 		c.act = loss.TruncateTable
 	case p.take("drop", "table"):
@@ -117,9 +90,9 @@ func only(c change, understood bool) ([]change, bool) {
 }
 
 // takesEveryRow asks the reader that the rules go by, which leaves out a WHERE that every row meets.
-func (p *parser) takesEveryRow(statement string) bool {
+func takesEveryRow(statement string) bool {
 	effects := inline.Read(inline.SQL, statement)
-	return len(effects) == 1 && !slices.ContainsFunc(effects[0].Statement[2:], func(word string) bool { return isOneOf(word, "where", "limit", "join") })
+	return len(effects) == 1 && len(effects[0].Statement) >= 2 && !slices.ContainsFunc(effects[0].Statement[2:], func(word string) bool { return isOneOf(word, "where", "limit", "join") })
 }
 
 func (p *parser) droppedColumns() (changes []change, understood bool) {
@@ -161,7 +134,15 @@ func (p *parser) identifier() string {
 	case strings.ContainsAny(quote, "'\"`-+*/%=<>!|:.,()"):
 		return ""
 	case p.dialect == postgresDialect:
-		return strings.ToLower(word)
+		return strings.Map(lowerASCII, word)
 	}
 	return word
+}
+
+// lowerASCII folds a name as PostgreSQL does, which leaves other letters alone.
+func lowerASCII(r rune) rune {
+	if r > unicode.MaxASCII {
+		return r
+	}
+	return unicode.ToLower(r)
 }

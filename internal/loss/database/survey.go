@@ -10,10 +10,11 @@ import (
 // survey works out from a catalogue which tables some changes reach.
 type survey struct {
 	facts
-	engine   engine
-	session  fact
-	targets  []target
-	cascades bool
+	engine  engine
+	session fact
+	targets []target
+	// refused is set when the server turns down any of the changes, and skipsKeys when one runs with its keys unchecked.
+	refused, skipsKeys bool
 }
 
 // target is a table whose rows go, or whose values in one column do.
@@ -23,17 +24,40 @@ type target struct {
 }
 
 func (s *survey) add(c change) error {
-	s.cascades = s.cascades || c.cascades
+	var named []name
 	for _, n := range c.names {
-		table, found := s.find(n)
+		table, found := s.find(n, c.path)
 		if !found && !c.ifExists {
 			return loss.ErrUnmeasurable
 		}
 		if found {
 			s.include(target{table, c.column}, c.cascades && c.act == loss.TruncateTable)
+			named = append(named, table.from())
 		}
 	}
+	s.refused, s.skipsKeys = s.refused || s.refuses(c, named), s.skipsKeys || c.skipsKeys
 	return nil
+}
+
+// refuses reports whether something still depends on the tables of the latest change. An emptied table does, and a dropped one does not.
+func (s *survey) refuses(c change, named []name) bool {
+	if c.cascades || c.skipsKeys || s.engine.dialect() == sqliteDialect {
+		return false
+	}
+	var links []fact
+	gone := slices.Clone(named)
+	switch c.act {
+	case loss.TruncateTable:
+		links = s.facts["key"]
+	case loss.DropTable:
+		if links = slices.Concat(s.facts["key"], s.facts["child"]); !c.droppedView {
+			links = append(links, s.facts["view"]...)
+		}
+		for _, t := range s.targets {
+			gone = append(gone, t.from())
+		}
+	}
+	return slices.ContainsFunc(links, func(link fact) bool { return slices.Contains(named, link.to()) && !slices.Contains(gone, link.from()) })
 }
 
 func (s *survey) include(t target, withReferrers bool) {
@@ -43,16 +67,18 @@ func (s *survey) include(t target, withReferrers bool) {
 	s.targets = append(s.targets, t)
 	for _, key := range s.facts["key"] {
 		if withReferrers && key.to() == t.from() {
-			table, _ := s.find(key.from())
+			table, _ := s.find(key.from(), nil)
 			s.include(target{fact: table}, true)
 		}
 	}
 }
 
-func (s *survey) find(n name) (fact, bool) {
-	schemas := s.session.Path
+// find looks a name up in some schemas, or else in those of the session.
+func (s *survey) find(n name, schemas []string) (fact, bool) {
 	if n.schema != "" {
 		schemas = []string{n.schema}
+	} else if schemas == nil {
+		schemas = s.session.Path
 	}
 	for _, schema := range schemas {
 		for _, table := range s.facts["table"] {
@@ -83,15 +109,13 @@ func (s *survey) describe(act loss.DatabaseAct) *loss.DatabaseDetails {
 		return d
 	}
 	// SQLite's client does not enforce keys.
-	enforces := s.engine.dialect() != sqliteDialect
-	if act == loss.DeleteRows && enforces {
+	if act == loss.DeleteRows && s.engine.dialect() != sqliteDialect && !s.skipsKeys {
 		d.Cascaded = s.dependents("key", true, func(key fact) bool { return key.Cascades == 1 })
 	}
 	if act == loss.DropTable {
 		d.Views = s.dependents("view", true, func(fact) bool { return true })
 	}
 	d.Referring = slices.DeleteFunc(s.dependents("key", false, func(fact) bool { return true }), func(n string) bool { return slices.Contains(d.Cascaded, n) })
-	d.Refused = enforces && act != loss.DeleteRows && !s.cascades && len(d.Referring)+len(d.Views) > 0
 	return d
 }
 

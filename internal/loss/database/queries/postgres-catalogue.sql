@@ -10,7 +10,10 @@ WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND n.nspname NOT IN ('pg_catalog',
 
 SELECT json_build_object('kind', link.kind, 'schema', an.nspname, 'name', a.relname, 'to_schema', bn.nspname, 'to', b.relname, 'cascades', link.cascades::int)
 FROM (
-  SELECT 'key', conrelid, confrelid, confdeltype = 'c' FROM pg_constraint WHERE contype = 'f' AND conparentid = 0
+  SELECT 'key', conrelid, confrelid, confdeltype = 'c' FROM pg_constraint k
+  WHERE contype = 'f' AND (conparentid = 0 OR conrelid = (SELECT conrelid FROM pg_constraint WHERE oid = k.conparentid))
+  UNION
+  SELECT 'child', inhrelid, inhparent, false FROM pg_inherits JOIN pg_class ON oid = inhrelid WHERE NOT relispartition
   UNION
   SELECT 'view', r.ev_class, d.refobjid, false FROM pg_rewrite r
   JOIN pg_depend d ON d.classid = 'pg_rewrite'::regclass AND d.objid = r.oid AND d.refclassid = 'pg_class'::regclass
