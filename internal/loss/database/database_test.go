@@ -37,6 +37,7 @@ func TestWhichServersAreAsked(t *testing.T) {
 		"psql 'postgres://localhost/a?host=other.example' -c 'TRUNCATE a'": false,
 		"psql 'postgres://localhost/a?hostaddr=192.0.2.1' -c 'TRUNCATE a'": false,
 		"psql 'postgres://localhost/host%3Dother.example' -c 'TRUNCATE a'": false,
+		"psql 'postgres://localhost:1#x@other.example/a' -c 'TRUNCATE a'":  false,
 		"psql 'service=other' -c 'DROP TABLE a'":                           false,
 		"dropdb host=other.example":                                        false,
 		"PGHOST=other.example psql -c 'DROP TABLE a'":                      false,

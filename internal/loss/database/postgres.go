@@ -92,8 +92,9 @@ func splitDatabase(text string) (connection, url.Values, error) {
 	settings := url.Values{}
 	switch {
 	case strings.HasPrefix(text, "postgres://") || strings.HasPrefix(text, "postgresql://"):
+		// To the client, a "#" or "?" before the "@" is part of the password, and the host comes after it.
 		address, err := url.Parse(text)
-		if err != nil {
+		if err != nil || strings.Contains(text, "#") || address.Path == "" && strings.Contains(address.RawQuery, "@") {
 			return connection{}, nil, loss.ErrUnmeasurable
 		}
 		settings, err = url.ParseQuery(address.RawQuery)

@@ -56,6 +56,8 @@ func (s *survey) refuses(c change, named []name) bool {
 		for _, t := range s.targets {
 			gone = append(gone, t.from())
 		}
+	default:
+		return false
 	}
 	return slices.ContainsFunc(links, func(link fact) bool { return slices.Contains(named, link.to()) && !slices.Contains(gone, link.from()) })
 }
