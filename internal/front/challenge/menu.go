@@ -75,7 +75,7 @@ func (m *menu) render(colored bool) string {
 	if m.canEdit {
 		keys += "[e] edit the line  "
 	}
-	p.add(faint, "%s[n] cancel", keys)
+	p.add(faint, "%s[n] do not run it", keys)
 	for _, letter := range []key("prs") {
 		if waiver := m.waivers[letter]; waiver != nil {
 			p.add(faint, "[%c] stop asking %s", letter, waiver)
