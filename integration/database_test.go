@@ -87,6 +87,7 @@ func TestPostgres(t *testing.T) {
 	s := startPostgres(t)
 	s.compareRows(t, "psql -qAt", []databaseCase{
 		{"psql -c 'DELETE FROM Notes WHERE 1=1'", "Deletes 4 rows from notes in shop", countNotes},
+		{"psql -c \"DELETE FROM notes WHERE body LIKE '%'\"", "Deletes 3 rows from notes in shop", countNotes},
 		{"psql -f wipe.sql", "Deletes 4 rows from notes in shop", countNotes},
 		{"echo 'DROP TABLE IF EXISTS absent, public.\"notes\"' | psql -d shop", "Deletes 4 rows from notes in shop", countNotes},
 		{"psql -c 'UPDATE notes SET id = 0'", "Updates 4 rows of notes in shop", "SELECT count(*) FROM notes WHERE id > 0;"},
@@ -135,12 +136,15 @@ ALTER TABLE notes ENABLE ROW LEVEL SECURITY; CREATE POLICY p ON notes TO reader 
 		s.run(t, "psql -v ON_ERROR_STOP=1 <traps.sql")
 		s.Write("../.psqlrc", "\\! touch ran\n")
 		for line, want := range map[string]string{
-			"psql -c 'UPDATE notes SET id = trap()::int'":            "Updates 4 rows of notes in shop",
-			`psql -c 'DROP TABLE "a""; SELECT trap(); --"'`:          `Deletes 0 rows from a"; SELECT trap(); -- in shop`,
-			"psql -c 'DELETE FROM trapped'":                          "",
-			"psql -U reader -c 'DELETE FROM notes'":                  "",
-			"psql -U guest -c 'DROP TABLE notes'":                    "",
-			"PGPASSWORD=wrong psql -U guest -c 'DROP SCHEMA public'": "",
+			"psql -c 'UPDATE notes SET id = trap()::int'":                       "Updates 4 rows of notes in shop",
+			`psql -c 'DROP TABLE "a""; SELECT trap(); --"'`:                     `Deletes 0 rows from a"; SELECT trap(); -- in shop`,
+			"psql -c 'DELETE FROM notes WHERE trap() OR 1=1'":                   "Deletes up to 4 rows from notes in shop",
+			"psql -c 'DELETE FROM notes WHERE id IN (SELECT trap()) OR id > 0'": "Deletes up to 4 rows from notes in shop",
+			"psql -c 'DELETE FROM notes WHERE id::text = body OR true'":         "Deletes up to 4 rows from notes in shop",
+			"psql -c 'DELETE FROM trapped'":                                     "",
+			"psql -U reader -c 'DELETE FROM notes'":                             "",
+			"psql -U guest -c 'DROP TABLE notes'":                               "",
+			"PGPASSWORD=wrong psql -U guest -c 'DROP SCHEMA public'":            "",
 		} {
 			s.expect(t, line, want)
 		}
@@ -171,6 +175,7 @@ func TestMariaDB(t *testing.T) {
 	s := startMariaDB(t)
 	s.compareRows(t, "mariadb -N shop", []databaseCase{
 		{"mysql shop -e 'DROP TABLE `notes`'", "Deletes 4 rows from notes in shop", countNotes},
+		{"mariadb shop -e \"DELETE FROM notes WHERE body LIKE '%' OR (id >= 9 AND NOT id IN (-1, 3))\"", "Deletes 3 rows from notes in shop", countNotes},
 		{"mariadb -uroot -e 'TRUNCATE TABLE shop.notes'", "Deletes 4 rows from shop.notes", countNotes},
 		{"mariadb -D shop -e 'ALTER TABLE notes DROP body'", "Deletes 3 values from notes.body in shop", "SELECT count(body) FROM notes;"},
 		{"mariadb shop -e 'DELETE FROM orders'", "Deletes 3 rows from orders in shop\nCascades to rows of: items", countOrders},
@@ -203,6 +208,7 @@ func TestSQLite(t *testing.T) {
 	s.compareRows(t, "sqlite3 app.db", []databaseCase{
 		{"sqlite3 app.db 'DROP TABLE NOTES'", "Deletes 4 rows from notes in a?#.db", countNotes},
 		{"sqlite3 -batch app.db <wipe.sql", "Deletes 4 rows from notes in a?#.db", countNotes},
+		{"sqlite3 app.db \"UPDATE notes SET id = (SELECT 0 WHERE 1) WHERE body LIKE '%' OR id BETWEEN 7 AND 8 OR id IS NULL\"", "Updates 3 rows of notes in a?#.db", "SELECT count(*) FROM notes WHERE id > 0;"},
 		{"cat wipe.sql | sqlite3 app.db", "Deletes 4 rows from notes in a?#.db", countNotes},
 		{"sqlite3 app.db 'DELETE FROM orders'", "Deletes 3 rows from orders in a?#.db\nReferred to by: items", countOrders},
 	})

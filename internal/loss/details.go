@@ -152,6 +152,8 @@ type DatabaseDetails struct {
 	Source string
 	// Tables are those that are counted. For Redis they are the numbered databases.
 	Tables []Table
+	// UpTo is set when a WHERE that was not sent may spare some of the rows.
+	UpTo bool
 	// Estimate is the planner's, for a count that did not finish.
 	Estimate int
 	// Referring are other tables with a foreign key to those, and Cascaded the ones whose rows go with them.

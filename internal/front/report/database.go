@@ -47,7 +47,7 @@ func ofDatabase(dir string, e *loss.Entry) (m Measurement) {
 		if d.Database != "" {
 			where += " in " + database
 		}
-		m.Detail = ofRows(d.Act, touched, where+on)
+		m.Detail = ofRows(d, touched, where+on)
 		if d.Act == loss.DropColumn {
 			m.Impact.Unit = "values"
 		}
@@ -56,14 +56,18 @@ func ofDatabase(dir string, e *loss.Entry) (m Measurement) {
 	return m
 }
 
-func ofRows(act loss.DatabaseAct, touched loss.Count, where string) string {
-	switch act {
+func ofRows(d *loss.DatabaseDetails, touched loss.Count, where string) string {
+	bound := atLeast(touched)
+	if d.UpTo {
+		bound = "up to "
+	}
+	switch d.Act {
 	case loss.UpdateRows:
-		return "Updates " + atLeast(touched) + printable.Count(touched.N, "row") + " of " + where
+		return "Updates " + bound + printable.Count(touched.N, "row") + " of " + where
 	case loss.DropColumn:
-		return "Deletes " + atLeast(touched) + printable.Count(touched.N, "value") + " from " + where
+		return "Deletes " + bound + printable.Count(touched.N, "value") + " from " + where
 	default:
-		return "Deletes " + atLeast(touched) + printable.Count(touched.N, "row") + " from " + where
+		return "Deletes " + bound + printable.Count(touched.N, "row") + " from " + where
 	}
 }
 

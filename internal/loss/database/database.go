@@ -1,8 +1,8 @@
 // Package database measures what a statement would take from PostgreSQL, MySQL, MariaDB, SQLite or Redis.
 //
 // It asks through the user's own client, whose arguments it makes itself. The session is
-// read-only, and the server ends a query that runs too long. No text of the line is ever
-// sent: a name is looked up in the server's catalogue, and the catalogue's spelling is quoted.
+// read-only, and the server ends a query that runs too long. No text of the line is sent as it
+// stands: a table is looked up in the server's catalogue and quoted, and a WHERE is printed anew.
 package database
 
 import (

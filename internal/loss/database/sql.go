@@ -147,9 +147,12 @@ func (s *survey) count(ctx context.Context, details *loss.DatabaseDetails) (tota
 			counts, total.AtLeast = exact, false
 		}
 	}
+	if total.AtLeast && details.UpTo {
+		return total, loss.ErrUnmeasurable
+	}
 	for i, rows := range counts {
 		total.N, details.Tables[i].Rows = total.N+rows, rows
-		if total.AtLeast {
+		if total.AtLeast && s.targets[i].filter == (filter{}) {
 			details.Estimate += max(rows, s.targets[i].Rows)
 		}
 	}
@@ -158,20 +161,19 @@ func (s *survey) count(ctx context.Context, details *loss.DatabaseDetails) (tota
 
 // countTo counts in one statement, which one timeout then covers.
 func (s *survey) countTo(ctx context.Context, limit string) ([]int, error) {
-	quote := func(identifier string) string {
-		mark := map[bool]string{true: "`", false: `"`}[s.engine.dialect() == mysqlDialect]
-		return mark + strings.ReplaceAll(identifier, mark, mark+mark) + mark
-	}
+	quote := s.engine.dialect().quote
 	var selects []string
 	for _, t := range s.targets {
 		if strings.ContainsAny(t.Schema+t.Name+t.column, "\\\r\n") { // A client may take these for its own commands.
 			return nil, loss.ErrUnmeasurable
 		}
-		filter := ""
+		where := ""
 		if t.column != "" {
-			filter = " WHERE t." + quote(t.column) + " IS NOT NULL"
+			where = " WHERE t." + quote(t.column) + " IS NOT NULL"
+		} else if t.filter.condition != "" {
+			where = " WHERE " + t.filter.condition
 		}
-		selects = append(selects, fmt.Sprintf("(SELECT count(*) FROM (SELECT 1 FROM %s.%s t%s%s) c)", quote(t.Schema), quote(t.Name), filter, limit))
+		selects = append(selects, fmt.Sprintf("(SELECT count(*) FROM (SELECT 1 FROM %s.%s t%s%s) c)", quote(t.Schema), quote(t.Name), where, limit))
 	}
 	answer, err := s.engine.ask(ctx, "SELECT "+strings.Join(selects, ", ")+";")
 	if err != nil {

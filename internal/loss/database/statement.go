@@ -17,13 +17,14 @@ const (
 	sqliteDialect
 )
 
-// change is a statement that destroys all of what it names.
+// change is a statement that destroys all of what it names, or all but the odd row.
 type change struct {
 	act   loss.DatabaseAct
 	names []name
 	// column is set when one is dropped.
 	column             string
 	ifExists, cascades bool
+	filter             filter
 	session
 }
 
@@ -61,10 +62,12 @@ func (p *parser) statement() (changes []change, understood bool) {
 			p.identifier()
 		}
 		understood = len(p.words) == 0 || isOneOf(p.words[0], "where", "returning")
+		c.filter = p.filter()
 		return only(c, understood && len(c.names) == 1 && takesEveryRow(whole))
 	case p.take("update"):
 		c.act, c.names = loss.UpdateRows, p.names()
-		return only(c, p.take("set") && len(c.names) == 1 && takesEveryRow(whole))
+		understood, c.filter = p.take("set"), p.filter()
+		return only(c, understood && len(c.names) == 1 && takesEveryRow(whole))
 	case p.take("truncate", "table"), p.take("truncate"):
 		c.act = loss.TruncateTable
 	case p.take("drop", "table"):

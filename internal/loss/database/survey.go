@@ -21,6 +21,7 @@ type survey struct {
 type target struct {
 	fact
 	column string
+	filter filter
 }
 
 func (s *survey) add(c change) error {
@@ -31,7 +32,7 @@ func (s *survey) add(c change) error {
 			return loss.ErrUnmeasurable
 		}
 		if found {
-			s.include(target{table, c.column}, c.cascades && c.act == loss.TruncateTable)
+			s.include(target{table, c.column, c.filter}, c.cascades && c.act == loss.TruncateTable)
 			named = append(named, table.from())
 		}
 	}
@@ -63,7 +64,10 @@ func (s *survey) refuses(c change, named []name) bool {
 }
 
 func (s *survey) include(t target, withReferrers bool) {
-	if slices.ContainsFunc(s.targets, func(known target) bool { return known.from() == t.from() && known.column == t.column }) {
+	if at := slices.IndexFunc(s.targets, func(known target) bool { return known.from() == t.from() && known.column == t.column }); at >= 0 {
+		if known := &s.targets[at].filter; *known != t.filter {
+			*known = filter{isUnknown: *known != filter{} && t.filter != filter{}}
+		}
 		return
 	}
 	s.targets = append(s.targets, t)
@@ -102,6 +106,7 @@ func (s *survey) describe(act loss.DatabaseAct) *loss.DatabaseDetails {
 		if s.engine.dialect() == mysqlDialect && t.Schema != s.session.Name { // To MySQL, a schema is a database.
 			d.Database = ""
 		}
+		d.UpTo = d.UpTo || t.filter.isUnknown
 		d.Tables = append(d.Tables, loss.Table{Name: s.shown(t.from()), Column: t.column})
 		if t.Triggers > 0 && (act == loss.DeleteRows || act == loss.UpdateRows) {
 			d.Triggered = append(d.Triggered, s.shown(t.from()))
