@@ -35,6 +35,8 @@ type Config struct {
 	Regexes []*rule.Regex
 	// Checks lists the custom checks of both forms.
 	Checks []Check
+	// Bans lists the teams' bans with their examples.
+	Bans []Ban
 	// Files lists the files that were found, valid or not.
 	Files []File
 	// Unused lists the settings that are accepted and have no effect.

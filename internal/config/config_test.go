@@ -115,7 +115,7 @@ func TestStoredChecksAndPolicy(t *testing.T) {
 	expectEqual(t, team.Rule.Severity, rule.Medium)
 	expectEqual(t, c.Settings.Origins, map[*rule.Rule]policy.Origin{own.Rule: policy.FromUser, team.Rule: policy.FromTeam})
 	expectEqual(t, c.Settings.Team, policy.Team{
-		Denied:    []string{"git:force_push"},
+		Bans:      []policy.Ban{{ID: "git:force_push", Place: box.Path(PolicyName) + ":12"}},
 		Overrides: []policy.Floor{{Name: "git:clean_force", Challenge: policy.Yes, OnBranches: policy.Branches{"main", "release/*"}}},
 	})
 	expectEqual(t, c.Settings.Context.ProtectedBranches, append(policy.Defaults().Context.ProtectedBranches, "develop"))
@@ -162,8 +162,8 @@ func TestReachingLeavesTheOriginal(t *testing.T) {
 	box.Write("c/"+PolicyName, "deny: [c:c]")
 	c := mustLoad(t, box)
 	inB, inC := c.Reaching(new(paths.Resolver), box.Path("b/not/made/yet"), box.Path("b")), c.Reaching(new(paths.Resolver), box.Path("c"))
-	expectEqual(t, inB.Settings.Team.Denied[3:], []string{"b:b"})
-	expectEqual(t, inC.Settings.Team.Denied[3:], []string{"c:c"})
+	expectEqual(t, inB.Settings.Team.Denied()[3:], []string{"b:b"})
+	expectEqual(t, inC.Settings.Team.Denied()[3:], []string{"c:c"})
 	expectEqual(t, len(c.Settings.Origins), 1)
 }
 
@@ -237,7 +237,7 @@ func TestAMistakeCostsOnlyItself(t *testing.T) {
 	c, _ := Load(box.Host)
 	expectEqual(t, len(c.Errors), 5)
 	expectEqual(t, c.Settings.Challenge, policy.Math)
-	expectEqual(t, slices.Concat(c.Settings.Denied, c.Settings.Team.Denied), []string{"own:a", "outer:a", "inner:a", "inner:b"})
+	expectEqual(t, slices.Concat(c.Settings.Denied, c.Settings.Team.Denied()), []string{"own:a", "outer:a", "inner:a", "inner:b"})
 	if len(c.Checks) != 1 || c.Checks[0].Rule.ID != "a:good" {
 		t.Errorf("checks %+v", c.Checks)
 	}
@@ -268,9 +268,9 @@ func TestALinkLeadsAroundNoPolicy(t *testing.T) {
 	box.Files("repo/sub/file")
 	box.Link("shortcut", "repo/sub")
 	box.Host.Dir = box.Path("shortcut")
-	expectEqual(t, mustLoad(t, box).Settings.Team.Denied, []string{"a:b"})
+	expectEqual(t, mustLoad(t, box).Settings.Team.Denied(), []string{"a:b"})
 	for _, dir := range []string{"/..", "/not/made/yet", "/../sub/"} {
-		expectEqual(t, Config{}.Reaching(new(paths.Resolver), box.Host.Dir+dir).Settings.Team.Denied, []string{"a:b"})
+		expectEqual(t, Config{}.Reaching(new(paths.Resolver), box.Host.Dir+dir).Settings.Team.Denied(), []string{"a:b"})
 	}
 }
 
@@ -320,7 +320,7 @@ func TestHostilePolicies(t *testing.T) {
 			if err == nil || !strings.HasPrefix(err.Error(), box.Path(PolicyName)) || !strings.Contains(err.Error(), test.want) {
 				t.Errorf("got %v, want %q", err, test.want)
 			}
-			expectEqual(t, c.Settings.Team.Denied, []string{"a:b"})
+			expectEqual(t, c.Settings.Team.Denied(), []string{"a:b"})
 		})
 	}
 }

@@ -101,6 +101,8 @@ func (u nameUse) deadBan(ids Names) (problem *Problem, meant []string) {
 	_, problem = Names{keyName, u.known}.Find(u.name)
 	near, listed := nearest(u.name, u.known), idsIn(u.value)
 	switch {
+	case u.Kind == PolicyFile && isDenyKey(u.prefix): // The ban holds, on every branch if this was its limit.
+		return problem, nil
 	case isDenyKey(u.name), isDenyKey(near), isDenyKey(nearest(u.name, []string{"deny"})):
 		return problem, listed
 	case u.Kind != PolicyFile:
@@ -114,10 +116,13 @@ func (u nameUse) deadBan(ids Names) (problem *Problem, meant []string) {
 	return nil, nil
 }
 
-// idsIn returns the values in a list, or the single value, that have the form of an id.
+// idsIn returns the values in a list, or the single value, that have the form of an id. A mapping stands for its "id".
 func idsIn(node *yaml.Node) (ids []string) {
 	for _, item := range append([]*yaml.Node{node}, node.Content...) {
-		if text := resolve(item).Value; strings.Contains(text, ":") {
+		if item = resolve(item); valueOf(item, "id") != nil {
+			item = valueOf(item, "id")
+		}
+		if text := item.Value; strings.Contains(text, ":") {
 			ids = append(ids, strings.TrimSpace(text))
 		}
 	}

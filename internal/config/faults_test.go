@@ -25,6 +25,8 @@ func TestDeadBans(t *testing.T) {
 		{PolicyName, "context:\n  deny: [git:reset]", "use one of", "git:reset"},
 		{PolicyName, "deny: [git:force-push]", `did you mean "git:force_push"?`, "git:force_push"},
 		{PolicyName, "deny: [“git:reset”]", "remove the curly quotes", "git:reset"},
+		{PolicyName, "denny: [{id: git:reset, message: 'See: the wiki'}]", `did you mean "deny"?`, "git:reset"},
+		{PolicyName, "deny: [{id: git:force-push}]", `did you mean "git:force_push"?`, "git:force_push"},
 		{PolicyName, "deny: [zzz:qqqqqq]", "shows the ids", ""},
 		{PolicyName, "forbid: [git:reset]", "use one of", ""},
 		{PolicyName, "cheks: []", `did you mean "checks"?`, ""},
@@ -70,7 +72,7 @@ func TestBothSpellingsOfAName(t *testing.T) {
 	box.Write(PolicyName, "version: 1\ndeny: [git:clean_force]")
 	c := mustLoad(t, box)
 	expectEqual(t, c.Settings.Challenge, policy.Yes)
-	expectEqual(t, slices.Concat(c.Settings.Denied, c.Settings.Team.Denied), []string{"git:reset", "git:clean_force", "git:force_push"})
+	expectEqual(t, slices.Concat(c.Settings.Denied, c.Settings.Team.Denied()), []string{"git:reset", "git:clean_force", "git:force_push"})
 	expectEqual(t, SettingsPath(box.Host), box.Path(settingsFile))
 	expectEqual(t, c.Warnings(), []*Problem{{box.Path(other), 0, "settings.yaml is there too: both apply, and its values win", "keep one of them"}})
 }

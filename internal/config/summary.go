@@ -71,7 +71,7 @@ func (c Config) Summary() []Setting {
 		summary = append(summary, c.setting(key, "(unused)"))
 	}
 	if slices.ContainsFunc(c.Files, func(file File) bool { return file.Kind == PolicyFile }) {
-		summary = append(summary, c.setting("deny", s.Team.Denied...), c.setting("overrides", floors(s.Team.Overrides)...))
+		summary = append(summary, c.setting("deny", s.Team.Denied()...), c.setting("overrides", floors(s.Team.Overrides)...))
 	}
 	return summary
 }
@@ -104,7 +104,7 @@ func floors(list []policy.Floor) []string {
 	for _, floor := range list {
 		text := floor.Name + "=" + cmp.Or(floor.Challenge.String(), "(none)")
 		if len(floor.OnBranches) > 0 {
-			text += " on " + strings.Join(floor.OnBranches, " or ")
+			text += " on " + floor.OnBranches.String()
 		}
 		texts = append(texts, text)
 	}

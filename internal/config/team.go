@@ -53,7 +53,7 @@ func (c Config) clone() Config {
 	c.sources, c.nameUses = slices.Clip(c.sources), slices.Clip(c.nameUses)
 	c.deadChecks, c.Settings.Faults = slices.Clip(c.deadChecks), slices.Clip(c.Settings.Faults)
 	team := &c.Settings.Team
-	team.Denied, team.Overrides = slices.Clip(team.Denied), slices.Clip(team.Overrides)
+	c.Bans, team.Bans, team.Overrides = slices.Clip(c.Bans), slices.Clip(team.Bans), slices.Clip(team.Overrides)
 	c.Settings.Origins = maps.Clone(c.Settings.Origins)
 	return c
 }
@@ -62,7 +62,7 @@ func (r *reader) policy(root *yaml.Node) {
 	version := &yaml.Node{}
 	r.fields(
 		field{"version", func(node *yaml.Node) { version = node }},
-		field{"deny", r.names(checkName, &r.Settings.Team.Denied)},
+		field{"deny", r.list(r.ban)},
 		field{"overrides", r.list(r.override)},
 		field{"checks", r.checks},
 		field{"context", r.teamContext},

@@ -38,6 +38,9 @@ type Request struct {
 	VerdictOnly bool
 	// Measuring, if set, is called as measuring starts, and what it returns as it ends.
 	Measuring func() (done func())
+
+	// branch, if set, stands for the current one wherever a ban asks.
+	branch *policy.BranchSet
 }
 
 // Assessment is all that is known about a line. Front ends only present it.

@@ -132,6 +132,8 @@ func (g *Guard) match(ctx context.Context, view disk.View, request Request, a *A
 			a.Notes = append(a.Notes, fmt.Sprintf("This does not apply as it is written: %v (%s).", problem, problem.Fix))
 		}
 	}
+	branches := surroundings.BranchFinder{View: view, Assumed: request.branch}
+	settings.Team = settings.Team.ForLine(matches, func(m rule.Match) policy.BranchSet { return branches.Of(ctx, m) })
 	a.Excuses, a.Selection = outcome.Excuses, settings.Select(matches, request.Caller)
 	// A slow check in a nested policy must not turn a deny into a mere error.
 	if unfinished != nil && !a.DenyListed() {

@@ -52,7 +52,7 @@ func FuzzRegexCheck(f *testing.F) {
 			return
 		}
 		cfg := config.Config{Settings: policy.Defaults()}
-		cfg.Settings.Team.Denied = []string{"git:force_push"}
+		cfg.Settings.Team.Bans = []policy.Ban{{ID: "git:force_push"}}
 		cfg.Regexes = []*rule.Regex{{Rule: &rule.Rule{ID: "a:b", Severity: rule.Low}, Test: test, PathExists: []int{test.Captures()}}}
 		a, err := guard.Guard{Host: box.Host, Config: cfg}.Check(t.Context(), guard.Request{Line: "git push -f\n" + line, VerdictOnly: true})
 		if _, limited := errors.AsType[*shell.LimitError](err); !limited && a.Verdict.Action != policy.Deny {

@@ -55,7 +55,7 @@ func (f SeverityFloors) apply(l *escalation, finding Finding) {
 	l.raise(f.For[severity], "severity_escalation for "+severity.String())
 }
 
-func (s Settings) applyNamedFloors(l *escalation, r *rule.Rule, branches []string) {
+func (s Settings) applyNamedFloors(l *escalation, r *rule.Rule, branches BranchSet) {
 	for _, floor := range s.GroupFloors {
 		if InGroup(r, floor.Name) {
 			l.raise(floor.Challenge, "group_escalation for "+floor.Name)
@@ -72,8 +72,8 @@ func (s Settings) applyNamedFloors(l *escalation, r *rule.Rule, branches []strin
 		}
 		if len(floor.OnBranches) == 0 {
 			l.raise(floor.Challenge, "team policy for "+r.ID)
-		} else if i := slices.IndexFunc(branches, floor.OnBranches.Has); i >= 0 {
-			l.raise(floor.Challenge, "team policy for "+r.ID+" on branch "+branches[i])
+		} else if met := floor.OnBranches.metBy(branches); met != "" {
+			l.raise(floor.Challenge, "team policy for "+r.ID+" on "+met)
 		}
 	}
 }

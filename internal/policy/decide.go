@@ -21,7 +21,7 @@ func (s Settings) Decide(selection Selection, context Context, caller Caller) Ve
 	case slices.ContainsFunc(findings, func(f Finding) bool { return f.Protected }):
 		return Verdict{Action: Deny, Challenge: mode.Challenge, DenialReason: "An agent may not change its own guard"}
 	case anyDenied(findings):
-		verdict.Action = Deny
+		verdict.Action, verdict.Bans = Deny, FirstBans(findings...)
 	case mode.Relief == RecoverableToo && s.recoverable(findings):
 		verdict.Action, verdict.SkipReason = Skip, "everything is recoverable"
 	default:
@@ -51,7 +51,7 @@ func (s Settings) agentRefusal(findings []Finding) string {
 	unread := slices.IndexFunc(s.Faults, Fault.refusesAgents)
 	switch {
 	case anyDenied(findings):
-		return "Command matches a deny-listed pattern"
+		return banReason(findings)
 	case governed:
 		return "The mistake at " + fault.Place + " may hide a ban on this command"
 	case unread >= 0:

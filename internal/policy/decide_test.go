@@ -14,7 +14,7 @@ func TestChallenge(t *testing.T) {
 	tree, reset := newRule("fs:tree", rule.Critical), newRule("git:reset", rule.High)
 	soft := newRule("git:soft", rule.Low, "git:reset")
 	remote := policy.Context{Signals: []policy.Signal{{Level: policy.Elevated, Reason: "an SSH session"}}}
-	onRelease := policy.Context{Branches: []string{"release/2"}}
+	onRelease := policy.Context{Branches: policy.BranchSet{Names: []string{"release/2"}}}
 	override := func(challenge policy.Challenge, branches ...string) func(*policy.Settings) {
 		return func(s *policy.Settings) {
 			s.Team.Overrides = []policy.Floor{{Name: "git:reset", Challenge: challenge, OnBranches: branches}}
@@ -157,8 +157,8 @@ func TestVerdict(t *testing.T) {
 		{name: "a team's check", rules: []*rule.Rule{teams}, change: trusting, want: verdict{Action: policy.Ask, DenialReason: overHigh}},
 		{
 			name: "recoverable and deny-listed", rules: []*rule.Rule{recoverable},
-			change: func(s *policy.Settings) { trusting(s); s.Team.Denied = []string{recoverable.ID} },
-			want:   verdict{Action: policy.Deny, DenialReason: listed},
+			change: func(s *policy.Settings) { trusting(s); s.Team.Bans = []policy.Ban{{ID: recoverable.ID}} },
+			want:   verdict{Action: policy.Deny, DenialReason: listed, Bans: []policy.Ban{{ID: recoverable.ID}}},
 		},
 	}
 	for _, test := range tests {

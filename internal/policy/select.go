@@ -62,6 +62,9 @@ func (s Settings) Select(matches []rule.Match, caller Caller) Selection {
 	}
 
 	for _, finding := range found.bySeverity() {
+		for _, r := range finding.Rules() {
+			finding.Bans = append(finding.Bans, s.Team.bansOn(r.ID)...)
+		}
 		if all.statuses[finding.Rule].minor {
 			selection.Minor = append(selection.Minor, *finding)
 		} else {

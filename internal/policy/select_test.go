@@ -145,7 +145,7 @@ func TestNothingDefeatsATeamsDeny(t *testing.T) {
 			s.Origins[r] = policy.Origin(rapid.IntRange(0, 2).Draw(t, "origin"))
 			rules = append(rules, r)
 		}
-		s.Team.Denied = []string{rules[0].ID}
+		s.Team.Bans = []policy.Ban{{ID: rules[0].ID}}
 
 		selection := s.Select(onOneCommand(rules...), policy.Person)
 		if v := s.Decide(selection, policy.Context{}, policy.Person); v.Action != policy.Deny || v.AgentAllowed || v.NeedsHuman {

@@ -119,20 +119,9 @@ type ContextSettings struct {
 // Variable is an environment variable with a particular value.
 type Variable struct{ Name, Value string }
 
-// Branches lists exact names, and prefixes that end in "*".
-type Branches []string
-
-// Has reports whether the list covers a branch.
-func (b Branches) Has(branch string) bool {
-	return slices.ContainsFunc(b, func(pattern string) bool {
-		prefix, open := strings.CutSuffix(pattern, "*")
-		return branch == pattern || open && strings.HasPrefix(branch, prefix)
-	})
-}
-
 // Team is the sum of the team policies in force. It has no way to loosen anything.
 type Team struct {
-	Denied    []string
+	Bans      []Ban
 	Overrides []Floor
 }
 
@@ -213,9 +202,10 @@ func (s Settings) groupOn(r *rule.Rule) bool {
 	return !optIn || s.Origins[r] == FromUser || containsName(s.EnabledGroups, r.Group)
 }
 
-// Denies reports whether the user's or a team's deny list has an id.
+// Denies reports whether the user's or a team's deny list has an id. A ban that is
+// limited to branches counts only once [Team.ForLine] has put it in force.
 func (s Settings) Denies(id string) bool {
-	return containsName(s.Denied, id) || containsName(s.Team.Denied, id)
+	return containsName(s.Denied, id) || slices.ContainsFunc(s.Team.Bans, func(b Ban) bool { return b.forbids(id) })
 }
 
 const strictSuffix = "-strict"

@@ -27,6 +27,8 @@ type Finding struct {
 	Superseded []*rule.Rule
 	// DenyListed is set when the rule, or one that it supersedes, is on a deny list.
 	DenyListed bool
+	// Bans are the teams' among those entries.
+	Bans []Ban
 	// Protected is set for a change to the guard itself.
 	Protected bool
 
@@ -85,6 +87,8 @@ type Verdict struct {
 	Action Action
 	// SkipReason says why a line was let through.
 	SkipReason string
+	// Bans are the first few of the teams' bans that refuse the line. A personal deny list adds none.
+	Bans []Ban
 	// Challenge is what a person must answer.
 	Challenge Challenge
 	// RaisedBy says what made the challenge harder than the configured one,
@@ -167,8 +171,8 @@ type Context struct {
 	Labels []string
 	// Signals are the facts that raise Level.
 	Signals []Signal
-	// Branches are those that the matched commands are on or push to.
-	Branches []string
+	// Branches are those that the matched commands are on or act on, as far as a team's override asks.
+	Branches BranchSet
 }
 
 // Signal is one fact that raises the stakes.

@@ -107,7 +107,12 @@ func Explain(a guard.Assessment) string {
 			lines = append(lines, label+printable.Brief(text))
 		}
 	}
-	add("", cmp.Or(a.Verdict.DenialReason, "The settings let agents run this command")+".")
+	add("", report.Sentence(cmp.Or(a.Verdict.DenialReason, "The settings let agents run this command")))
+	for i, line := range report.BanLines(a.Verdict) {
+		if !strings.HasSuffix(a.Verdict.DenialReason, a.Verdict.Bans[i].String()) {
+			add("", line)
+		}
+	}
 	a = report.WorstFirst(a)
 	reported := report.Detailed(a)
 	for i, finding := range a.Findings {

@@ -179,4 +179,7 @@ func (b Banner) addStakes(p *page) {
 	if len(denied) > 0 {
 		p.add(red, "On a deny list: %s", strings.Join(denied, ", "))
 	}
+	for _, line := range report.BanLines(b.Verdict) {
+		p.add(bold, "%s", line)
+	}
 }

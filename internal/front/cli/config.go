@@ -37,7 +37,7 @@ func (a *app) configCommand() *cobra.Command {
 		a.idListCommand(idList{"ignore", config.KeyIgnored, "List the ignored checks, or add or remove one",
 			func(s policy.Settings) (own, team []string) { return s.Ignored, nil }}),
 		a.idListCommand(idList{"deny", config.KeyDenied, "List the checks that are always refused, or add or remove one",
-			func(s policy.Settings) (own, team []string) { return s.Denied, s.Team.Denied }}),
+			func(s policy.Settings) (own, team []string) { return s.Denied, s.Team.Denied() }}),
 	)
 	addUpstreamSetters(cmd)
 	return cmd

@@ -116,15 +116,16 @@ func (s Server) explainRisk(ctx context.Context, request *sdk.CallToolRequest, i
 }
 
 type policyReport struct {
-	Challenge    string      `json:"challenge"`
-	ActiveGroups []string    `json:"active_groups"`
-	ActiveChecks int         `json:"active_checks_count"`
-	MinSeverity  *string     `json:"min_severity" jsonschema:"Milder matches pass. Null means that all count."`
-	AuditEnabled bool        `json:"audit_enabled"`
-	Agent        agentPolicy `json:"agent_config"`
-	SessionID    string      `json:"session_id" jsonschema:"The agent_session_id of this server's lines in the audit log."`
-	Denied       []string    `json:"deny_patterns_ids" jsonschema:"Rules that are always refused, by the user or a team policy."`
-	TeamPolicies []string    `json:"team_policies" jsonschema:"The policy files in force."`
+	Challenge    string       `json:"challenge"`
+	ActiveGroups []string     `json:"active_groups"`
+	ActiveChecks int          `json:"active_checks_count"`
+	MinSeverity  *string      `json:"min_severity" jsonschema:"Milder matches pass. Null means that all count."`
+	AuditEnabled bool         `json:"audit_enabled"`
+	Agent        agentPolicy  `json:"agent_config"`
+	SessionID    string       `json:"session_id" jsonschema:"The agent_session_id of this server's lines in the audit log."`
+	Denied       []string     `json:"deny_patterns_ids" jsonschema:"Rules that are always refused, by the user or a team policy."`
+	Bans         []report.Ban `json:"bans,omitempty" jsonschema:"The bans of team policies, with their messages and the branches that they are limited to."`
+	TeamPolicies []string     `json:"team_policies" jsonschema:"The policy files in force."`
 }
 
 type agentPolicy struct {
@@ -149,8 +150,14 @@ func (s Server) getPolicy(_ context.Context, _ *sdk.CallToolRequest, in placeInp
 		AuditEnabled: settings.AuditEnabled,
 		Agent:        agentPolicy{settings.Agent.AutoDenySeverity.String(), settings.Agent.RequireHumanApproval, mode.Relief == policy.RecoverableToo},
 		SessionID:    s.session,
-		Denied:       append(append([]string{}, settings.Denied...), settings.Team.Denied...),
+		Denied:       append([]string{}, settings.Denied...),
+		Bans:         report.Bans(settings.Team.Bans),
 		TeamPolicies: []string{},
+	}
+	for _, ban := range settings.Team.Bans {
+		if len(ban.OnBranches) == 0 {
+			out.Denied = append(out.Denied, ban.ID)
+		}
 	}
 	if mode.MinSeverity != 0 {
 		out.MinSeverity = new(mode.MinSeverity.String())

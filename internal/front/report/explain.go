@@ -38,7 +38,7 @@ func Explain(a guard.Assessment) string {
 		text.WriteString("The line runs no command.\n")
 	}
 	text.WriteString("\n")
-	for _, line := range slices.Concat(findings(a), prefixed("Note: ", a.Notes), hookLines(a)) {
+	for _, line := range slices.Concat(findings(a), BanLines(a.Verdict), prefixed("Note: ", a.Notes), hookLines(a)) {
 		text.WriteString(printable.Line(line) + "\n")
 	}
 	return text.String()

@@ -26,6 +26,7 @@ type Report struct {
 	Context               Context       `json:"context"`
 	RequiresHumanApproval bool          `json:"requires_human_approval"`
 	DenialReason          string        `json:"denial_reason,omitempty"`
+	Bans                  []Ban         `json:"bans,omitempty" jsonschema:"The first few bans of team policies that refuse the command."`
 	Measurement
 	LossDetails []string `json:"loss_details,omitempty" jsonschema:"A line on each of the first few things lost: lines changed, age, author."`
 	Hooks       *Hooks   `json:"hooks,omitempty" jsonschema:"What would happen if the command were run here and now. This goes by what is lost, while allowed goes by rule. It is absent when no rule matches and nothing is lost."`
@@ -86,6 +87,7 @@ func Of(a guard.Assessment) Report {
 		Context:               Context{level, append([]string{}, a.Context.Labels...)},
 		RequiresHumanApproval: a.Verdict.NeedsHuman,
 		DenialReason:          a.Verdict.DenialReason,
+		Bans:                  Bans(a.Verdict.Bans),
 		Notes:                 a.Notes,
 	}
 	for _, finding := range a.Findings {

@@ -21,6 +21,9 @@ func (r Result) Text() []byte {
 			denied = " (denied)"
 		}
 		fmt.Fprintln(&text, printable.Line(fmt.Sprintf("%s:%d: %s %s%s: %s", f.File, f.Line, f.Severity.Upper(), f.ID, denied, f.Command)))
+		if f.Ban != "" {
+			fmt.Fprintln(&text, printable.Line(fmt.Sprintf("%s:%d: note: %s", f.File, f.Line, f.Ban)))
+		}
 	}
 	return text.Bytes()
 }
@@ -82,7 +85,11 @@ func (r Result) SARIF(version string) ([]byte, error) {
 		if !slices.ContainsFunc(driver.Rules, func(known sarifRule) bool { return known.ID == f.ID }) {
 			driver.Rules = append(driver.Rules, sarifRule{f.ID, sarifMessage{f.Description}})
 		}
-		run.Results = append(run.Results, sarifResult{f.ID, level(f), message(f.Severity.String() + ": " + f.Description + " Command: " + f.Command), location(f.File, f.Line)})
+		text := f.Severity.String() + ": " + f.Description + " Command: " + f.Command
+		if f.Ban != "" {
+			text += "\n" + f.Ban
+		}
+		run.Results = append(run.Results, sarifResult{f.ID, level(f), message(text), location(f.File, f.Line)})
 	}
 	invocation := sarifInvocation{Successful: len(r.Errors) == 0}
 	for i, problems := range [][]Problem{r.Errors, r.Warnings} {

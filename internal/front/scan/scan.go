@@ -19,6 +19,7 @@ import (
 	"shellfirm/internal/front/redact"
 	"shellfirm/internal/guard"
 	"shellfirm/internal/lang/shell"
+	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/sys/disk"
 	"shellfirm/internal/sys/host"
@@ -49,6 +50,8 @@ type Finding struct {
 	Command     string `json:"command"`
 	Alternative string `json:"alternative,omitempty"`
 	Denied      bool   `json:"denied"`
+	// Ban says which team policy denies it, and why.
+	Ban string `json:"ban,omitempty"`
 }
 
 // Problem is what kept a file from being read in full.
@@ -128,10 +131,11 @@ func scanFile(ctx context.Context, view disk.View, cfg config.Config, f file) Re
 			result.Warnings = []Problem{{f.name, fmt.Sprintf("some of the script at line %d does not parse, and was only split into words", s.line)}}
 		}
 		for _, found := range a.Findings {
+			ban := banOn(found, view.Host.Dir)
 			for _, m := range found.Matches {
 				finding := Finding{
 					File: f.name, Line: min(s.lineOf(m), len(lines)), Severity: found.Rule.Severity, ID: found.Rule.ID, Description: found.Rule.Description,
-					Command: commandOf(ctx, g, m), Alternative: found.Rule.Alternative, Denied: found.DenyListed,
+					Command: commandOf(ctx, g, m), Alternative: found.Rule.Alternative, Denied: found.DenyListed, Ban: ban,
 				}
 				if !isSilenced(lines, finding) {
 					result.Findings = append(result.Findings, finding)
@@ -144,6 +148,16 @@ func scanFile(ctx context.Context, view disk.View, cfg config.Config, f file) Re
 	slices.SortStableFunc(result.Findings, byPlace)
 	result.Findings = slices.CompactFunc(result.Findings, func(a, b Finding) bool { return byPlace(a, b) == 0 })
 	return result
+}
+
+// banOn words the first ban on a finding. A policy in or below dir is named from there, as the scanned files are.
+func banOn(found policy.Finding, dir string) string {
+	bans := policy.FirstBans(found)
+	if len(bans) == 0 {
+		return ""
+	}
+	bans[0].Place = strings.TrimPrefix(bans[0].Place, dir+"/")
+	return bans[0].String()
 }
 
 // lineOf returns the line of the file on which a match stands.

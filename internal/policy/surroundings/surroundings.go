@@ -16,7 +16,6 @@ import (
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/sys/disk"
-	"shellfirm/internal/sys/git"
 	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/kubeconfig"
 )
@@ -33,13 +32,16 @@ func Detect(ctx context.Context, view disk.View, settings policy.Settings, findi
 	d.session()
 	for _, finding := range findings {
 		aboutGit, aboutKubernetes := inGroup(finding, "git"), inGroup(finding, "kubernetes")
-		needsBranch := aboutGit || settings.NeedsBranch(finding)
+		needsBranch := settings.NeedsBranch(finding)
 		for _, match := range finding.Matches {
 			if ctx.Err() != nil {
 				break
 			}
 			if needsBranch {
-				d.branches(ctx, match.Step, aboutGit)
+				d.found.Branches.Add(d.branches.Of(ctx, match))
+			}
+			if aboutGit {
+				d.protectedBranches(ctx, match.Step)
 			}
 			if aboutKubernetes {
 				d.cluster(match.Step)
@@ -53,8 +55,6 @@ func Detect(ctx context.Context, view disk.View, settings policy.Settings, findi
 			d.sensitivePaths(match)
 		}
 	}
-	slices.Sort(d.found.Branches)
-	d.found.Branches = slices.Compact(d.found.Branches)
 	return d.found
 }
 
@@ -62,7 +62,7 @@ func Detect(ctx context.Context, view disk.View, settings policy.Settings, findi
 func Ambient(h host.Host, settings policy.Settings) policy.Context {
 	d, here := newDetector(disk.NewView(h), settings.Context), &effect.Step{Command: &shell.Command{Dir: h.Dir}}
 	d.session()
-	d.branches(context.Background(), here, true)
+	d.protectedBranches(context.Background(), here)
 	d.cluster(here)
 	d.variables(here.Command)
 	d.sensitivePaths(rule.Match{Step: here})
@@ -79,13 +79,12 @@ type detector struct {
 	settings policy.ContextSettings
 	found    policy.Context
 
-	// branchOf holds what was read of each repository.
-	branchOf    map[git.Location]string
+	branches    BranchFinder
 	kubeconfigs kubeconfig.Reader
 }
 
 func newDetector(view disk.View, settings policy.ContextSettings) *detector {
-	return &detector{View: view, settings: settings, branchOf: map[git.Location]string{}}
+	return &detector{View: view, settings: settings, branches: BranchFinder{View: view}}
 }
 
 func (d *detector) label(label string) {
@@ -144,14 +143,4 @@ func (d *detector) variables(command *shell.Command) {
 			d.raise(policy.Critical, variable.Name+"="+value)
 		}
 	}
-}
-
-// remember returns look(key), which it calls once for each key.
-func remember[K comparable](cache map[K]string, key K, look func(K) string) string {
-	value, seen := cache[key]
-	if !seen {
-		value = look(key)
-		cache[key] = value
-	}
-	return value
 }

@@ -106,8 +106,8 @@ func TestBranch(t *testing.T) {
 	}
 
 	settings.Team.Overrides = []policy.Floor{{Name: "fs:check", OnBranches: policy.Branches{"mainline"}}}
-	if found := expect(t, box, settings, "fs", "rm x", "Normal"); len(found.Branches) != 1 || found.Branches[0] != "mainline" {
-		t.Errorf("an override of a rule about files sees the branches %q", found.Branches)
+	if found := expect(t, box, settings, "fs", "rm x", "Normal"); len(found.Branches.Names) != 1 || found.Branches.Names[0] != "mainline" {
+		t.Errorf("an override of a rule about files sees the branches %q", found.Branches.Names)
 	}
 }
 

@@ -170,7 +170,7 @@ func (r *report) addChecks(cfg config.Config) {
 		r.add("Exception", exception.String())
 	}
 	r.addList("Denied", cfg.Settings.Denied)
-	r.addList("Denied by the team", cfg.Settings.Team.Denied)
+	r.addList("Denied by the team", cfg.Settings.Team.Denied())
 	if total == 0 {
 		r.problem("every check is switched off", `run "shellfirm config groups --enable GROUP"`)
 	}

@@ -78,6 +78,19 @@ func (l Location) StoppedAt() (time.Time, bool) {
 	return time.Time{}, false
 }
 
+// DetachedFrom returns the branch that a rebase or a bisection in progress will go back to, or "".
+func (l Location) DetachedFrom() string {
+	rebased := cmp.Or(readPointer(l.GitDir+"/rebase-merge/head-name"), readPointer(l.GitDir+"/rebase-apply/head-name"))
+	if branch, ok := strings.CutPrefix(rebased, Heads); ok {
+		return branch
+	}
+	// A bisection that began on no branch records a commit.
+	if start := readPointer(l.GitDir + "/BISECT_START"); len(start) < 40 || strings.Trim(start, "0123456789abcdef") != "" {
+		return start
+	}
+	return ""
+}
+
 // WorkingTree returns the working tree that a git folder belongs to, if it has one.
 func (r *Repo) WorkingTree() (Location, bool) {
 	root := filepath.Dir(cmp.Or(readPointer(r.GitDir+"/gitdir"), r.GitDir))

@@ -171,8 +171,12 @@ func (c call) checkout(g *effect.Git) bool {
 		c.mayChange(effect.Replace, args.Operands...)
 	} else {
 		g.Overwrites = c.overwritesBranch(g)
-		created, _ := args.Value("-b", "-B", "-c", "-C")
-		g.Changes, c.Selects.Branch = effect.GitFiles|effect.GitRefs, cmp.Or(created.Text, c.nameAfter(string(g.Verb)))
+		created, _ := args.Value("-b", "-B", "-c", "-C", "--create", "--force-create", "--orphan")
+		name := c.nameAfter(string(g.Verb))
+		if args.Has("-t", "--track") { // The new branch is named as the remote's is.
+			_, name, _ = strings.Cut(name, "/")
+		}
+		g.Changes, c.Selects.Branch = effect.GitFiles|effect.GitRefs, cmp.Or(created.Text, name)
 	}
 	return !args.Has("-p", "--patch")
 }
