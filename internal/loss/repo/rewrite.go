@@ -42,8 +42,12 @@ func (c call) tracked(ctx context.Context, paths git.Pathspec) ([]change, error)
 // rewrite records the cost of making changes to the working tree and, if it
 // restages, to the index too.
 func (c call) rewrite(ctx context.Context, changes []change, restages bool) error {
+	var listing sync.WaitGroup
+	if c.tally.ForUndo && len(changes) > 0 { // Git has the answer ready by the time that a changed file is found.
+		listing.Go(func() { c.IsConverted(changes[0].name) })
+	}
 	onDisk, err := c.onDisk(ctx, changes)
-	if err != nil {
+	if listing.Wait(); err != nil {
 		return err
 	}
 	var head git.Tree
@@ -135,8 +139,10 @@ func (c call) onDisk(ctx context.Context, changes []change) ([]git.Blob, error) 
 	var group sync.WaitGroup
 	for share := range workers {
 		group.Go(func() {
+			files := c.Cursor()
+			defer files.Close()
 			for i := share * len(changes) / workers; i < (share+1)*len(changes)/workers && ctx.Err() == nil; i++ {
-				blobs[i] = c.Working(changes[i].name, changes[i].staged)
+				blobs[i] = files.Working(changes[i].name, changes[i].staged)
 			}
 		})
 	}

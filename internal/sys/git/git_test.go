@@ -3,6 +3,7 @@ package git
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -167,6 +168,34 @@ func TestSnapshotOfAPath(t *testing.T) {
 		if got, _, err := part.IsCommitted(path, nil); got != want || err != nil {
 			t.Errorf("%s: got %t, %v", path, got, err)
 		}
+	}
+}
+
+func TestSnapshotOfAPathKnowsWhatIsIgnored(t *testing.T) {
+	s := committed(t)
+	s.Write(".gitignore", "dist\n*.log\n")
+	s.Files("dist/sub/deep/x", "src/run.log", "src/draft", "new/run.log", "new/draft")
+	for file, want := range map[string]bool{"dist/sub/deep/x": true, "src/run.log": true, "new/run.log": true, "src/draft": false, "new/draft": false} {
+		for within := file; within != "."; within = filepath.Dir(within) {
+			if got, err := snapshot(t, s).snapshot(t.Context(), within).Ignored(file); got != want || err != nil {
+				t.Errorf("%s within %s: got %t, %v", file, within, got, err)
+			}
+		}
+	}
+}
+
+func TestAChangedFileCostsOnlyTheIndex(t *testing.T) {
+	s := committed(t)
+	s.Write("b", "edited")
+	snap := snapshot(t, s)
+	if _, err := snap.Index(); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.RemoveAll(s.Path(".git")); err != nil { // Any further question would fail.
+		t.Fatal(err)
+	}
+	if held, content, err := snap.IsCommitted("b", nil); held || content != HashText([]byte("edited"), "") || err != nil {
+		t.Errorf("got %t, %q, %v", held, content, err)
 	}
 }
 

@@ -20,7 +20,7 @@ import (
 const convertedFiles = ":(exclude,attr:!filter !ident !working-tree-encoding)"
 
 // Snapshot answers questions about the files of one working tree, by paths
-// relative to its top. However many are asked about, git is called at most five
+// relative to its top. However many are asked about, git is called about five
 // times, each on first need, twice for each [Snapshot.Committed], and once for each [Snapshot.IgnoresByName].
 // It is safe for concurrent use.
 type Snapshot struct {
@@ -76,11 +76,17 @@ func (r *Repo) snapshot(ctx context.Context, path string) *Snapshot {
 		}
 		return r.missing(ctx, index)
 	})
-	listing := func(args ...string) func() ([]string, error) {
-		return sync.OnceValues(func() ([]string, error) { return r.listFiles(ctx, host.Call{Args: args}) })
-	}
-	s.converted = listing("--", ".", convertedFiles)
-	s.ignored = listing("--others", "--ignored", "--exclude-standard", "--directory")
+	s.converted = sync.OnceValues(func() ([]string, error) {
+		return r.listFiles(ctx, host.Call{Args: []string{"--", ".", convertedFiles}})
+	})
+	s.ignored = sync.OnceValues(func() ([]string, error) {
+		args := []string{"--others", "--ignored", "--exclude-standard", "--directory"}
+		ignored, err := r.listFiles(ctx, s.only.call(args...))
+		if err != nil && path != "" { // Git fails on a path that lies deep inside an ignored folder.
+			return r.listFiles(ctx, host.Call{Args: args})
+		}
+		return ignored, err
+	})
 	s.preload = sync.OnceFunc(func() { // Each answer, error included, is kept for whoever needs it.
 		var calls sync.WaitGroup
 		calls.Go(func() { _, _ = s.missing() })
@@ -104,6 +110,16 @@ func (s *Snapshot) IsCommitted(path string, stat *unix.Stat_t) (held bool, conte
 	if err != nil || !tracked {
 		return false, "", err
 	}
+	entry, trusted := index[at], index[at]
+	if entry.Path != path || entry.AssumeUnchanged || entry.SkipWorktree {
+		trusted = nil // What the index says of this file is no proof of its bytes.
+	}
+	// A file that differs from what is staged needs no further question.
+	if content = s.working(path, trusted, stat).ID; content == "" {
+		return false, "", s.ctx.Err()
+	} else if content != entry.ID || entry.SkipWorktree {
+		return false, content, nil
+	}
 	s.preload()
 	head, headErr := s.Head()
 	missing, missingErr := s.missing()
@@ -111,14 +127,12 @@ func (s *Snapshot) IsCommitted(path string, stat *unix.Stat_t) (held bool, conte
 	if err := cmp.Or(headErr, missingErr, err); err != nil {
 		return false, "", err
 	}
-	entry, trusted := index[at], index[at]
-	if listed(converted, entry.Path) || entry.Path != path || entry.AssumeUnchanged || entry.SkipWorktree {
-		trusted = nil // What the index says of this file is no proof of its bytes.
+	if trusted != nil && listed(converted, path) { // Nor is it of a file that git converts.
+		if content = s.working(path, nil, stat).ID; content == "" {
+			return false, "", s.ctx.Err()
+		}
 	}
-	if content = s.working(path, trusted, stat).ID; content == "" {
-		return false, "", s.ctx.Err()
-	}
-	return content == entry.ID && head.shared[at] && !entry.SkipWorktree && !missing[content], content, nil
+	return content == entry.ID && head.shared[at] && !missing[content], content, nil
 }
 
 // Committed returns those of some blobs that the current commit or another
