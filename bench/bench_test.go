@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -31,15 +32,20 @@ type contender struct {
 	prepare func()
 }
 
+// build returns a program that is built as for a release, and then copied as a package manager would.
+// The linker's own output may start up to a quarter slower than a copy of it, as long as it stays in the page cache.
 func build(b *testing.B, pkg string) string {
 	b.Helper()
-	binary := filepath.Join(b.TempDir(), filepath.Base(pkg))
-	cmd := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, pkg)
+	built, installed := b.TempDir(), b.TempDir()
+	cmd := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", built, pkg)
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, out)
 	}
-	return binary
+	if err := os.CopyFS(installed, os.DirFS(built)); err != nil {
+		b.Fatal(err)
+	}
+	return filepath.Join(installed, filepath.Base(pkg))
 }
 
 // race runs the contenders in turn, and reports each one's median time and
@@ -50,6 +56,7 @@ func race(b *testing.B, box *sandbox.Sandbox, contenders ...contender) {
 	for b.Loop() {
 		for i, c := range contenders {
 			cmd := box.Command(c.argv[0], c.argv[1:]...)
+			cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // A challenge must find no terminal to ask on.
 			if c.input != "" {
 				cmd.Stdin = strings.NewReader(c.input)
 			}
@@ -95,6 +102,7 @@ func BenchmarkSafeLine(b *testing.B) {
 	ours := contender{name: "ours", argv: []string{build(b, "../cmd/shellfirm"), "pre-command", "-c", "git status"}}
 	race(b, box, ours,
 		contender{name: "empty", argv: []string{build(b, "./testdata/empty")}},
+		contender{name: "linked", argv: []string{build(b, "./testdata/linked")}},
 		contender{name: "upstream", argv: []string{"upstream-shellfirm", "pre-command", "-c", "git status"}})
 	megabytes, _ := peakMemory(b, box, ours)
 	b.ReportMetric(megabytes, "ours-MB")

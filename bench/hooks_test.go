@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,13 +14,14 @@ import (
 
 const (
 	repositoryFiles = 20_000
-	// exitSaved is how pre-command tells a hook that it has saved something.
-	exitSaved = 10
+	// These are how pre-command tells a hook that it has saved something, or refuses the line.
+	exitSaved, exitRefused = 10, 65
 )
 
-// BenchmarkUndo times saves and checkpoints in a large repository. No checked line is run.
-func BenchmarkUndo(b *testing.B) {
-	binary, box := build(b, "../cmd/shellfirm"), sandbox.New(b)
+// BenchmarkHooks times saves, checkpoints and a measurement in a large repository:
+// for a new user, and then with a full undo store and audit log. No checked line is run.
+func BenchmarkHooks(b *testing.B) {
+	binary, empty, box := build(b, "../cmd/shellfirm"), build(b, "./testdata/empty"), sandbox.New(b)
 	plant(box, 0, repositoryFiles, 20)
 	box.Git("init")
 	box.Git("add", ".")
@@ -51,30 +53,48 @@ func BenchmarkUndo(b *testing.B) {
 		}
 	}
 
-	for _, entries := range []int{0, 10_000} {
-		fill(b, box, store, removal, entries)
-		b.Run(fmt.Sprint("save/", entries, "-entries"), func(b *testing.B) {
-			race(b, box, line("safe", "git status", 0), removal, line("redirect", "echo new > notes.txt", exitSaved), post)
+	safe, status := line("safe", "git status", 0), contender{name: "status", argv: []string{"git", "status"}}
+	reset := line("reset", "git reset --hard", exitRefused)
+
+	for _, history := range []string{"new", "full"} {
+		if history == "full" {
+			fillStore(b, store, 10_000)
+			fillLog(b, box.Path("../.config/shellfirm/audit.log"))
+		}
+		b.Run(history+"/save", func(b *testing.B) {
+			race(b, box, safe, removal, line("redirect", "echo new > notes.txt", exitSaved), post)
 		})
-		b.Run(fmt.Sprint("checkpoint/", entries, "-entries"), func(b *testing.B) {
-			race(b, box, contender{name: "status", argv: []string{"git", "status"}}, before, after)
-		})
+		b.Run(history+"/git", func(b *testing.B) { race(b, box, status, before, after, reset) })
+		b.Run(history+"/safe", func(b *testing.B) { race(b, box, contender{name: "empty", argv: []string{empty}}, safe) })
 	}
 }
 
-// fill saves one real entry, and adds copies of it under other ids.
-func fill(b *testing.B, box *sandbox.Sandbox, store string, saver contender, copies int) {
+// fillStore adds copies of the oldest entry, under other ids.
+func fillStore(b *testing.B, store string, copies int) {
 	b.Helper()
-	cmd := box.Command(saver.argv[0], saver.argv[1:]...)
-	cmd.Stdin = strings.NewReader(saver.input)
-	err := cmd.Run()
 	saved, _ := filepath.Glob(store + "/entries/*")
 	if len(saved) == 0 {
-		b.Fatalf("nothing was saved: %v", err)
+		b.Fatal("nothing was saved")
 	}
 	name := strings.Split(filepath.Base(saved[0]), "-")
 	for i := range copies {
 		if err := os.CopyFS(fmt.Sprintf("%s/entries/%s-%08x-%s", store, name[0], i, name[2]), os.DirFS(saved[0])); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+// fillLog repeats the log's lines until it, and each of its nine older pieces, is about to be rotated.
+func fillLog(b *testing.B, log string) {
+	b.Helper()
+	const nearlyFull = 9_900_000
+	lines, err := os.ReadFile(log)
+	if err != nil {
+		b.Fatal(err)
+	}
+	piece := bytes.Repeat(lines, nearlyFull/len(lines))
+	for _, suffix := range strings.Split(",.1,.2,.3,.4,.5,.6,.7,.8,.9", ",") {
+		if err := os.WriteFile(log+suffix, piece, 0o600); err != nil {
 			b.Fatal(err)
 		}
 	}
