@@ -76,6 +76,9 @@ func (c Config) Summary() []Setting {
 	return summary
 }
 
+// DenyListPlaces returns where the user's own deny list is written, as "path:line".
+func (c Config) DenyListPlaces() []string { return c.setting(KeyDenied).From }
+
 func (c Config) setting(key string, values ...string) Setting {
 	setting := Setting{Key: key, items: values, Value: cmp.Or(strings.Join(values, ", "), "(none)")}
 	for _, s := range c.sources {

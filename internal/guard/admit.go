@@ -17,7 +17,9 @@ import (
 func (g Guard) Store() *undo.Store { return g.store(disk.NewView(g.Host)) }
 
 func (g Guard) store(view disk.View) *undo.Store {
-	return undo.Open(view, undo.Limits(g.Config.Settings.Undo.Limits))
+	store := undo.Open(view, undo.Limits(g.Config.Settings.Undo.Limits))
+	store.Checkpointed = g.Checkpointed
+	return store
 }
 
 // draft returns what to save for a line, or nil if there is nothing.

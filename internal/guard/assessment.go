@@ -66,6 +66,10 @@ type Assessment struct {
 	Verdict policy.Verdict
 	// Offers are the exceptions that would spare a person the challenge of a hook.
 	Offers policy.Offers
+	// Remedies is set when a person is to be challenged.
+	Remedies []policy.Remedy
+	// OwnDenyList says where the user's own deny list is, if the line is on any. The verdict has a team's bans.
+	OwnDenyList []string
 	// Hooks is nil unless a preview was asked for.
 	Hooks *Hooks
 	// Notes are whole sentences on how the line was read, such as that it did not parse.

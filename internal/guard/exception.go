@@ -38,3 +38,21 @@ func offers(view disk.View, settings policy.Settings, a *Assessment, saving poli
 	proposed := settings.Propose(a.Selection, view.Paths.Follow(view.Host.Dir).Path, project.Root)
 	return policy.Offers{OnPaths: ifEnough(proposed.OnPaths), InProject: ifEnough(proposed.InProject)}
 }
+
+// remedies returns what would keep each check that has stopped a person's line from doing so again.
+func remedies(view disk.View, settings policy.Settings, a Assessment, isHook bool) []policy.Remedy {
+	project, _ := view.Git.Find(view.Host.Dir)
+	dir := view.Paths.Follow(view.Host.Dir).Path
+	return settings.Remedies(a.Selection, dir, project.Root, func(s policy.Settings, part policy.Selection) policy.Verdict {
+		if !isHook {
+			return s.Decide(part, a.Context, policy.Person)
+		}
+		s.Exceptions = located(view, s.Exceptions)
+		return s.Admit(part, a.Context, policy.Person, policy.Saving{})
+	})
+}
+
+// Located returns the exceptions that can apply on the host, with their real paths.
+func (g Guard) Located(listed []policy.Exception) []policy.Exception {
+	return located(disk.NewView(g.Host), listed)
+}

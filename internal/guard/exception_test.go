@@ -110,7 +110,9 @@ func TestAgentsGetNoExceptionAndNoPause(t *testing.T) {
 	for line, want := range map[string]bool{
 		"rm -rf out": false, "shellfirm pause 15m": false, "shellfirm resume": false, "shellfirm config set undo.enabled false": false,
 		"shellfirm config unset deny_patterns_ids": false, "shellfirm config exceptions --remove 1": false,
-		"shellfirm config get undo.max_age": true, "shellfirm config exceptions": true,
+		"shellfirm config exceptions --add git:reset --project .": false, "shellfirm config exceptions --add git:reset --path -h --path out": false,
+		"shellfirm audit summary --agent codex": true,
+		"shellfirm config get undo.max_age":     true, "shellfirm config exceptions": true,
 	} {
 		a, err := g.Check(t.Context(), guard.Request{Line: line, Caller: policy.Agent, Hook: true, IsPaused: func() bool { return true }})
 		if err != nil || a.Verdict.AgentAllowed != want {

@@ -31,6 +31,8 @@ type Guard struct {
 	Config config.Config
 	// Installed lists the program and the files that hold its hooks. An agent's line needs it.
 	Installed func(host.Host) []policy.Protected
+	// Checkpointed, if set, is told of each entry that a checkpoint adds to the undo store.
+	Checkpointed func(undo.Summary)
 }
 
 // Check assesses a line, under the team policies of every directory that it
@@ -105,6 +107,12 @@ func (g Guard) assess(ctx context.Context, view disk.View, request Request, plan
 		a.Context = surroundings.Detect(ctx, view, settings, a.Minor)
 	}
 	g.decide(ctx, view, request, &a, measured.ledger)
+	if a.DenyListed() {
+		a.OwnDenyList = g.Config.DenyListPlaces()
+	}
+	if request.Caller == policy.Person && a.Verdict.Action == policy.Ask && !request.Preview {
+		a.Remedies = remedies(view, settings, a, request.Hook)
+	}
 	return a, nil
 }
 

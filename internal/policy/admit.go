@@ -19,13 +19,7 @@ type Saving struct {
 }
 
 // The reasons for which a hook lets a match through, the one that takes most explaining last.
-var reliefs = []string{
-	"it touches nothing",
-	"it touches only what is committed, rebuildable, a by-product or scratch",
-	"what it replaces is saved for undo",
-	"it destroys only the agent's own work, which is saved for undo",
-	"a standing exception covers it",
-}
+var reliefs = []SkipReason{TouchesNothing, OnlyReplaceable, SavedForUndo, OwnWork, Excepted}
 
 // Admit answers a hook: may the line run here, now? Unlike [Settings.Decide], it goes by
 // what is lost. The matches that this does not clear are decided by their severity.

@@ -17,13 +17,13 @@ func (s Settings) Decide(selection Selection, context Context, caller Caller) Ve
 	case len(findings) == 0 && len(selection.Minor) == 0:
 		verdict.Action = Pass
 	case len(findings) == 0:
-		verdict.Action, verdict.SkipReason = Skip, "under min_severity "+mode.MinSeverity.String()
+		verdict.Action, verdict.SkipReason = Skip, SkipReason("under min_severity "+mode.MinSeverity.String())
 	case slices.ContainsFunc(findings, func(f Finding) bool { return f.Protected }):
 		return Verdict{Action: Deny, Challenge: mode.Challenge, DenialReason: "An agent may not change its own guard"}
 	case anyDenied(findings):
 		verdict.Action, verdict.Bans = Deny, FirstBans(findings...)
 	case mode.Relief == RecoverableToo && s.recoverable(findings):
-		verdict.Action, verdict.SkipReason = Skip, "everything is recoverable"
+		verdict.Action, verdict.SkipReason = Skip, AllRecoverable
 	default:
 		verdict.Action, verdict.OffersSkip = Ask, s.recoverable(findings)
 		verdict.Challenge, verdict.RaisedBy = s.challenge(mode, findings, context)

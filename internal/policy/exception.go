@@ -141,7 +141,7 @@ func placesOf(targets []target, dir string) (places []string) {
 // A line that a mistake in a file may have hidden from a deny list is still challenged.
 func (s Settings) Paused(verdict Verdict, selection Selection) Verdict {
 	if _, governed := s.governing(selection.Findings); verdict.Action == Ask && !governed {
-		verdict.Action, verdict.SkipReason = Skip, "challenges are paused in this shell"
+		verdict.Action, verdict.SkipReason = Skip, ShellPaused
 	}
 	return verdict
 }

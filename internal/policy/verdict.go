@@ -82,11 +82,25 @@ const (
 // Stops reports whether the line is risky: the exit status of `check --test`.
 func (a Action) Stops() bool { return a != Pass && a != Skip }
 
+// SkipReason completes "the line runs because".
+type SkipReason string
+
+// The reasons, but for the one that names the min_severity in force.
+const (
+	TouchesNothing  SkipReason = "it touches nothing"
+	OnlyReplaceable SkipReason = "it touches only what is committed, rebuildable, a by-product or scratch"
+	AllRecoverable  SkipReason = "everything is recoverable"
+	SavedForUndo    SkipReason = "what it replaces is saved for undo"
+	OwnWork         SkipReason = "it destroys only the agent's own work, which is saved for undo"
+	Excepted        SkipReason = "a standing exception covers it"
+	ShellPaused     SkipReason = "challenges are paused in this shell"
+)
+
 // Verdict is the decision on a line.
 type Verdict struct {
 	Action Action
 	// SkipReason says why a line was let through.
-	SkipReason string
+	SkipReason SkipReason
 	// Bans are the first few of the teams' bans that refuse the line. A personal deny list adds none.
 	Bans []Ban
 	// Challenge is what a person must answer.

@@ -42,7 +42,8 @@ func (c *checkpoint) blame(ctx context.Context, now sight, call int, late bool) 
 	}
 	err = s.whileLocked(ctx, func() error {
 		e := &Entry{Summary: Summary{folder: string(open.Entry)}}
-		if open.Entry == "" || e.load(true) != nil || e.Done {
+		isNew := open.Entry == "" || e.load(true) != nil || e.Done
+		if isNew {
 			e = s.newEntry(OfCommand, open.Origin)
 			e.Time = open.Time
 		}
@@ -60,6 +61,9 @@ func (c *checkpoint) blame(ctx context.Context, now sight, call int, late bool) 
 		}
 		if err := s.publish(e); err != nil {
 			return err
+		}
+		if s.Checkpointed != nil && isNew {
+			s.Checkpointed(e.Summary)
 		}
 		receipt.ID, open.Entry = e.ID, Path(e.folder)
 		return nil

@@ -44,6 +44,9 @@ const lockPause = 5 * time.Millisecond
 // Store is one user's saved entries.
 type Store struct {
 	disk.View
+	// Checkpointed, if set, is told of each new entry that a checkpoint makes. That may be long after its call.
+	Checkpointed func(Summary)
+
 	limits Limits
 	// dir is empty if the host has no home.
 	dir string

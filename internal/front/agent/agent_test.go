@@ -81,7 +81,7 @@ func TestAPayloadThatNeverComesIsRefusedAndAudited(t *testing.T) {
 	if got := checked.answer(); got.decision != deny || !strings.Contains(got.reason, "gave up after 1ms") {
 		t.Errorf("got %+v", got)
 	}
-	if got := checked.event(h.Now()); got.Outcome != audit.Denied || got.AgentName != claudeCode || got.Reason != "gave up after 1ms" {
+	if got := checked.decision().Event(h); got.Outcome != audit.Denied || got.Cause != audit.Unchecked || got.AgentName != claudeCode || got.Reason != "gave up after 1ms" {
 		t.Errorf("audited as %+v", got)
 	}
 }

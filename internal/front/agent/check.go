@@ -13,6 +13,7 @@ import (
 	"shellfirm/internal/policy"
 	"shellfirm/internal/setup/connect"
 	"shellfirm/internal/sys/host"
+	"shellfirm/internal/undo"
 )
 
 // Together these are inside the 10 seconds that "shellfirm connect" allows a
@@ -32,6 +33,7 @@ type Checked struct {
 	notice notice
 	// code is that of the request which a refusal has left, or of the approval that let the call through.
 	code       string
+	save       audit.Save
 	saveFailed bool
 }
 
@@ -49,7 +51,7 @@ func assess(ctx context.Context, h host.Host, call Call) (guard.Assessment, erro
 	if err != nil {
 		return guard.Assessment{}, err
 	}
-	a, err := guard.Guard{Host: h, Config: cfg, Installed: connect.Protected}.Check(ctx, guard.Request{
+	a, err := guardOn(h, cfg).Check(ctx, guard.Request{
 		Line: call.Command, Dialect: call.dialect(h), Caller: policy.Agent,
 		Hook: call.isHook, Preview: !call.isHook, Conversation: call.Session,
 	})
@@ -59,9 +61,10 @@ func assess(ctx context.Context, h host.Host, call Call) (guard.Assessment, erro
 	return a, err
 }
 
-// Record audits a match or a failure, if the settings ask for a log.
+// Record audits a match, a save or a failure, if the settings ask for a log.
 func (c Checked) Record(ctx context.Context, h host.Host) error {
-	if c.Err == nil && len(c.Assessment.Findings)+len(c.Assessment.Minor) == 0 && c.Assessment.Verdict.UnsavedBecause == "" {
+	decision := c.decision()
+	if !decision.IsNotable() {
 		return nil
 	}
 	ctx, cancel := withDeadline(ctx, auditDeadline)
@@ -71,32 +74,26 @@ func (c Checked) Record(ctx context.Context, h host.Host) error {
 		if !config.LoadPersonal(h).Settings.AuditEnabled {
 			return struct{}{}, nil
 		}
-		return struct{}{}, audit.Open(h).Append(c.event(h.Now()))
+		return struct{}{}, audit.Open(h).Append(decision.Event(c.Call.Host(h)))
 	})
 	return err
 }
 
-func (c Checked) event(now time.Time) audit.Event {
-	verdict := c.Assessment.Verdict
-	outcome, reason := audit.Allowed, ""
-	switch {
-	case c.Err != nil:
-		outcome, reason = audit.Denied, c.Err.Error()
-	case verdict.NeedsHuman:
-		// A hook is never told what the user answers.
-		outcome, reason = audit.Denied, verdict.DenialReason+"; left to the user's approval"
-	case !verdict.AgentAllowed:
-		outcome, reason = audit.Denied, verdict.DenialReason
-	case c.code != "":
-		reason = "let through once by shellfirm allow " + c.code
-	case verdict.Action == policy.Skip:
-		outcome, reason = audit.Skipped, verdict.SkipReason
-	}
+func (c Checked) decision() audit.Decision {
 	c.Assessment.Line = c.Call.Command // A check that failed has no assessment.
-	event := audit.NewEvent(now, c.Assessment, outcome)
-	event.Reason = reason
-	event.AgentName, event.AgentSessionID = c.Call.Agent, c.Call.Session
-	return event
+	return audit.Decision{
+		Assessment: c.Assessment, Decider: policy.Agent, Agent: c.Call.Agent, Session: c.Call.Session,
+		Unchecked: c.Err, Code: c.code, Save: c.save,
+	}
+}
+
+// guardOn returns a guard that audits what its checkpoints save.
+func guardOn(h host.Host, cfg config.Config) guard.Guard {
+	return guard.Guard{Host: h, Config: cfg, Installed: connect.Protected, Checkpointed: func(e undo.Summary) {
+		if cfg.Settings.AuditEnabled {
+			_ = audit.Open(h).Append(audit.OfCheckpoint(h, e)) // A hook does not report a failure to write the log.
+		}
+	}}
 }
 
 func withDeadline(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {

@@ -7,9 +7,9 @@ import (
 
 	"shellfirm/internal/config"
 	"shellfirm/internal/front/allow"
+	"shellfirm/internal/front/audit"
 	"shellfirm/internal/front/redact"
 	"shellfirm/internal/front/report"
-	"shellfirm/internal/guard"
 	"shellfirm/internal/lang/patch"
 	"shellfirm/internal/sys/host"
 	"shellfirm/internal/undo"
@@ -26,17 +26,23 @@ func (c Checked) admit(ctx context.Context, h host.Host) Checked {
 	if c.Err != nil || a.Undo == nil || !a.Verdict.AgentAllowed && (!a.Verdict.NeedsHuman || !c.Call.canAsk) {
 		return c
 	}
-	receipt, err := contain(ctx, func() (undo.Receipt, error) {
+	type saved struct {
+		command string
+		receipt undo.Receipt
+	}
+	done, err := contain(ctx, func() (saved, error) {
 		origin := undo.Origin{Command: redact.Line(*a), Agent: c.Call.Agent, Session: c.Call.Session}
-		return a.Admit(ctx, undo.Call{Origin: origin, Key: c.Call.key()}, nil)
+		receipt, err := a.Admit(ctx, undo.Call{Origin: origin, Key: c.Call.key()}, nil)
+		return saved{origin.Command, receipt}, err
 	})
+	c.save = audit.Save{Command: done.command, ID: done.receipt.ID, Err: err}
 	switch {
 	case a.Stops(err):
 		a.Verdict, c.saveFailed = a.Verdict.Unsaved(err), true
 	case err != nil:
 		c.notice = notice{report.NotSaved(err), report.NotSaved(err)}
 	case !c.Call.isFileTool || strings.Contains(c.Call.Command, string(patch.Delete)+" "): // To change a file is an agent's ordinary work.
-		c.notice = savedNotice(h, receipt)
+		c.notice = savedNotice(h, done.receipt)
 	}
 	return c
 }
@@ -48,7 +54,7 @@ func afterCall(ctx context.Context, h host.Host, call Call) notice {
 	h = call.Host(h)
 	receipt, _ := contain(ctx, func() (undo.Receipt, error) { // Undo does without, as it does if this hook never comes.
 		_ = allow.Open(h).Tidy() // The next call will do.
-		return guard.Guard{Host: h, Config: config.LoadPersonal(h)}.Store().End(ctx, call.key())
+		return guardOn(h, config.LoadPersonal(h)).Store().End(ctx, call.key())
 	})
 	return savedNotice(h, receipt)
 }

@@ -7,43 +7,23 @@
 package audit
 
 import (
-	"crypto/rand"
-	"fmt"
+	"encoding/binary"
+	"encoding/hex"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
 
 	"shellfirm/internal/front/redact"
 	"shellfirm/internal/front/report"
-	"shellfirm/internal/guard"
 	"shellfirm/internal/lang/shell"
+	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
+	"shellfirm/internal/sys/disk"
+	"shellfirm/internal/sys/host"
+	"shellfirm/internal/sys/printable"
+	"shellfirm/internal/undo"
 )
-
-// Outcome is what became of a matched line.
-type Outcome string
-
-// The outcomes.
-const (
-	// Allowed means that a person passed the challenge, or an agent was let through.
-	Allowed Outcome = "Allowed"
-	// Denied means that a person or the settings said no, or that nobody could be asked.
-	Denied Outcome = "Denied"
-	// Cancelled means that the prompt was killed or its terminal closed.
-	Cancelled Outcome = "Cancelled"
-	// Skipped means that the settings let a match through unasked.
-	Skipped Outcome = "Skipped"
-)
-
-// ParseOutcome reads the name of an outcome in any letter case.
-func ParseOutcome(name string) (Outcome, error) {
-	for _, outcome := range []Outcome{Allowed, Denied, Cancelled, Skipped} {
-		if strings.EqualFold(name, string(outcome)) {
-			return outcome, nil
-		}
-	}
-	return "", fmt.Errorf("unknown outcome %q: use Allowed, Denied, Cancelled or Skipped", name)
-}
 
 // Event is one line of the log. Fields are only ever added.
 type Event struct {
@@ -55,49 +35,115 @@ type Event struct {
 	Challenge     *string  `json:"challenge_type"`
 	Outcome       Outcome  `json:"outcome"`
 	ContextLabels []string `json:"context_labels"`
-	// Severity is absent for a line that was stopped because it could not be checked.
+	// Severity is absent when no check matched, or the line could not be checked.
 	Severity       rule.Severity `json:"severity,omitempty"`
 	AgentName      string        `json:"agent_name,omitempty"`
 	AgentSessionID string        `json:"agent_session_id,omitempty"`
 	report.Measurement
-	// Reason explains an outcome that no person chose.
+	// Reason says in words what Cause says to programs. Older lines have no cause, and not always a reason.
 	Reason string `json:"reason,omitempty"`
+	Cause  Cause  `json:"cause,omitempty"`
+	// Dir is the real path of the working folder, and Repository the top of the working tree around it.
+	Dir        string `json:"cwd,omitempty"`
+	Repository string `json:"repository,omitempty"`
+	// User is the effective user, and SudoUser whoever became that through sudo.
+	User     string `json:"user,omitempty"`
+	SudoUser string `json:"sudo_user,omitempty"`
+	Host     string `json:"host,omitempty"`
+	// UndoID names the entry that was saved or restored.
+	UndoID string `json:"undo_id,omitempty"`
+	// RestoredAgent is the agent whose command was undone or redone. It is not known who asked for that.
+	RestoredAgent string `json:"restored_agent,omitempty"`
+	// Remedies has an element for each check that a person has confirmed.
+	Remedies []Remedy `json:"remedies,omitempty"`
 	// Redacted says that the command has been through package redact.
 	Redacted bool `json:"redacted,omitempty"`
 
-	// quotes masks the other texts as the event is stored, since a front end sets some of them.
+	// quotes masks the measurement and the labels as the event is stored.
 	quotes redact.Quotes
 }
 
-// NewEvent describes a decision. What only the front end knows is left for it
-// to fill in: the challenge, the agent, and the reason for a refusal.
-func NewEvent(now time.Time, a guard.Assessment, outcome Outcome) Event {
-	command := redact.Line(a)
-	if len(a.Findings) == 0 {
-		a.Findings = a.Minor
-	}
-	reported := report.Of(a)
+// newEvent says who acts, where and when. The command and the reason must be masked already.
+func newEvent(view disk.View, command string, cause Cause, reason string) Event {
+	h := view.Host
 	event := Event{
-		ID:            newUUID(),
-		Time:          now.UTC().Truncate(time.Second),
-		Command:       command,
-		MatchedIDs:    []string{},
-		Outcome:       outcome,
-		ContextLabels: reported.Context.Labels,
-		Severity:      a.Severity(),
-		Measurement:   reported.Measurement,
-		Redacted:      true,
-		quotes:        redact.QuotesOf(a, command),
+		ID: newUUID(), Time: h.Now().UTC().Truncate(time.Second), Command: command, Redacted: true,
+		MatchedIDs: []string{}, ContextLabels: []string{},
+		Outcome: cause.definition().Outcome, Cause: cause, Reason: reason,
+		User: h.User(), SudoUser: h.SudoUser(), Host: h.Name(),
 	}
+	event.Dir, event.Repository = placeOf(view)
+	return event
+}
+
+// placeOf returns the working folder and its repository. It starts no process, and a check has often found both already.
+func placeOf(view disk.View) (dir, repository string) {
+	if view.Host.Dir == "" {
+		return "", ""
+	}
+	at, _ := view.Git.Find(view.Host.Dir)
+	return view.Paths.Locate(view.Host.Dir + "/").Path, at.Root
+}
+
+// Event describes a decision on a line that was to run on a host.
+func (d Decision) Event(h host.Host) Event {
+	if d.View.Git == nil { // A check that failed has seen nothing.
+		d.View = disk.NewView(h)
+	}
+	command := d.Save.Command
+	if command == "" {
+		command = redact.Line(d.Assessment)
+	}
+	var quotes redact.Quotes
+	// A line that is only saved has no text to mask, and has to be quick.
+	if d.Verdict.Action != policy.Pass || d.Save.Err != nil || d.Refusal != nil || !d.Verdict.AgentAllowed {
+		quotes = redact.QuotesOf(d.Assessment, command)
+	}
+	cause, reason := d.explain(quotes.Mask)
+	event := newEvent(d.View, command, cause, reason)
+	event.AgentName, event.AgentSessionID, event.UndoID, event.quotes = d.Agent, d.Session, d.Save.ID, quotes
+	if d.Decider == policy.Person && d.Verdict.Action == policy.Ask {
+		event.Challenge = new(d.Verdict.Challenge.String())
+	}
+	if cause == Confirmed && len(d.Remedies) > 0 {
+		event.Remedies = event.remedies(d)
+	}
+
+	if len(d.Findings) == 0 {
+		d.Findings = d.Minor
+	}
+	reported := report.Of(d.Assessment)
+	event.ContextLabels, event.Severity, event.Measurement = reported.Context.Labels, d.Severity(), reported.Measurement
 	for _, matched := range reported.MatchedRules {
 		event.MatchedIDs = append(event.MatchedIDs, matched.ID)
 	}
-	if outcome == Skipped {
-		event.Reason = a.Verdict.SkipReason
-	}
-	if a.Plan.Unexported {
+	if d.Plan.Unexported {
 		event = event.withoutNames()
 	}
+	return event
+}
+
+// OfCheckpoint describes an entry that a checkpoint has made, once an agent's command had run.
+func OfCheckpoint(h host.Host, e undo.Summary) Event {
+	h.Dir = string(e.Dir)
+	event := newEvent(disk.NewView(h), e.Command, Checkpoint, "what it changed is saved for undo, from a checkpoint")
+	event.AgentName, event.AgentSessionID, event.UndoID = e.Agent, e.Session, e.ID
+	return event
+}
+
+// OfRestore describes an undo or a redo that has been applied. Its failure is left out, since that names files.
+func OfRestore(h host.Host, plan *undo.Plan, failed bool) Event {
+	e := plan.Entry.Summary
+	command, cause, state := "shellfirm undo "+e.ID, Undone, "before"
+	if e.Kind == undo.OfUndo {
+		command, cause, state = "shellfirm redo", Redone, "after"
+	}
+	done := "restored " + printable.Count(len(plan.Changes), "item")
+	if failed {
+		cause, done = RestoreFailed, "could not restore everything"
+	}
+	event := newEvent(disk.NewView(h), command, cause, done+" from "+state+": "+e.Command)
+	event.UndoID, event.RestoredAgent = e.ID, e.Agent
 	return event
 }
 
@@ -131,7 +177,8 @@ func (e Event) fitToStore() Event {
 
 	e.Command = clip(e.Command, shell.MaxLineBytes)
 	e.AgentName, e.AgentSessionID, e.ContextLabels = name(e.AgentName), name(e.AgentSessionID), each(e.ContextLabels, label)
-	e.Detail, e.Loss, e.Reason, e.Notes = quote(e.Detail), quote(e.Loss), quote(e.Reason), each(e.Notes, quote)
+	e.Reason, e.Dir, e.Repository, e.User, e.SudoUser = name(e.Reason), name(e.Dir), name(e.Repository), name(e.User), name(e.SudoUser)
+	e.Detail, e.Loss, e.Notes = quote(e.Detail), quote(e.Loss), each(e.Notes, quote)
 	if e.Impact != nil {
 		e.Impact = new(*e.Impact)
 		e.Impact.Sample = each(e.Impact.Sample, quote)
@@ -155,11 +202,11 @@ func each(texts []string, change func(string) string) []string {
 	return changed
 }
 
-// newUUID returns a random (version 4) UUID.
+// newUUID returns a random (version 4) UUID. The runtime's generator is seeded by the system, and ready at no cost.
 func newUUID() string {
-	var id [16]byte
-	rand.Read(id[:])
+	id := binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, rand.Uint64()), rand.Uint64())
 	id[6] = id[6]&0x0f | 0x40
 	id[8] = id[8]&0x3f | 0x80
-	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
+	digits := hex.EncodeToString(id)
+	return digits[:8] + "-" + digits[8:12] + "-" + digits[12:16] + "-" + digits[16:20] + "-" + digits[20:]
 }

@@ -59,11 +59,8 @@ func (l Log) append(line []byte) error {
 	if l.Path == "" {
 		return errors.New("neither HOME nor XDG_CONFIG_HOME is set")
 	}
-	if err := os.MkdirAll(filepath.Dir(l.Path), 0o700); err != nil {
-		return err
-	}
 	for {
-		file, err := os.OpenFile(l.Path, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o600)
+		file, err := l.open()
 		if err != nil {
 			return err
 		}
@@ -72,6 +69,20 @@ func (l Log) append(line []byte) error {
 			return err
 		}
 	}
+}
+
+// open makes the folder only if it is missing, since every saved line comes this way.
+func (l Log) open() (*os.File, error) {
+	// A regular file ignores O_NONBLOCK. Without it, package os takes four system calls to set and clear it.
+	const flags = os.O_RDWR | os.O_APPEND | os.O_CREATE | syscall.O_NONBLOCK
+	file, err := os.OpenFile(l.Path, flags, 0o600)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return file, err
+	}
+	if err := os.MkdirAll(filepath.Dir(l.Path), 0o700); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(l.Path, flags, 0o600)
 }
 
 // appendTo writes nothing if it rotates the file, or if another process just did.

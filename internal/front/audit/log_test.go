@@ -20,6 +20,7 @@ import (
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
+	"shellfirm/internal/sandbox"
 	"shellfirm/internal/sys/host"
 )
 
@@ -49,9 +50,7 @@ func (l Log) seed(tb testing.TB, content string) {
 
 // denied returns an event whose command is stored as it is given.
 func denied(command string) Event {
-	event := NewEvent(noon, guard.Assessment{}, Denied)
-	event.Command = command
-	return event
+	return Event{Time: noon, Command: command, Outcome: Denied}
 }
 
 func (l Log) commands(t *testing.T, query Query) (commands []string, damaged int) {
@@ -68,7 +67,7 @@ func TestLineHasEveryField(t *testing.T) {
 	assessment := guard.Assessment{
 		Line:    "TOKEN=abc rm -rf ./src > \"a\u202e\"",
 		Context: policy.Context{Labels: []string{"ssh=true"}},
-		Verdict: policy.Verdict{SkipReason: "everything is recoverable"},
+		Verdict: policy.Verdict{Action: policy.Skip, SkipReason: policy.AllRecoverable},
 	}
 	assessment.Plan.Steps = []*effect.Step{{
 		Command: &shell.Command{},
@@ -77,7 +76,16 @@ func TestLineHasEveryField(t *testing.T) {
 	assessment.Findings = []policy.Finding{{
 		Rule: &rule.Rule{ID: "fs:recursively_delete", Severity: rule.Critical},
 	}}
-	event := NewEvent(noon.Add(time.Millisecond).In(time.FixedZone("", 3600)), assessment, Skipped)
+	box := sandbox.New(t)
+	box.Git("init")
+	box.Files("web/a.js")
+	box.Link("link", "web")
+	h := box.Host
+	h.Dir, h.UID, h.Env = box.Path("link"), 0, []string{"USER=ana", "SUDO_USER=ana"}
+	h.Now = func() time.Time { return noon.Add(time.Millisecond).In(time.FixedZone("", 3600)) }
+	event := Decision{Assessment: assessment, Save: Save{ID: "5c1e09a2"}}.Event(h)
+	machine, err := os.Hostname()
+	must(t, err)
 	event.Measurement = report.Measurement{
 		Scope: "PROJECT", Detail: "Pushes to https://me:abc@example.com", Loss: "Recoverable: all",
 		Impact: &report.Impact{Count: 2, Unit: "files", Sample: []string{"me:abc@db"}, Unrecoverable: new(0)},
@@ -92,7 +100,9 @@ func TestLineHasEveryField(t *testing.T) {
 		`"matched_ids":["fs:recursively_delete"],"challenge_type":null,"outcome":"Skipped","context_labels":["ssh=true"],` +
 		`"severity":"Critical","agent_name":"codex","agent_session_id":"s1","blast_radius_scope":"PROJECT",` +
 		`"blast_radius_detail":"Pushes to https://***@example.com","blast_radius_loss":"Recoverable: all",` +
-		`"impact":{"count":2,"unit":"files","at_least":false,"sample":["me:***@db"],"unrecoverable":0},"reason":"everything is recoverable","redacted":true}` + "\n"
+		`"impact":{"count":2,"unit":"files","at_least":false,"sample":["me:***@db"],"unrecoverable":0},"reason":"everything is recoverable",` +
+		`"cause":"nothing_lost","cwd":"` + box.Path("web") + `","repository":"` + box.Host.Dir + `","user":"root","sudo_user":"ana",` +
+		`"host":"` + machine + `","undo_id":"5c1e09a2","redacted":true}` + "\n"
 	if string(got) != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
@@ -161,7 +171,7 @@ func TestCommandIsKeptUpToTheLongestLine(t *testing.T) {
 
 func TestQueriesReachAcrossFiles(t *testing.T) {
 	log := newLog(t)
-	log.RotateBytes = 300 // two events
+	log.RotateBytes = 200 // two events
 	for i := range 7 {
 		event := denied(strconv.Itoa(i))
 		event.Time = noon.Add(time.Duration(i) * time.Hour)
@@ -230,7 +240,7 @@ func TestRotationDropsOnlyTheOldest(t *testing.T) {
 func TestConcurrentWritersLoseNothing(t *testing.T) {
 	const writers, each = 8, 30
 	log := newLog(t)
-	log.RotateBytes = 6000
+	log.RotateBytes = 5000
 	var group sync.WaitGroup
 	for writer := range writers {
 		group.Go(func() {

@@ -3,6 +3,7 @@ package audit
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,14 +14,21 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"shellfirm/internal/sys/disk"
+	"shellfirm/internal/sys/host"
+	"shellfirm/internal/sys/paths"
 )
 
 // Query selects events. The zero value selects all.
 type Query struct {
 	Since   time.Time
 	Outcome Outcome
-	// Agent is an agent's name, in any letter case.
+	Cause   Cause
+	// Agent is an agent's name, in any letter case. It also selects the undoing of that agent's commands.
 	Agent string
+	// Within is a real folder, in or below which the lines were to run.
+	Within string
 	// Limit keeps only that many of the newest.
 	Limit int
 }
@@ -33,11 +41,26 @@ func (q Query) matches(line []byte) (matched, damaged bool) {
 	case len(outcome) == 0, !q.Since.IsZero() && at.UnmarshalText(textOf(line, `"timestamp":`)) != nil:
 		return false, true
 	case at.Before(q.Since), q.Outcome != "" && string(q.Outcome) != string(outcome),
-		q.Agent != "" && !bytes.EqualFold([]byte(q.Agent), textOf(line, `"agent_name":`)):
+		q.Cause != "" && string(q.Cause) != string(textOf(line, `"cause":`)),
+		q.Agent != "" && !q.isAgent(textOf(line, `"agent_name":`)) && !q.isAgent(textOf(line, `"restored_agent":`)):
 		return false, false
+	case q.Within != "": // A path may hold escapes.
+		var event struct {
+			Dir string `json:"cwd"`
+		}
+		err := json.Unmarshal(line, &event)
+		return err == nil && event.Dir != "" && paths.Within(event.Dir, q.Within), err != nil
 	}
 	whole := json.Valid(line)
 	return whole, !whole
+}
+
+func (q Query) isAgent(name []byte) bool { return bytes.EqualFold([]byte(q.Agent), name) }
+
+// Here returns the repository around a host's folder, or else that folder. It is "" if the folder has been removed.
+func Here(h host.Host) string {
+	dir, repository := placeOf(disk.NewView(h))
+	return cmp.Or(repository, dir)
 }
 
 // textOf returns the value of a key that holds a string without escapes, or nothing.

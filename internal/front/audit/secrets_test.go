@@ -11,7 +11,7 @@ import (
 	"shellfirm/internal/sandbox"
 )
 
-// logged checks a line and returns the entry that the log gets for it.
+// logged checks a line at a prompt, and returns the entry that the log gets if it is confirmed.
 func logged(t *testing.T, box *sandbox.Sandbox, line string) string {
 	t.Helper()
 	cfg, err := config.Load(box.Host)
@@ -19,10 +19,10 @@ func logged(t *testing.T, box *sandbox.Sandbox, line string) string {
 	test, err := rule.ParseExpression(`shipit\s.*nuke`, new(0))
 	must(t, err)
 	cfg.Regexes = []*rule.Regex{{Rule: &rule.Rule{ID: "base:nuke", Group: "base", Severity: rule.High}, Test: test}}
-	a, err := guard.Guard{Host: box.Host, Config: cfg}.Check(t.Context(), guard.Request{Line: line})
+	a, err := guard.Guard{Host: box.Host, Config: cfg}.Check(t.Context(), guard.Request{Line: line, Hook: true})
 	must(t, err)
 	log := newLog(t)
-	must(t, log.Append(NewEvent(noon, a, Denied)))
+	must(t, log.Append(Decision{Assessment: a}.Event(box.Host)))
 	entry, err := os.ReadFile(log.Path)
 	must(t, err)
 	return string(entry)

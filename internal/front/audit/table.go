@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"shellfirm/internal/front/report"
+	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/printable"
 )
 
@@ -20,9 +22,12 @@ const (
 // Table writes events for people to read.
 type Table struct {
 	Out  io.Writer
-	Zone *time.Location
+	Host host.Host
 	// Rows counts the events written.
 	Rows int
+
+	// dir is the folder of the last event that had one, and shownDir its short name.
+	dir, shownDir string
 }
 
 // Add writes an event: its row, and what is known of it under the command.
@@ -32,15 +37,38 @@ func (t *Table) Add(event Event) error {
 		fmt.Fprintf(&text, rowFormat, "TIME", "OUTCOME", "SEVERITY", "AGENT", "COMMAND")
 	}
 	t.Rows++
-	fmt.Fprintf(&text, rowFormat, event.Time.In(t.Zone).Format(time.DateTime), printable.Line(string(event.Outcome)),
+	fmt.Fprintf(&text, rowFormat, event.Time.In(t.Host.Now().Location()).Format(time.DateTime), printable.Line(string(event.Outcome)),
 		cmp.Or(event.Severity.Upper(), "-"), cmp.Or(printable.Line(event.AgentName), "-"),
 		printable.Short(event.maskedCommand(), commandWidth))
 
-	for _, detail := range []string{strings.Join(event.MatchedIDs, ", "), event.Detail, event.Loss, event.Reason} {
+	if event.UndoID != "" && event.Outcome == Skipped { // "Cannot be recovered" would contradict the reason.
+		event.Loss = ""
+	}
+	for _, detail := range []string{strings.Join(event.MatchedIDs, ", "), event.Detail, event.Loss, t.circumstances(event)} {
 		if detail != "" {
 			fmt.Fprintf(&text, rowFormat, "", "", "", "", "  "+printable.Brief(detail))
 		}
 	}
 	_, err := io.WriteString(t.Out, text.String())
 	return err
+}
+
+// circumstances gives the reason, the folder and the undo entry on one line.
+func (t *Table) circumstances(event Event) string {
+	var facts []string
+	if event.Dir != "" {
+		if event.Dir != t.dir {
+			anywhere := t.Host
+			anywhere.Dir = ""
+			t.dir, t.shownDir = event.Dir, report.ShortPath(anywhere, event.Dir)
+		}
+		facts = append(facts, "in "+t.shownDir)
+	}
+	if event.UndoID != "" {
+		facts = append(facts, "undo "+event.UndoID)
+	}
+	if len(facts) == 0 {
+		return event.Reason
+	}
+	return event.Reason + " (" + strings.Join(facts, ", ") + ")"
 }

@@ -13,6 +13,7 @@ import (
 	"shellfirm/internal/config"
 	"shellfirm/internal/front/agent"
 	"shellfirm/internal/front/allow"
+	"shellfirm/internal/front/audit"
 	"shellfirm/internal/front/challenge"
 	"shellfirm/internal/front/report"
 	"shellfirm/internal/sys/printable"
@@ -80,10 +81,8 @@ func (a *app) allow(ctx context.Context, store allow.Store, code string) error {
 	if refusal == nil {
 		refusal = store.Approve(request)
 	}
-	event := a.answered(assessment, refusal)
-	event.AgentName, event.AgentSessionID = request.Agent, request.Session
-	event.Reason = strings.TrimSuffix("the answer to shellfirm allow "+request.Code+": "+event.Reason, ": ")
-	a.record(config.LoadPersonal(a.host), event)
+	decision := audit.Decision{Assessment: assessment, Agent: request.Agent, Session: request.Session, Code: request.Code, Refusal: refusal}
+	a.record(config.LoadPersonal(a.host), decision.Event(a.host))
 	if refusal == nil {
 		fmt.Fprintf(a.stderr, "Allowed once, for %s. Tell the agent to run the same command again.\n", minutes(allow.ApprovalTime))
 	}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -70,48 +69,5 @@ func (a *app) changeKey(key config.Key, changes []config.Change) error {
 	cfg, _ := config.Load(a.host) // Its errors are in cfg too.
 	fmt.Fprintln(a.stderr, printable.Line(key.String()+" = "+cmp.Or(strings.Join(cfg.Get(key), ", "), "(none)")))
 	a.reportProblems(nil, problemsIn(config.SettingsPath(a.host), slices.Concat(cfg.Errors, cfg.Warnings())))
-	return nil
-}
-
-func (a *app) exceptionsCommand() *cobra.Command {
-	var remove []int
-	cmd := plainCommand("exceptions", "List the places where a check does not ask, or remove some", func(context.Context) error {
-		cfg := config.LoadPersonal(a.host)
-		if len(remove) > 0 {
-			return a.removeExceptions(cfg, remove)
-		}
-		a.reportProblems(nil, cfg.Errors)
-		if len(cfg.Settings.Exceptions) == 0 {
-			fmt.Fprintln(a.stderr, "There are no exceptions.")
-		}
-		for i, exception := range cfg.Settings.Exceptions {
-			fmt.Fprintf(a.stdout, "%d  %s\n", i+1, printable.Line(exception.String()))
-		}
-		return nil
-	})
-	cmd.Flags().IntSliceVar(&remove, "remove", nil, "remove the exception with this `number`; may be repeated")
-	return cmd
-}
-
-func (a *app) removeExceptions(cfg config.Config, numbers []int) error {
-	var changes []config.Change
-	for _, number := range numbers {
-		if number < 1 || number > len(cfg.Settings.Exceptions) {
-			return fail(exitFailed, withHint(fmt.Errorf("there is no exception %d", number), `"shellfirm config exceptions" lists them`))
-		}
-		changes = append(changes, config.RemoveException(cfg.Settings.Exceptions[number-1]))
-	}
-	// Either spelling of the settings file may hold one.
-	for _, file := range cfg.Files {
-		if file.Kind != config.SettingsFile {
-			continue
-		}
-		if err := config.Edit(file.Path, changes...); err != nil {
-			return fail(exitConfig, err)
-		}
-	}
-	for _, number := range numbers {
-		fmt.Fprintln(a.stderr, "removed", printable.Line(cfg.Settings.Exceptions[number-1].String()))
-	}
 	return nil
 }

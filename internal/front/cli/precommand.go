@@ -122,7 +122,7 @@ func (a *app) recordDeath(ctx context.Context, cfg config.Config, request guard.
 			assessment = matched
 		}
 	}
-	a.record(cfg, a.answered(assessment, fmt.Errorf("the check died with status %d", status)))
+	a.record(cfg, audit.Decision{Assessment: assessment, Refusal: fmt.Errorf("%w with status %d", audit.ErrDied, status)}.Event(a.host))
 }
 
 // confront checks a person's line, challenges them if it is risky, and records the decision. For
@@ -146,17 +146,18 @@ func (a *app) confront(ctx context.Context, cfg config.Config, request guard.Req
 		assessment.Notes = []string{"This line was not checked: " + err.Error() + "."}
 	}
 	var refusal error
+	var saved audit.Save
 	if assessment.Verdict.Action.Stops() {
 		refusal = a.challenge(ctx, dialog, assessment, call)
 	} else {
 		a.reportProblems(nil, assessment.Mistakes)
 	}
 	if refusal == nil && assessment.Undo != nil {
-		refusal = a.save(ctx, dialog, &assessment, call)
+		saved, refusal = a.save(ctx, dialog, &assessment, call)
 	}
 	refusal = cmp.Or(refusal, context.Cause(ctx))
-	if assessment.Verdict.Action != policy.Pass {
-		a.record(cfg, a.answered(assessment, refusal))
+	if decision := (audit.Decision{Assessment: assessment, Unchecked: err, Refusal: refusal, Save: saved}); decision.IsNotable() {
+		a.record(cfg, decision.Event(a.host))
 	}
 	return refusal == nil, nil
 }
@@ -198,26 +199,27 @@ func (a *app) waive(dialog *challenge.Dialog, waiver challenge.Waiver) {
 }
 
 // save keeps what a line destroys. If that fails, the person decides again.
-func (a *app) save(ctx context.Context, dialog *challenge.Dialog, assessment *guard.Assessment, call *shellCall) error {
+func (a *app) save(ctx context.Context, dialog *challenge.Dialog, assessment *guard.Assessment, call *shellCall) (saved audit.Save, refusal error) {
 	var written atomic.Int64
 	done := dialog.Saving(&written)
-	receipt, err := assessment.Admit(ctx, undo.Call{Origin: undo.Origin{Command: redact.Line(*assessment)}, Key: call.key}, &written)
+	saved.Command = redact.Line(*assessment)
+	receipt, err := assessment.Admit(ctx, undo.Call{Origin: undo.Origin{Command: saved.Command}, Key: call.key}, &written)
 	done()
-	call.isPending = receipt.IsPending
+	call.isPending, saved.ID, saved.Err = receipt.IsPending, receipt.ID, err
 	switch {
 	case ctx.Err() != nil:
-		return context.Cause(ctx)
+		return saved, context.Cause(ctx)
 	case err != nil && a.isPaused():
 		dialog.Tell(report.NotSaved(err))
 	case assessment.Stops(err):
 		assessment.Verdict = assessment.Verdict.Unsaved(err)
-		return a.challenge(ctx, dialog, *assessment, call)
+		return saved, a.challenge(ctx, dialog, *assessment, call)
 	case err == nil:
 		dialog.Tell(report.Saved(a.host, receipt, false))
 	case assessment.Verdict.UnsavedBecause == "":
 		dialog.Tell(report.NotSaved(err))
 	}
-	return nil
+	return saved, nil
 }
 
 func (a *app) postCommandCommand() *cobra.Command {
@@ -253,27 +255,6 @@ func (a *app) agree(ctx context.Context, question string) error {
 	ctx, dialog := challenge.Open(ctx, a.host, a.stderr)
 	defer dialog.Close()
 	return unanswered(dialog.Agree(ctx, question), exitFailed)
-}
-
-// answered describes how a confrontation ended.
-func (a *app) answered(assessment guard.Assessment, refusal error) audit.Event {
-	event := audit.NewEvent(a.host.Now(), assessment, audit.Allowed)
-	if assessment.Verdict.Action == policy.Ask {
-		event.Challenge = new(assessment.Verdict.Challenge.String())
-	}
-	if assessment.Verdict.Action == policy.Skip {
-		event = audit.NewEvent(a.host.Now(), assessment, audit.Skipped)
-	}
-	switch {
-	case refusal == nil:
-	case errors.Is(refusal, challenge.ErrDeclined):
-		event.Outcome = audit.Denied
-	case errors.Is(refusal, challenge.ErrDenyListed), errors.Is(refusal, challenge.ErrNoTerminal):
-		event.Outcome, event.Reason = audit.Denied, refusal.Error()
-	default:
-		event.Outcome, event.Reason = audit.Cancelled, refusal.Error()
-	}
-	return event
 }
 
 // record appends to the audit log, if that is switched on.

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"shellfirm/internal/config"
+	"shellfirm/internal/front/audit"
 	"shellfirm/internal/front/challenge"
 	"shellfirm/internal/front/report"
 	"shellfirm/internal/guard"
@@ -56,7 +57,9 @@ func (a *app) redoCommand() *cobra.Command {
 
 func (a *app) restoringCommand(use, short string, o *undoOptions) *cobra.Command {
 	cmd := &cobra.Command{Use: use, Short: short, RunE: func(cmd *cobra.Command, args []string) error {
-		store := guard.Guard{Host: a.host, Config: config.LoadPersonal(a.host)}.Store()
+		cfg := config.LoadPersonal(a.host)
+		checkpointed := func(e undo.Summary) { a.record(cfg, audit.OfCheckpoint(a.host, e)) }
+		store := guard.Guard{Host: a.host, Config: cfg, Checkpointed: checkpointed}.Store()
 		switch o.Operands = args; {
 		case o.json && !o.list, o.all && !o.forget, (o.list || o.all || o.Redo) && len(args) > 0:
 			return pointToHelp(cmd, errors.New("these arguments do not go together"))
@@ -69,7 +72,7 @@ func (a *app) restoringCommand(use, short string, o *undoOptions) *cobra.Command
 		if o.list {
 			return a.listEntries(store, o.json)
 		}
-		return a.restore(cmd.Context(), store, *o)
+		return a.restore(cmd.Context(), cfg, store, *o)
 	}}
 	flags := cmd.Flags()
 	flags.BoolVarP(&o.yes, "yes", "y", false, "do not ask")
@@ -78,7 +81,7 @@ func (a *app) restoringCommand(use, short string, o *undoOptions) *cobra.Command
 	return cmd
 }
 
-func (a *app) restore(ctx context.Context, store *undo.Store, o undoOptions) error {
+func (a *app) restore(ctx context.Context, cfg config.Config, store *undo.Store, o undoOptions) error {
 	plan, damaged, err := store.Choose(ctx, o.Request)
 	for _, damage := range damaged {
 		a.warn(damage)
@@ -103,6 +106,7 @@ func (a *app) restore(ctx context.Context, store *undo.Store, o undoOptions) err
 		}
 	}
 	setAside, err := plan.Apply(ctx)
+	a.record(cfg, audit.OfRestore(a.host, plan, err != nil))
 	for _, folder := range setAside {
 		fmt.Fprintln(a.stdout, "A folder was in the way, and is now", printable.Line(report.ShortPath(a.host, string(folder))))
 	}

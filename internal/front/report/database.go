@@ -98,7 +98,7 @@ func keeping(dir string, d *loss.DatabaseDetails) string {
 		sentences = []string{"Nothing is saved for undo."}
 	}
 	for _, word := range d.Dump {
-		words = append(words, quote(word))
+		words = append(words, Quote(word))
 	}
 	if file := freeName(dir, ".dump"); len(words) > 0 && file != "" {
 		sentences = append(sentences, "To keep a copy: "+strings.Join(words, " ")+" > "+file)

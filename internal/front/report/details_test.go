@@ -114,7 +114,7 @@ func TestSizeOfALoss(t *testing.T) {
 	if _, err := os.Stat(box.Path("ran")); err == nil {
 		t.Error("git ran a filter")
 	}
-	if event, err := json.Marshal(audit.NewEvent(edited, a, audit.Denied)); err != nil || strings.Contains(string(event), "Ana") {
+	if event, err := json.Marshal(audit.Decision{Assessment: a}.Event(a.View.Host)); err != nil || strings.Contains(string(event), "Ana") {
 		t.Errorf("the audit log gets %s (%v)", event, err)
 	}
 }

@@ -61,11 +61,11 @@ func hookAnswer(v policy.Verdict, caller policy.Caller) HookAnswer {
 func passReason(v policy.Verdict) string {
 	switch {
 	case v.Saves:
-		return cmp.Or(v.SkipReason, "what it replaces is saved for undo")
+		return string(cmp.Or(v.SkipReason, policy.SavedForUndo))
 	case v.Action == policy.Ask:
 		return "it is under the agent's threshold"
 	}
-	return cmp.Or(v.SkipReason, silent.Reason)
+	return cmp.Or(string(v.SkipReason), silent.Reason)
 }
 
 // String words the answer for "explain".

@@ -234,7 +234,7 @@ func (f *filler) spell(words []shell.Word, place func(string) string) (spelled [
 		} else {
 			for _, word := range words[:run] {
 				f.require(word.Known() && !word.Listed)
-				spelled = append(spelled, quote(place(word.Text)))
+				spelled = append(spelled, Quote(place(word.Text)))
 			}
 		}
 		words = words[run:]
@@ -284,12 +284,12 @@ func (f *filler) inDir(command string) string {
 		return command
 	}
 	if rest, isGit := strings.CutPrefix(command, "git "); isGit {
-		return "git -C " + quote(dir) + " " + rest
+		return "git -C " + Quote(dir) + " " + rest
 	}
 	if !path.IsAbs(dir) {
 		dir = "./" + dir // It is then neither a flag nor looked up in CDPATH.
 	}
-	return "cd " + quote(dir) + " && " + command
+	return "cd " + Quote(dir) + " && " + command
 }
 
 // newFile returns a name that is free in the command's folder.
@@ -315,8 +315,8 @@ func isVacant(file string) bool {
 	return os.IsNotExist(err)
 }
 
-// quote makes text one word in bash, zsh and fish alike. Fish reads a backslash inside single quotes too.
-func quote(text string) string {
+// Quote makes text one word in bash, zsh and fish alike. Fish reads a backslash inside single quotes too.
+func Quote(text string) string {
 	if needsNoQuotes(text, "") {
 		return text
 	}

@@ -10,7 +10,7 @@ import (
 
 func init() {
 	register(
-		program{names: "shellfirm", parse: exactly("--log --remove --enable --disable --to"), describe: shellfirm},
+		program{names: "shellfirm", parse: exactly("--log --add --path --project --remove --enable --disable --to"), describe: shellfirm},
 		program{names: "brew cargo mise", parse: exactly(""), describe: packageManager},
 		program{names: "apt apt-get dnf dpkg", parse: exactly("-o -c"), describe: packageManager},
 		program{names: "npm pnpm", parse: exactly("--registry --otp -w --workspace --prefix --filter"), describe: packageManager},
