@@ -118,6 +118,8 @@ func (a *app) summarizeAudit(ctx context.Context, query audit.Query, asJSON bool
 	}
 	defer a.warnDamaged(log, damaged)
 	switch {
+	case summary.Events == 0 && damaged > 0 && query == audit.Query{}:
+		return fail(exitFailed, errors.New("no line of the audit log can be read"))
 	case asJSON:
 		text, err := printable.Marshal(summary, "  ")
 		_, failure := a.stdout.Write(text)
@@ -136,7 +138,8 @@ func (a *app) summarizeAudit(ctx context.Context, query audit.Query, asJSON bool
 
 func (a *app) warnDamaged(log audit.Log, lines int) {
 	if lines > 0 {
-		a.warn(fmt.Errorf("%s: skipped %s", log.Path, printable.Count(lines, "damaged line")))
+		a.warn(withHint(fmt.Errorf("%s: skipped %s", log.Path, printable.Count(lines, "damaged line")),
+			"an event is one JSON object on one line, with an RFC 3339 timestamp; a crash or an editor may have changed that"))
 	}
 }
 
