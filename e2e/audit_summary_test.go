@@ -41,7 +41,15 @@ func newAskingProject(t *testing.T) *sandbox.Sandbox {
 	return box
 }
 
-var advised = regexp.MustCompile(`(?m)^ +(shellfirm config .*)$`)
+var advised = regexp.MustCompile(`(?m)^ +shellfirm config (.*)$`)
+
+// adviceIn returns what follows "shellfirm config" in each command of a summary.
+func adviceIn(summary string) (advice []string) {
+	for _, command := range advised.FindAllStringSubmatch(summary, -1) {
+		advice = append(advice, command[1])
+	}
+	return advice
+}
 
 func TestAdviceOfTheSummaryQuietsTheLine(t *testing.T) {
 	for _, c := range []struct{ name, front, line, advice string }{
@@ -66,10 +74,7 @@ func TestAdviceOfTheSummaryQuietsTheLine(t *testing.T) {
 				answerTo(t, box, c.front, c.line, "\r")
 			}
 			summary := summaryOf(t, box)
-			var got []string
-			for _, command := range advised.FindAllStringSubmatch(summary, -1) {
-				got = append(got, strings.TrimPrefix(command[1], "shellfirm config "))
-			}
+			got := adviceIn(summary)
 			if want := strings.ReplaceAll(c.advice, "APP", box.Host.Dir); strings.Join(got, "\n") != want {
 				t.Fatalf("want %s in:\n%s", want, summary)
 			}

@@ -74,12 +74,12 @@ func (s *Summary) add(e Event, cause Cause) {
 	if e.AgentName != "" || e.RestoredAgent != "" {
 		t = &s.Agents
 	}
-	switch {
-	case cause == Undone:
+	switch cause {
+	case Undone:
 		t.Undone++
-	case cause == Redone:
+	case Redone:
 		t.Redone++
-	case cause == RestoreFailed:
+	case RestoreFailed: // No line was stopped.
 	default:
 		t.addLine(e, cause)
 	}

@@ -15,14 +15,14 @@ const (
 	// shownChecks and shownAdvice bound the text. The JSON has all.
 	shownChecks, shownAdvice = 5, 3
 
-	countFormat = "%-34s %7v %7v  %s"
+	countFormat = "%-34s %7v %7v"
 )
 
 // Text words a summary for people.
 func (s Summary) Text(zone *time.Location) string {
 	var text strings.Builder
-	row := func(name string, people, agents any, remark string) {
-		text.WriteString(strings.TrimRight(fmt.Sprintf(countFormat, name, people, agents, remark), " ") + "\n")
+	row := func(name string, people, agents int, remark string) {
+		text.WriteString(strings.TrimRight(fmt.Sprintf(countFormat+"  %s", name, people, agents, remark), " ") + "\n")
 	}
 	text.WriteString(printable.Count(s.Events, "event"))
 	if !s.First.IsZero() {
@@ -32,7 +32,7 @@ func (s Summary) Text(zone *time.Location) string {
 	text.WriteString("\n\n")
 
 	people, agents := s.People, s.Agents
-	row("", "PEOPLE", "AGENTS", "")
+	fmt.Fprintf(&text, countFormat+"\n", "", "PEOPLE", "AGENTS")
 	row("Stopped", people.Stopped, agents.Stopped, "")
 	for _, cause := range mostCounted(people.StoppedByCause, agents.StoppedByCause) {
 		row("  "+string(cause), people.StoppedByCause[cause], agents.StoppedByCause[cause], cause.definition().Meaning)
@@ -57,27 +57,26 @@ func (s Summary) Text(zone *time.Location) string {
 		text.WriteString("\nAlways confirmed\n")
 	}
 	for _, habit := range s.AlwaysConfirmed {
-		text.WriteString(habit.text())
+		habit.writeTo(&text)
 	}
 	return text.String()
 }
 
-// text has each command on a line of its own, to be pasted.
-func (h Habit) text() string {
-	text := fmt.Sprintf("  %s: %s, never declined\n", printable.Brief(h.Check), printable.Count(h.Confirmations, "time"))
+// writeTo puts each command on a line of its own, to be pasted.
+func (h Habit) writeTo(text *strings.Builder) {
+	fmt.Fprintf(text, "  %s: %s, never declined\n", printable.Brief(h.Check), printable.Count(h.Confirmations, "time"))
 	for _, advice := range h.Advice[:min(len(h.Advice), shownAdvice)] {
 		if advice.Spares < h.Confirmations {
 			advice.Effect = fmt.Sprintf("For %d of them: %s", advice.Spares, advice.Effect)
 		}
-		text += "    " + printable.Brief(advice.Effect) + "\n      " + printable.Line(advice.Command) + "\n"
+		fmt.Fprintf(text, "    %s\n      %s\n", printable.Brief(advice.Effect), printable.Line(advice.Command))
 	}
 	if more := len(h.Advice) - shownAdvice; more > 0 {
-		text += fmt.Sprintf("    --json has %d more.\n", more)
+		fmt.Fprintf(text, "    --json has %d more.\n", more)
 	}
 	if h.Note != "" {
-		text += "    " + h.Note + "\n"
+		fmt.Fprintf(text, "    %s\n", h.Note)
 	}
-	return text
 }
 
 // mostCounted returns the keys of two maps, the one with the highest sum first.
