@@ -59,6 +59,7 @@ func (r *reader) regex(node *yaml.Node) {
 	custom := check.Rule
 	mistakes := len(r.Errors)
 	var filters *yaml.Node
+	var examples []Example
 	r.fields(
 		field{"id", r.text(&custom.ID)},
 		field{"from", r.text(&custom.Group)},
@@ -69,8 +70,8 @@ func (r *reader) regex(node *yaml.Node) {
 		field{"challenge", r.unusedChallenge()},
 		field{"test", r.expression(&check.Test)},
 		field{"filters", func(node *yaml.Node) { filters = node }},
-		field{"match", r.texts(&custom.Match)},
-		field{"no_match", r.texts(&custom.NoMatch)},
+		field{"match", r.examples(&examples, true)},
+		field{"no_match", r.examples(&examples, false)},
 	)(node)
 	switch {
 	case len(r.Errors) > mistakes:
@@ -91,11 +92,11 @@ func (r *reader) regex(node *yaml.Node) {
 		r.strictWarning(node, "check "+custom.ID+" has no description", "say in one sentence what is lost")
 	}
 	r.Regexes = append(r.Regexes, check)
-	r.addCustom(custom, node)
+	r.addCustom(custom, node, examples)
 }
 
 // addCustom records where a custom rule came from.
-func (r *reader) addCustom(custom *rule.Rule, node *yaml.Node) {
+func (r *reader) addCustom(custom *rule.Rule, node *yaml.Node, examples []Example) {
 	if r.Settings.Origins == nil {
 		r.Settings.Origins = map[*rule.Rule]policy.Origin{}
 	}
@@ -103,7 +104,7 @@ func (r *reader) addCustom(custom *rule.Rule, node *yaml.Node) {
 	if r.Kind == PolicyFile {
 		r.Settings.Origins[custom] = policy.FromTeam
 	}
-	r.Checks = append(r.Checks, Check{custom, r.Path, node.Line})
+	r.Checks = append(r.Checks, Check{custom, Source{r.Path, node.Line, examples}})
 }
 
 func (r *reader) expression(into **rule.Expression) read {
@@ -185,8 +186,7 @@ func (r *reader) structured(node *yaml.Node) {
 		r.teamUsage.ruleBytes = maxTeamRuleBytes - left
 	}
 	file, rules, mistakes := new(rule.File), &yaml.Node{Kind: yaml.SequenceNode}, len(r.Errors)
-	fields := slices.DeleteFunc(r.fieldsOf(reflect.ValueOf(file).Elem()), func(f field) bool { return f.key == "rules" })
-	r.fields(append(fields, field{"rules", func(node *yaml.Node) { rules = node }})...)(node)
+	r.fields(r.fieldsOf(reflect.ValueOf(file).Elem(), map[string]read{"rules": func(node *yaml.Node) { rules = node }})...)(node)
 	if len(r.Errors) > mistakes || !r.ok(node, file.Validate()) {
 		return
 	}
@@ -196,12 +196,14 @@ func (r *reader) structured(node *yaml.Node) {
 
 func (r *reader) structuredRule(file *rule.File, node *yaml.Node) {
 	custom, mistakes := new(rule.Rule), len(r.Errors)
-	r.value(reflect.ValueOf(custom).Elem())(node)
+	var examples []Example
+	own := map[string]read{"match": r.examples(&examples, true), "no_match": r.examples(&examples, false)}
+	r.fields(r.fieldsOf(reflect.ValueOf(custom).Elem(), own)...)(node)
 	if len(r.Errors) > mistakes || r.Kind == PolicyFile && !r.ok(node, checkTeamLimits(file, custom)) {
 		return
 	}
 	if r.ok(node, file.Add(custom)) {
-		r.addCustom(custom, node)
+		r.addCustom(custom, node, examples)
 	}
 }
 
@@ -225,7 +227,7 @@ func (r *reader) value(into reflect.Value) read {
 		case isChoice:
 			r.choice(choice)(node)
 		case into.Kind() == reflect.Struct:
-			r.fields(r.fieldsOf(into)...)(node)
+			r.fields(r.fieldsOf(into, nil)...)(node)
 		case into.Kind() == reflect.Slice:
 			r.list(func(item *yaml.Node) {
 				element := reflect.New(into.Type().Elem()).Elem()
@@ -240,13 +242,15 @@ func (r *reader) value(into reflect.Value) read {
 	}
 }
 
-// fieldsOf takes the keys of a struct from its yaml tags.
-func (r *reader) fieldsOf(into reflect.Value) []field {
+// fieldsOf takes the keys of a struct from its yaml tags. Those in own are not read by their type.
+func (r *reader) fieldsOf(into reflect.Value, own map[string]read) []field {
 	var fields []field
 	for structField, value := range into.Fields() {
 		switch key, option, _ := strings.Cut(structField.Tag.Get("yaml"), ","); {
 		case option == "inline":
-			fields = append(fields, r.fieldsOf(value)...)
+			fields = append(fields, r.fieldsOf(value, own)...)
+		case own[key] != nil:
+			fields = append(fields, field{key, own[key]})
 		case key != "":
 			fields = append(fields, field{key, r.value(value)})
 		}

@@ -46,6 +46,8 @@ type Config struct {
 	// StrictWarnings are the warnings that fail "policy validate", such as a missing version.
 	StrictWarnings []*Problem
 
+	// home is where a person's relative paths start, and searched the real folder down to which all policies are loaded.
+	home, searched       string
 	sources              []source
 	nameUses             []nameUse
 	deadChecks           []*Problem
@@ -61,8 +63,7 @@ type File struct {
 // Check is a custom check, and where it was written.
 type Check struct {
 	Rule *rule.Rule
-	Path string
-	Line int
+	Source
 }
 
 // Kind is what a file is for.
@@ -121,7 +122,11 @@ func existing(dir string, names ...string) (found []string) {
 // Load reads the files that apply on a host. The Config is usable even when
 // there is an error, which is a [*Problem].
 func Load(h host.Host) (Config, error) {
-	c := LoadPersonal(h).Reaching(new(paths.Resolver), h.Dir)
+	resolver := new(paths.Resolver)
+	c := LoadPersonal(h).Reaching(resolver, h.Dir)
+	if filepath.IsAbs(h.Dir) {
+		c.searched = resolver.Locate(h.Dir + "/").Path
+	}
 	if len(c.Errors) > 0 {
 		return c, c.Errors[0]
 	}
@@ -130,7 +135,7 @@ func Load(h host.Host) (Config, error) {
 
 // LoadPersonal reads the user's own files, and no team policy.
 func LoadPersonal(h host.Host) Config {
-	c := Config{Settings: policy.Defaults()}
+	c := Config{Settings: policy.Defaults(), home: h.Home()}
 	dir := Dir(h)
 	if dir == "" {
 		return c
@@ -159,7 +164,7 @@ func LoadPolicy(h host.Host, path string) (Config, string, error) {
 	path = filepath.Join(dir, filepath.Base(path))
 	// A teammate has none of this user's files, so they are not loaded.
 	c := Config{Settings: policy.Defaults()}
-	others := policyPaths(new(paths.Resolver), filepath.Dir(dir))
+	others := c.policyPaths(new(paths.Resolver), filepath.Dir(dir))
 	if beside := PoliciesIn(dir); slices.Contains(beside, path) {
 		others = append(others, beside...)
 	}

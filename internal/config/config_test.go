@@ -129,7 +129,8 @@ func TestStoredStructuredChecks(t *testing.T) {
 		t.Fatalf("got %+v, want one file with one rule", c.Custom)
 	}
 	custom := c.Custom[0].Rules[0]
-	expectEqual(t, c.Checks, []Check{{custom, box.Path(checksFolder + "ship.yaml"), 3}})
+	expectEqual(t, c.Checks, []Check{{custom, Source{box.Path(checksFolder + "ship.yaml"), 3, c.Checks[0].Examples}}})
+	expectEqual(t, len(c.Checks[0].Examples), 2)
 	expectEqual(t, c.Settings.Origins[custom], policy.FromUser)
 	expectEqual(t, slices.Contains(c.Groups(), Group{"ops", 1, 1}), true)
 }
@@ -143,6 +144,15 @@ func TestBuiltInFilesReadAsCustomOnes(t *testing.T) {
 	var c Config
 	for _, path := range paths {
 		c.load(File{ChecksFile, path})
+	}
+	for _, check := range c.Checks {
+		for _, example := range check.Examples {
+			if example.Matches {
+				check.Rule.Match = append(check.Rule.Match, example.Command)
+			} else {
+				check.Rule.NoMatch = append(check.Rule.NoMatch, example.Command)
+			}
+		}
 	}
 	rules := c.Rules()
 	builtin, custom := rules[:len(rule.Builtin())], rules[len(rule.Builtin()):]

@@ -106,7 +106,7 @@ func (u nameUse) deadBan(ids Names) (problem *Problem, meant []string) {
 	case isDenyKey(u.name), isDenyKey(near), isDenyKey(nearest(u.name, []string{"deny"})):
 		return problem, listed
 	case u.Kind != PolicyFile:
-	case near == "checks", near == "overrides", isInclude(u.name):
+	case near == "checks", near == "overrides", near == keyPrecious, isInclude(u.name):
 		return problem, nil
 	case len(listed) > 0 && u.value.Anchor == "" && u.prefix == "": // An anchor shows that the key only holds shared values.
 		if slices.ContainsFunc(listed, func(id string) bool { return slices.Contains(ids.All, id) }) {

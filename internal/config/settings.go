@@ -37,6 +37,7 @@ func (r *reader) settings(root *yaml.Node) {
 		field{KeyAllowRecoverable, r.relief(&s.Relief)},
 		field{"rebuildable_folders", r.texts(&s.RebuildableFolders)},
 		field{"scratch_paths", r.texts(&s.ScratchPaths)},
+		field{keyPrecious, r.list(r.precious)},
 		field{"database_hosts", r.texts(&s.DatabaseHosts)},
 		field{"severity_escalation", r.severityFloors(&s.SeverityFloors)},
 		field{"group_escalation", r.floors(groupName, &s.GroupFloors)},

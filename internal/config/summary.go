@@ -37,6 +37,7 @@ func (c Config) Summary() []Setting {
 		c.setting("allow_recoverable", s.Relief.String()),
 		c.setting("rebuildable_folders", s.RebuildableFolders...),
 		c.setting("scratch_paths", s.ScratchPaths...),
+		c.setting(keyPrecious, preciousPaths(s.Precious)...),
 		c.setting("database_hosts", s.DatabaseHosts...),
 		c.setting("blast_radius", strconv.FormatBool(s.BlastRadius)),
 		c.setting("audit_enabled", strconv.FormatBool(s.AuditEnabled)),

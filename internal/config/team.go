@@ -31,12 +31,12 @@ const (
 
 // usage is how much of the limits on reading and matching some files have taken.
 type usage struct {
-	bytes, contextEntries, regexCost, ruleBytes int
+	bytes, contextEntries, preciousPaths, regexCost, ruleBytes int
 }
 
 // Reaching returns the configuration with the policies of some more directories added.
 func (c Config) Reaching(resolver *paths.Resolver, dirs ...string) Config {
-	found := slices.DeleteFunc(policyPaths(resolver, dirs...), func(path string) bool { return slices.Contains(c.Files, File{PolicyFile, path}) })
+	found := slices.DeleteFunc(c.policyPaths(resolver, dirs...), func(path string) bool { return slices.Contains(c.Files, File{PolicyFile, path}) })
 	if len(found) > 0 {
 		c = c.clone()
 	}
@@ -52,6 +52,7 @@ func (c Config) clone() Config {
 	c.Files, c.Errors, c.StrictWarnings = slices.Clip(c.Files), slices.Clip(c.Errors), slices.Clip(c.StrictWarnings)
 	c.sources, c.nameUses = slices.Clip(c.sources), slices.Clip(c.nameUses)
 	c.deadChecks, c.Settings.Faults = slices.Clip(c.deadChecks), slices.Clip(c.Settings.Faults)
+	c.Settings.Precious = slices.Clip(c.Settings.Precious)
 	team := &c.Settings.Team
 	c.Bans, team.Bans, team.Overrides = slices.Clip(c.Bans), slices.Clip(team.Bans), slices.Clip(team.Overrides)
 	c.Settings.Origins = maps.Clone(c.Settings.Origins)
@@ -64,6 +65,7 @@ func (r *reader) policy(root *yaml.Node) {
 		field{"version", func(node *yaml.Node) { version = node }},
 		field{"deny", r.list(r.ban)},
 		field{"overrides", r.list(r.override)},
+		field{keyPrecious, r.list(r.precious)},
 		field{"checks", r.checks},
 		field{"context", r.teamContext},
 	)(root)
@@ -129,15 +131,15 @@ func (r *reader) teamContext(node *yaml.Node) {
 	}
 }
 
-// policyPaths lists the policies from the root down to each of dirs, once each. It follows
-// links, so that a link into a repository cannot bypass that repository's policy.
+// policyPaths lists the policies from the root down to each of dirs that Load has not looked for, once
+// each. It follows links, so that a link into a repository cannot bypass that repository's policy.
 // Outer files come first, so that a nested one cannot use up the limits that they share.
-func policyPaths(resolver *paths.Resolver, dirs ...string) []string {
+func (c Config) policyPaths(resolver *paths.Resolver, dirs ...string) []string {
 	var found []string
 	visited := map[string]bool{} // A glob can name very many folders that share their parents.
 	var visit func(dir string)
 	visit = func(dir string) {
-		if visited[dir] {
+		if visited[dir] || c.searched != "" && paths.Within(c.searched, dir) {
 			return
 		}
 		visited[dir] = true

@@ -73,6 +73,8 @@ type File struct {
 	// Folder is the path of the folder that the target lies in, when only that is known.
 	Folder string
 
+	// Listed is set when the settings or a team policy list the target as precious.
+	Listed bool
 	// Scratch is set when the target holds nothing but what the line itself put there.
 	Scratch bool
 	// Vacant is set when there will be no file at the target by then.

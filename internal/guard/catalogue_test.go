@@ -45,8 +45,12 @@ func TestRuleExamples(t *testing.T) {
 			if len(r.Match) == 0 || len(r.NoMatch) == 0 {
 				t.Error("a rule needs both match and no_match examples")
 			}
-			if err := g.Try(t.Context(), r); err != nil {
-				t.Error(err)
+			check := config.Check{Rule: r}
+			for i, line := range slices.Concat(r.Match, r.NoMatch) {
+				check.Examples = append(check.Examples, config.Example{Command: line, Matches: i < len(r.Match)})
+			}
+			for _, failure := range g.TryCheck(t.Context(), check) {
+				t.Error(failure)
 			}
 			g := g
 			g.Config.Settings.BlastRadius, g.Config.Settings.EnabledGroups = false, []string{r.Group}

@@ -9,9 +9,7 @@ package guard
 import (
 	"context"
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"shellfirm/internal/config"
 	"shellfirm/internal/effect"
@@ -98,6 +96,9 @@ func (g Guard) assess(ctx context.Context, view disk.View, request Request, plan
 		g.protect(ctx, view, request, plan, &a.Selection)
 	}
 	settings.StandInForLostChecks(&a.Selection, plan)
+	if note := listedNote(view, settings.Precious, a.Findings); note != "" {
+		a.Notes = append(a.Notes, note)
+	}
 
 	switch {
 	case request.VerdictOnly:
@@ -119,15 +120,8 @@ func (g Guard) assess(ctx context.Context, view disk.View, request Request, plan
 // match applies the rules, and selects among their matches. It adds the team policies that the line reaches to the configuration.
 func (g *Guard) match(ctx context.Context, view disk.View, request Request, a *Assessment) ([]rule.Match, error) {
 	plan := a.Plan
-	outcome := rule.MatchBuiltin(plan)
-	outcome.Matches = withoutUnsure(outcome.Matches)
-	known := len(g.Config.Errors)
-	g.Config = g.Config.Reaching(view.Paths, dirsBeside(g.Host.Dir, plan, outcome.Matches)...)
-	if mistakes := g.Config.Errors[known:]; len(mistakes) > 0 {
-		a.Mistakes = append(a.Mistakes, mistakes[0])
-		a.Notes = append(a.Notes, fmt.Sprintf("A team policy could not be read in full (%v).", mistakes[0]))
-	}
-	outcome = outcome.Join(rule.MatchCustom(plan, g.Config.Custom))
+	g.reach(view, a)
+	outcome := rule.MatchBuiltin(plan).Join(rule.MatchCustom(plan, g.Config.Custom))
 	regexes, unfinished := rule.MatchRegexes(ctx, g.Config.Regexes, g.Host, request.Line, plan)
 
 	settings := &g.Config.Settings
@@ -148,44 +142,4 @@ func (g *Guard) match(ctx context.Context, view disk.View, request Request, a *A
 		return nil, unfinished
 	}
 	return matches, nil
-}
-
-// dirsBeside lists the directories other than start that the line is known to
-// work in, or to put files at risk in, each once.
-func dirsBeside(start string, plan effect.Plan, matches []rule.Match) []string {
-	var dirs []string
-	seen := map[string]bool{"": true, start: true}
-	add := func(dir string) {
-		if !seen[dir] {
-			seen[dir], dirs = true, append(dirs, dir)
-		}
-	}
-	for i, step := range plan.Steps {
-		cmd := step.Command
-		add(cmd.Dir)
-		// Looking through a long environment for every step would take quadratic time.
-		sameAsBefore := func(s *effect.Step) bool {
-			return s.Command.Program() == "git" && s.Command.Env == cmd.Env && s.Command.Dir == cmd.Dir
-		}
-		if cmd.Program() != "git" || slices.ContainsFunc(plan.Steps[max(i-1, 0):i], sameAsBefore) {
-			continue
-		}
-		for _, name := range []string{"GIT_DIR", "GIT_WORK_TREE"} {
-			if dir, set := cmd.Env.Lookup(name); set {
-				add(cmd.Path(dir))
-			}
-		}
-	}
-	for _, match := range matches {
-		for _, file := range match.Files {
-			// The folder that holds a target, not the target: a policy cannot forbid removing its own repository.
-			dir, _ := path.Split(strings.TrimRight(file.Path, "/"))
-			add(dir)
-			search, from, _ := file.Finder()
-			for _, root := range search.Roots {
-				add(from.Path(root))
-			}
-		}
-	}
-	return dirs
 }

@@ -72,6 +72,7 @@ type Dir struct {
 	// evidence is for this folder itself if direct is set, and otherwise for one above it.
 	evidence evidence
 	direct   bool
+	precious paths.Folder
 
 	isScratch, inToolFolder bool
 }
@@ -111,16 +112,16 @@ func (t *Tally) dir(dir string, a *account) Dir {
 		d.inRepository = a.repo.relative(d.path)
 		d.evidence, d.direct = t.rebuildable.around(a.repo, d.inRepository)
 	}
-	d.isScratch = t.isScratch(d.path, a.repo)
+	d.isScratch, d.precious = t.isScratch(d.path, a.repo), t.Precious.In(d.path)
 	d.inToolFolder = a.repo == nil && (InToolFolder(d.path) || inDownloadCache(d.path)) || InToolFolder(d.inRepository)
 	return d
 }
 
 func (d Dir) item(name string) Item {
 	if d.repo != nil && d.repo.Root == "" || d.evidence.covers(name, d.direct) {
-		return newItem(d.path, name, generated)
+		return newItem(d.path, name, d.precious, generated)
 	}
-	return newItem(d.path, name, ordinary)
+	return newItem(d.path, name, d.precious, ordinary)
 }
 
 // Destroy counts a file or link in the folder. A caller that has its lstat passes it, and otherwise nil.
@@ -167,6 +168,8 @@ func (d Dir) Destroy(name string, stat *unix.Stat_t) {
 // A script is taken to know its own output: any ignored file, and any that looks built.
 func (d Dir) isExpendable(item Item, asks bool) bool {
 	switch {
+	case item.rank == listed:
+		return false
 	case d.isScratch && (d.tally.IsLastCopy == nil || !d.tally.IsLastCopy(item.Path())):
 		return true
 	case item.rank == precious || d.repo != nil && d.repo.Root == "":

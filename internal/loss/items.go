@@ -15,7 +15,9 @@ const SampleSize = 5
 type rank uint8
 
 const (
-	precious rank = iota
+	// listed is precious because someone has said so, which outweighs even a scratch folder.
+	listed rank = iota
+	precious
 	ordinary
 	generated
 )
@@ -34,8 +36,11 @@ type Item struct {
 	staged bool
 }
 
-// newItem ranks a file as precious, or else as given.
-func newItem(dir, name string, otherwise rank) Item {
+// newItem ranks a file as listed or precious, or else as given.
+func newItem(dir, name string, named paths.Folder, otherwise rank) Item {
+	if named.Has(name) {
+		return Item{dir: dir, name: name, rank: listed}
+	}
 	// Only in a hidden folder such as .aws, or one for backups, can a common name be precious.
 	folder := dir[strings.LastIndexByte(dir[:len(dir)-1], '/')+1:]
 	tellsMore := strings.HasPrefix(folder, ".") || strings.HasPrefix(folder, "backup") || strings.HasPrefix(folder, "dump")

@@ -11,6 +11,7 @@ import (
 	"shellfirm/internal/effect"
 	"shellfirm/internal/lang/argv"
 	"shellfirm/internal/sys/disk"
+	"shellfirm/internal/sys/paths"
 )
 
 const (
@@ -51,6 +52,8 @@ type Line struct {
 	Rebuildable []string
 	// Scratch holds the real paths that the settings add to the temporary folders.
 	Scratch []string
+	// Precious names, by their real paths, the files that the settings and policies say have no other copy.
+	Precious paths.Patterns
 	// DatabaseHosts are those that the settings let a measurement connect to.
 	DatabaseHosts []string
 	// IsLastCopy, if set, tells the files in a scratch folder that are work all the same, by their real paths.

@@ -158,7 +158,7 @@ func (r *repository) onlyStaged() (*Files, error) {
 	committed := snapshot.Committed(r.tally.ctx, blobs)
 	for _, entry := range staged {
 		if dir, name := path.Split(at.Root + "/" + entry.Path); !committed[entry.ID] {
-			files.add(newItem(dir, name, ordinary), true)
+			files.add(newItem(dir, name, r.tally.Precious.In(dir), ordinary), true)
 		}
 	}
 	return &files, err

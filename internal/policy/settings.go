@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"shellfirm/internal/rule"
+	"shellfirm/internal/sys/paths"
 )
 
 // Settings is all that a user and their teams have chosen. Start from [Defaults].
@@ -29,6 +30,8 @@ type Settings struct {
 	RebuildableFolders []string
 	// ScratchPaths adds to the temporary folders. Each is absolute, starts with "~", or lies in the project.
 	ScratchPaths []string
+	// Precious adds to the files that have no other copy. Teams add to it too.
+	Precious paths.Patterns
 	// DatabaseHosts may be connected to for a count, beside this machine and those that the environment names.
 	DatabaseHosts []string
 

@@ -15,7 +15,7 @@ import (
 func traitNamed(name string) func(effect.File) bool {
 	switch name {
 	case "precious":
-		return func(f effect.File) bool { return nameIs(f, paths.Precious) }
+		return func(f effect.File) bool { return f.Listed || nameIs(f, paths.Precious) }
 	case "dump":
 		return func(f effect.File) bool { return nameIs(f, paths.Dump) }
 	case "start-up":

@@ -28,7 +28,7 @@ type work struct {
 	tracked, untracked []Path
 }
 
-func findWork(ctx context.Context, repo *git.Repo) (w work, err error) {
+func findWork(ctx context.Context, repo *git.Repo, listed paths.Patterns) (w work, err error) {
 	var unwatched []string
 	var listing sync.WaitGroup
 	var failure error
@@ -44,13 +44,16 @@ func findWork(ctx context.Context, repo *git.Repo) (w work, err error) {
 	}
 	for _, name := range w.Untracked {
 		// A name that ends in a slash is another repository.
-		if len(w.untracked) < maxUntracked && !strings.HasSuffix(name, "/") && !loss.InToolFolder(name) {
+		if len(w.untracked) < maxUntracked && !strings.HasSuffix(name, "/") && (!loss.InToolFolder(name) || listed.Has(string(inTree(name)))) {
 			w.untracked = append(w.untracked, inTree(name))
 		}
 	}
+	var ignored []string
 	for _, name := range w.Ignored {
+		ignored = append(ignored, repo.Root+"/"+name)
 		w.untracked = append(w.untracked, preciousIn(repo.Root+"/"+name)...)
 	}
+	w.untracked = append(w.untracked, listedIn(ignored, listed)...)
 	return w, cmp.Or(err, failure)
 }
 
@@ -64,6 +67,23 @@ func preciousIn(ignored string) (found []Path) {
 		case isFolder && left > 0 && !loss.IsBuildFolder(path.Base(file)) && path.Base(file) != ".git":
 			names := someNames(file, left)
 			left, queue = left-len(names), slices.Concat(queue, names)
+		}
+	}
+	return found
+}
+
+// listedIn returns the listed files among and below some paths, of which those of folders end in a slash.
+// A glob alone does not lead into a folder such as node_modules, which every checkpoint would have to read.
+func listedIn(queue []string, listed paths.Patterns) (found []Path) {
+	for left := maxUntracked; len(queue) > 0 && len(listed) > 0; queue = queue[1:] {
+		switch file, isFolder := strings.CutSuffix(queue[0], "/"); {
+		case !isFolder && listed.Has(file):
+			found = append(found, Path(file))
+		case isFolder && left > 0 && path.Base(file) != ".git":
+			if in := listed.In(queue[0]); in.All || in.Leads || in.Open && !loss.InToolFolder(path.Base(file)+"/") {
+				names := someNames(file, left)
+				left, queue = left-len(names), append(queue, names...)
+			}
 		}
 	}
 	return found

@@ -123,7 +123,10 @@ func (a *app) validateConfig(ctx context.Context) error {
 		fmt.Fprintln(a.stderr, "There are no files to validate: the defaults apply.")
 		return nil
 	}
-	failures := slices.Concat(cfg.Errors, a.tryExamples(ctx, cfg, cfg.Checks))
+	failures := slices.Clone(cfg.Errors)
+	for _, file := range cfg.Files {
+		failures = append(failures, guard.Guard{Host: a.host, Config: cfg}.Try(ctx, file).Failures...)
+	}
 	a.reportProblems(failures, cfg.Warnings())
 	dead, _ := cfg.DeadBans()
 	failures = append(failures, dead...)
@@ -136,19 +139,6 @@ func (a *app) validateConfig(ctx context.Context) error {
 		return exit(exitUsage)
 	}
 	return nil
-}
-
-// tryExamples checks, and never runs, the match and no_match lines of custom checks.
-func (a *app) tryExamples(ctx context.Context, cfg config.Config, checks []config.Check) []*config.Problem {
-	var failures []*config.Problem
-	for _, check := range checks {
-		if err := (guard.Guard{Host: a.host, Config: cfg}).Try(ctx, check.Rule); err != nil {
-			for message := range strings.SplitSeq(err.Error(), "\n") {
-				failures = append(failures, &config.Problem{Path: check.Path, Line: check.Line, Message: message})
-			}
-		}
-	}
-	return failures
 }
 
 // reportProblems prints failures and warnings, and reports whether there was no failure.
