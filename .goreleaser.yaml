@@ -19,6 +19,7 @@ archives:
     files:
       - README.md
       - docs/*.md
+      - schemas/*.json
       - {src: .release/completions/*, dst: completions, strip_parent: true}
       - {src: .release/man/*, dst: man, strip_parent: true}
 
@@ -33,6 +34,7 @@ nfpms:
       - {src: .release/completions/_shellfirm, dst: /usr/share/zsh/vendor-completions/_shellfirm}
       - {src: .release/completions/shellfirm.fish, dst: /usr/share/fish/vendor_completions.d/shellfirm.fish}
       - {src: .release/man/*.1, dst: /usr/share/man/man1/}
+      - {src: schemas/*.json, dst: /usr/share/shellfirm/schemas/}
       - {src: docs/*.md, dst: /usr/share/doc/shellfirm/}
 
 checksum:

@@ -26,17 +26,13 @@ func (r *reader) ban(node *yaml.Node) {
 	ban := Ban{Source: Source{Path: r.Path, Line: node.Line}}
 	ban.Place = fmt.Sprintf("%s:%d", r.Path, node.Line)
 	id, mistakes := r.scalar(func(node *yaml.Node) { ban.ID = r.name(checkName, node) }), len(r.Errors)
-	if node.Kind != yaml.MappingNode {
-		id(node)
-	} else {
-		r.fields(
-			field{"id", id},
-			field{"message", r.message(&ban.Message)},
-			field{"on_branches", r.banBranches(&ban.OnBranches)},
-			field{"match", r.examples(&ban.Examples, true)},
-			field{"no_match", r.examples(&ban.Examples, false)},
-		)(node)
-	}
+	r.either(isMapping, r.fields(
+		field{"id", r.required(id), "The id of the check that is refused."},
+		field{"message", r.message(&ban.Message), "Why, and what to do instead. People and agents see it. Up to 500 characters."},
+		field{"on_branches", r.banBranches(&ban.OnBranches), "Limits the ban to these branches: the current one, one that the line switches to, or one that it pushes to. A final * stands for any ending."},
+		field{"match", r.examples(&ban.Examples, true), `Command lines that the ban must refuse. "shellfirm policy test" tries them, and never runs them.`},
+		field{"no_match", r.examples(&ban.Examples, false), "Command lines that the ban must not refuse."},
+	), id)(node)
 	switch {
 	case ban.ID == "" && node.Kind == yaml.MappingNode:
 		r.failf(node, "the ban has no id")

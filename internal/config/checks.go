@@ -34,15 +34,13 @@ func (c *Config) loadChecks(dir string) {
 
 // checks reads custom checks. A mapping is the structured form, and a list may hold both.
 func (r *reader) checks(node *yaml.Node) {
+	hasRules := func(item *yaml.Node) bool { return valueOf(item, "rules") != nil }
+	r.either(isMapping, r.loneSet, r.list(r.either(hasRules, r.structured, r.regex)))(node)
+}
+
+// loneSet reads checks that are written as a mapping, and names the two usual slips.
+func (r *reader) loneSet(node *yaml.Node) {
 	switch {
-	case node.Kind != yaml.MappingNode:
-		r.list(func(item *yaml.Node) {
-			if valueOf(item, "rules") != nil {
-				r.structured(item)
-			} else {
-				r.regex(item)
-			}
-		})(node)
 	case valueOf(node, "test") != nil:
 		r.failf(node, `a check with a test belongs in a list: start it with "- "`)
 	case valueOf(node, "checks") != nil:
@@ -60,18 +58,19 @@ func (r *reader) regex(node *yaml.Node) {
 	mistakes := len(r.Errors)
 	var filters *yaml.Node
 	var examples []Example
+	readFilters := r.list(r.filter(check))
 	r.fields(
-		field{"id", r.text(&custom.ID)},
-		field{"from", r.text(&custom.Group)},
-		field{"description", r.text(&custom.Description)},
-		field{"severity", r.choice(&custom.Severity)},
-		field{"alternative", r.text(&custom.Alternative)},
-		field{"alternative_info", r.text(&custom.AlternativeInfo)},
-		field{"challenge", r.unusedChallenge()},
-		field{"test", r.expression(&check.Test)},
-		field{"filters", func(node *yaml.Node) { filters = node }},
-		field{"match", r.examples(&examples, true)},
-		field{"no_match", r.examples(&examples, false)},
+		field{"id", r.required(r.text(&custom.ID)), "The id, as group:name."},
+		field{"from", r.text(&custom.Group), "The group. It defaults to the id's prefix."},
+		field{"description", r.text(&custom.Description), "One sentence on what is lost."},
+		field{"severity", r.choice(&custom.Severity), "How bad a match is. Agents are refused from High up."},
+		field{"alternative", r.text(&custom.Alternative), "A safer command."},
+		field{"alternative_info", r.text(&custom.AlternativeInfo), "Why the alternative is safer."},
+		field{"challenge", r.unusedChallenge(), "A key of the Rust shellfirm, which has no effect."},
+		field{"test", r.required(r.expression(&check.Test)), "An unanchored regular expression, in the syntax of Go."},
+		field{"filters", r.later(&filters, readFilters), "Further conditions, all of which must hold."},
+		field{"match", r.examples(&examples, true), `Command lines that must report the check. "shellfirm policy test" and "config validate" try them, and never run them.`},
+		field{"no_match", r.examples(&examples, false), "Command lines that must not report the check."},
 	)(node)
 	switch {
 	case len(r.Errors) > mistakes:
@@ -80,7 +79,7 @@ func (r *reader) regex(node *yaml.Node) {
 	case check.Test == nil:
 		r.failf(node, "check %s has no test", custom.ID)
 	case filters != nil:
-		r.list(r.filter(check))(filters)
+		readFilters(filters)
 	}
 	if len(r.Errors) > mistakes {
 		return
@@ -139,7 +138,10 @@ func (r *reader) expression(into **rule.Expression) read {
 func (r *reader) filter(check *rule.Regex) read {
 	return func(node *yaml.Node) {
 		var kind, value string
-		r.fields(field{"type", r.text(&kind)}, field{"value", r.text(&value)})(node)
+		r.fields(
+			field{"type", r.required(r.oneOf(r.text(&kind), "Contains", "NotContains", "PathExists")), "Whether the command has the value, lacks it, or names something on disk in the capture of that number."},
+			field{"value", r.required(r.text(&value)), "Some text, or the number of a capture."},
+		)(node)
 		if node.Kind == yaml.MappingNode {
 			r.ok(node, addFilter(check, kind, value))
 		}
@@ -186,11 +188,12 @@ func (r *reader) structured(node *yaml.Node) {
 		r.teamUsage.ruleBytes = maxTeamRuleBytes - left
 	}
 	file, rules, mistakes := new(rule.File), &yaml.Node{Kind: yaml.SequenceNode}, len(r.Errors)
-	r.fields(r.fieldsOf(reflect.ValueOf(file).Elem(), map[string]read{"rules": func(node *yaml.Node) { rules = node }})...)(node)
+	readRules := r.list(func(node *yaml.Node) { r.structuredRule(file, node) })
+	r.fields(r.fieldsOf(reflect.ValueOf(file).Elem(), map[string]read{"rules": r.later(&rules, readRules)})...)(node)
 	if len(r.Errors) > mistakes || !r.ok(node, file.Validate()) {
 		return
 	}
-	r.list(func(node *yaml.Node) { r.structuredRule(file, node) })(rules)
+	readRules(rules)
 	r.Custom = append(r.Custom, file)
 }
 
@@ -242,17 +245,22 @@ func (r *reader) value(into reflect.Value) read {
 	}
 }
 
-// fieldsOf takes the keys of a struct from its yaml tags. Those in own are not read by their type.
+// fieldsOf takes the keys of a struct from its yaml tags, and their shapes from its other tags.
+// Those in own are not read by their type.
 func (r *reader) fieldsOf(into reflect.Value, own map[string]read) []field {
 	var fields []field
 	for structField, value := range into.Fields() {
-		switch key, option, _ := strings.Cut(structField.Tag.Get("yaml"), ","); {
+		tag := structField.Tag
+		switch key, option, _ := strings.Cut(tag.Get("yaml"), ","); {
 		case option == "inline":
 			fields = append(fields, r.fieldsOf(value, own)...)
-		case own[key] != nil:
-			fields = append(fields, field{key, own[key]})
 		case key != "":
-			fields = append(fields, field{key, r.value(value)})
+			read := own[key]
+			if read == nil {
+				read = r.value(value)
+			}
+			describe := func(s *Shape) { s.IsRequired, s.Names = tag.Get("required") != "", tag.Get("names") }
+			fields = append(fields, field{key, r.described(read, describe), tag.Get("doc")})
 		}
 	}
 	return fields

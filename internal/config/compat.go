@@ -21,6 +21,7 @@ func orUpstreamDir(h host.Host, dir string) string {
 // unused accepts a key of the Rust shellfirm that has no counterpart here.
 func (r *reader) unused(key string) read {
 	return func(node *yaml.Node) {
+		r.note(node, func(s *Shape) { s.IsUnused = true })
 		if !isNull(node) {
 			r.Unused = append(r.Unused, key)
 		}
@@ -29,4 +30,6 @@ func (r *reader) unused(key string) read {
 
 // unusedChallenge validates the challenge of a regex check and drops it. The
 // Rust shellfirm accepts the key, and does not act on it either.
-func (r *reader) unusedChallenge() read { return r.choice(new(policy.Challenge)) }
+func (r *reader) unusedChallenge() read {
+	return r.described(r.choice(new(policy.Challenge)), func(s *Shape) { s.IsUnused = true })
+}

@@ -193,16 +193,10 @@ func (c *Config) load(file File) {
 		return
 	}
 	r.mayHaveChecks = mentionsChecks(text)
-	root, problem := parse(text)
-	switch {
-	case problem != nil:
+	if root, problem := parse(text); problem != nil {
 		r.fail(problem)
-	case file.Kind == SettingsFile:
-		r.settings(root)
-	case file.Kind == ChecksFile:
-		r.checks(root)
-	default:
-		r.policy(root)
+	} else {
+		r.document(root)
 	}
 }
 

@@ -129,6 +129,8 @@ func findOverBudget(node *yaml.Node, budget *int, aliased bool) *yaml.Node {
 
 func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }
 
+func isMapping(node *yaml.Node) bool { return node.Kind == yaml.MappingNode }
+
 // resolve follows an alias.
 func resolve(node *yaml.Node) *yaml.Node {
 	if node.Kind == yaml.AliasNode {

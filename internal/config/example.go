@@ -22,11 +22,10 @@ type Example struct {
 func (r *reader) examples(into *[]Example, matches bool) read {
 	return r.list(func(node *yaml.Node) {
 		example := Example{Matches: matches, Line: node.Line}
-		if node.Kind != yaml.MappingNode {
-			r.text(&example.Command)(node)
-		} else {
-			r.fields(field{"command", r.text(&example.Command)}, field{"branch", r.text(&example.Branch)})(node)
-		}
+		r.either(isMapping, r.fields(
+			field{"command", r.required(r.text(&example.Command)), "The command line."},
+			field{"branch", r.text(&example.Branch), "The branch to take as the current one."},
+		), r.text(&example.Command))(node)
 		if example.Command != "" {
 			*into = append(*into, example)
 		} else if node.Kind == yaml.MappingNode {

@@ -12,13 +12,15 @@ import (
 // exceptions adds the valid items of a list. Only the user's own settings have the key.
 func (r *reader) exceptions(into *[]policy.Exception) read {
 	return r.list(func(item *yaml.Node) {
-		if !r.is(item, yaml.MappingNode) {
-			return
-		}
 		var check, onPath, project string
 		before := len(r.nameUses)
-		r.fields(field{"check", r.text(&check)}, field{"path", r.text(&onPath)}, field{"project", r.text(&project)})(item)
+		r.fields(
+			field{"check", r.described(r.text(&check), func(s *Shape) { s.IsRequired, s.Names = true, string(checkName) }), "The id of the check that passes."},
+			field{"path", r.text(&onPath), "A file or folder, and all below it. It starts with / or ~/."},
+			field{"project", r.text(&project), "In place of path: all below a folder, and git commands in its repository."},
+		)(item)
 		switch place := onPath + project; {
+		case !isMapping(item):
 		case check == "" || (onPath == "") == (project == "") || len(r.nameUses) > before:
 			r.failf(item, `an exception has a "check", either a "path" or a "project", and nothing else`)
 		case !path.IsAbs(place) && !strings.HasPrefix(place, "~/"):

@@ -18,6 +18,8 @@ type reader struct {
 	prefix string
 	// mayHaveChecks is false once the text is known to hold no custom check.
 	mayHaveChecks bool
+	// shapes is nil unless [ShapeOf] is reading probes.
+	shapes map[*yaml.Node]*Shape
 }
 
 // read reads one node.
@@ -27,6 +29,20 @@ type read func(*yaml.Node)
 type field struct {
 	key  string
 	read read
+	// doc is what an editor shows for the key.
+	doc string
+}
+
+// document reads the root of a file.
+func (r *reader) document(root *yaml.Node) {
+	switch r.Kind {
+	case SettingsFile:
+		r.settings(root)
+	case ChecksFile:
+		r.checks(root)
+	case PolicyFile:
+		r.policy(root)
+	}
 }
 
 func (r *reader) failf(node *yaml.Node, format string, args ...any) {
@@ -50,6 +66,7 @@ func (r *reader) ok(node *yaml.Node, err error) bool {
 // is reports whether a node is of the wanted kind. Any other kind is recorded
 // as a mistake, except null, which counts as unset.
 func (r *reader) is(node *yaml.Node, kind yaml.Kind) bool {
+	r.note(node, func(s *Shape) { r.become(node, s, kind) })
 	if node.Kind != kind && !isNull(node) {
 		r.fail(wrongKind(node, kind))
 	}
@@ -99,7 +116,7 @@ func (r *reader) entries(each func(key, value *yaml.Node)) read {
 
 // fields reads a mapping whose keys are known, in any letter case.
 func (r *reader) fields(fields ...field) read {
-	return r.entries(func(key, value *yaml.Node) {
+	entries := r.entries(func(key, value *yaml.Node) {
 		i := slices.IndexFunc(fields, func(f field) bool { return strings.EqualFold(f.key, key.Value) })
 		if i >= 0 {
 			r.field(fields[i], key, value)
@@ -111,6 +128,14 @@ func (r *reader) fields(fields ...field) read {
 		}
 		r.nameUses = append(r.nameUses, nameUse{keyName, key.Value, r.File, r.prefix, key.Line, known, value})
 	})
+	return func(node *yaml.Node) {
+		r.note(node, func(s *Shape) {
+			for _, f := range fields {
+				s.Keys = append(s.Keys, KeyShape{f.key, f.doc, new(Shape)})
+			}
+		})
+		entries(node)
+	}
 }
 
 func (r *reader) field(f field, key, value *yaml.Node) {
@@ -152,6 +177,9 @@ func (r *reader) text(into *string) read {
 // texts reads a list that replaces the default one.
 func (r *reader) texts(into *[]string) read {
 	return func(node *yaml.Node) {
+		if len(*into) > 0 {
+			r.note(node, func(s *Shape) { s.Default = *into })
+		}
 		if node.Kind == yaml.SequenceNode {
 			*into = nil
 		}
@@ -170,6 +198,7 @@ func (r *reader) names(kind nameKind, into *[]string) read {
 
 // name returns a check id or a group name, and notes it for [Config.Warnings].
 func (r *reader) name(kind nameKind, node *yaml.Node) string {
+	r.note(node, func(s *Shape) { s.Names = string(kind) })
 	name := strings.TrimSpace(node.Value)
 	r.nameUses = append(r.nameUses, nameUse{kind: kind, name: name, File: r.File, prefix: r.prefix, line: node.Line})
 	return name
@@ -177,11 +206,15 @@ func (r *reader) name(kind nameKind, node *yaml.Node) string {
 
 // choice reads one of a fixed set of words.
 func (r *reader) choice(into encoding.TextUnmarshaler) read {
-	return r.scalar(func(node *yaml.Node) { r.ok(node, into.UnmarshalText([]byte(strings.TrimSpace(node.Value)))) })
+	return r.scalar(func(node *yaml.Node) {
+		r.note(node, func(s *Shape) { s.describeChoice(into) })
+		r.ok(node, into.UnmarshalText([]byte(strings.TrimSpace(node.Value))))
+	})
 }
 
 func (r *reader) boolean(into *bool) read {
 	return r.scalar(func(node *yaml.Node) {
+		r.note(node, func(s *Shape) { s.IsBoolean, s.Default = true, *into })
 		switch word := strings.TrimSpace(node.Value); strings.ToLower(word) {
 		case "true", "yes", "on":
 			*into = true

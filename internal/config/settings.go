@@ -25,28 +25,28 @@ const (
 func (r *reader) settings(root *yaml.Node) {
 	s := &r.Settings
 	r.fields(
-		field{KeyChallenge, r.choice(&s.Challenge)},
-		field{KeyMinSeverity, r.choice((*Threshold)(&s.MinSeverity))},
-		field{KeyEnabledGroups, r.names(groupName, &s.EnabledGroups)},
-		field{KeyDisabledGroups, r.names(groupName, &s.DisabledGroups)},
-		field{KeyIgnored, r.names(checkName, &s.Ignored)},
-		field{KeyDenied, r.names(checkName, &s.Denied)},
-		field{keyExceptions, r.exceptions(&s.Exceptions)},
-		field{"audit_enabled", r.boolean(&s.AuditEnabled)},
-		field{"blast_radius", r.boolean(&s.BlastRadius)},
-		field{KeyAllowRecoverable, r.relief(&s.Relief)},
-		field{"rebuildable_folders", r.texts(&s.RebuildableFolders)},
-		field{"scratch_paths", r.texts(&s.ScratchPaths)},
-		field{keyPrecious, r.list(r.precious)},
-		field{"database_hosts", r.texts(&s.DatabaseHosts)},
-		field{"severity_escalation", r.severityFloors(&s.SeverityFloors)},
-		field{"group_escalation", r.floors(groupName, &s.GroupFloors)},
-		field{"check_escalation", r.floors(checkName, &s.CheckFloors)},
-		field{"undo", r.undo(&s.Undo)},
-		field{"context", r.context(&s.Context)},
-		field{"agent", r.agent(&s.Agent)},
-		field{"llm", r.unused("llm")},
-		field{"wrappers", r.unused("wrappers")},
+		field{KeyChallenge, r.choice(&s.Challenge), "What you answer to go on, weakest first: Enter, Math or Yes."},
+		field{KeyMinSeverity, r.choice((*Threshold)(&s.MinSeverity)), "Matches under this severity pass."},
+		field{KeyEnabledGroups, r.names(groupName, &s.EnabledGroups), "Switches on the shell group, or one that ends in -strict. All others are on."},
+		field{KeyDisabledGroups, r.names(groupName, &s.DisabledGroups), "Switches groups off, and wins over enabled_groups."},
+		field{KeyIgnored, r.names(checkName, &s.Ignored), "Checks that are switched off."},
+		field{KeyDenied, r.names(checkName, &s.Denied), "Checks that are refused with no challenge, whatever the other keys say."},
+		field{keyExceptions, r.exceptions(&s.Exceptions), "Places where a shell's hook passes one check."},
+		field{"audit_enabled", r.boolean(&s.AuditEnabled), "Whether to write the audit log."},
+		field{"blast_radius", r.boolean(&s.BlastRadius), "Whether to measure what a matched command would touch."},
+		field{KeyAllowRecoverable, r.relief(&s.Relief), "Unset, the hooks go by what is lost. true also passes a Critical match that loses nothing, and false stops every match."},
+		field{"rebuildable_folders", r.texts(&s.RebuildableFolders), "Folder names, beside node_modules and the like, whose ignored files can be rebuilt."},
+		field{"scratch_paths", r.texts(&s.ScratchPaths), "Folders whose files are nobody's work. Each is absolute, starts with ~/, or starts at the top of the repository."},
+		field{keyPrecious, r.list(r.precious), "Files, folders and globs with no other copy, guarded as .env is. A relative one starts at your home folder."},
+		field{"database_hosts", r.texts(&s.DatabaseHosts), "Other machines whose databases may be asked for a count."},
+		field{"severity_escalation", r.severityFloors(&s.SeverityFloors), "The weakest challenge for each severity."},
+		field{"group_escalation", r.floors(groupName, &s.GroupFloors), "The weakest challenge for a group, by its name."},
+		field{"check_escalation", r.floors(checkName, &s.CheckFloors), "The weakest challenge for a check, by its id."},
+		field{"undo", r.undo(&s.Undo), "What the hooks save before a line destroys it."},
+		field{"context", r.context(&s.Context), "Surroundings that raise the challenge. A list here replaces its default."},
+		field{"agent", r.agent(&s.Agent), "The settings for AI agents."},
+		field{"llm", r.unused("llm"), "A key of the Rust shellfirm, which has no effect."},
+		field{"wrappers", r.unused("wrappers"), "A key of the Rust shellfirm, which has no effect."},
 	)(root)
 }
 
@@ -58,56 +58,55 @@ func (r *reader) relief(into *policy.Relief) read {
 		} else {
 			*into = policy.NoRelief
 		}
+		r.note(node, func(s *Shape) { s.Default = nil }) // Unset is neither.
 	})
 }
 
 func (r *reader) undo(u *policy.UndoSettings) read {
 	return r.fields(
-		field{"enabled", r.boolean(&u.Enabled)},
-		field{"max_save", r.choice((*size)(&u.Limits.MaxSave))},
-		field{"max_total", r.choice((*size)(&u.Limits.MaxTotal))},
-		field{"min_free", r.choice((*size)(&u.Limits.MinFree))},
-		field{"max_age", r.choice((*Duration)(&u.Limits.MaxAge))},
-		field{"timeout", r.choice((*Duration)(&u.Limits.Timeout))},
+		field{"enabled", r.boolean(&u.Enabled), "Whether the hooks save what a line destroys."},
+		field{"max_save", r.choice((*size)(&u.Limits.MaxSave)), "The most that is saved for one line, such as 256 MB."},
+		field{"max_total", r.choice((*size)(&u.Limits.MaxTotal)), "The most that the store holds."},
+		field{"min_free", r.choice((*size)(&u.Limits.MinFree)), "The disk space that saving leaves free."},
+		field{"max_age", r.choice((*Duration)(&u.Limits.MaxAge)), "How long an entry is kept, such as 12h or 7d."},
+		field{"timeout", r.choice((*Duration)(&u.Limits.Timeout)), "How long saving for one line may take."},
 	)
 }
 
 func (r *reader) context(c *policy.ContextSettings) read {
 	return r.fields(
-		field{"protected_branches", r.texts((*[]string)(&c.ProtectedBranches))},
-		field{"production_k8s_patterns", r.texts(&c.ProductionClusters)},
-		field{"production_env_vars", r.variables(&c.ProductionVariables)},
-		field{"sensitive_paths", r.texts(&c.SensitivePaths)},
+		field{"protected_branches", r.texts((*[]string)(&c.ProtectedBranches)), "Branches on which git checks get a harder challenge. A final * stands for any ending."},
+		field{"production_k8s_patterns", r.texts(&c.ProductionClusters), "Whole words that mark a Kubernetes context as production."},
+		field{"production_env_vars", r.variables(&c.ProductionVariables), "Variables, with the value that marks production."},
+		field{"sensitive_paths", r.texts(&c.SensitivePaths), "Files and folders in which any match gets a harder challenge."},
 		field{"escalation", r.fields(
-			field{"elevated", r.choice(&c.Floors[policy.Elevated])},
-			field{"critical", r.choice(&c.Floors[policy.Critical])},
-		)},
+			field{"elevated", r.choice(&c.Floors[policy.Elevated]), "In an SSH session."},
+			field{"critical", r.choice(&c.Floors[policy.Critical]), "In a root shell, on a protected branch, in production or in a sensitive path."},
+		), "The weakest challenge at each level of context."},
 	)
 }
 
 func (r *reader) agent(a *policy.AgentSettings) read {
 	return r.fields(
-		field{"auto_deny_severity", r.choice(&a.AutoDenySeverity)},
-		field{"require_human_approval", r.boolean(&a.RequireHumanApproval)},
-		field{"allow_recoverable", r.relief(&a.Relief)},
-		field{"challenge", unlessInherited(r.choice(&a.Challenge))},
-		field{"min_severity", unlessInherited(func(node *yaml.Node) {
+		field{"auto_deny_severity", r.choice(&a.AutoDenySeverity), "Agents are refused from this severity up."},
+		field{"require_human_approval", r.boolean(&a.RequireHumanApproval), "Whether the agent asks its user in place of a refusal. A ban still refuses."},
+		field{"allow_recoverable", r.relief(&a.Relief), "As the key of that name above, for agents. It is not inherited."},
+		field{"challenge", r.unlessInherited(r.choice(&a.Challenge)), "Replaces challenge for an agent's lines."},
+		field{"min_severity", r.unlessInherited(func(node *yaml.Node) {
 			a.MinSeverity = new(rule.Severity)
 			r.choice((*Threshold)(a.MinSeverity))(node)
-		})},
-		field{"severity_escalation", unlessInherited(func(node *yaml.Node) {
+		}), "Replaces min_severity for agents."},
+		field{"severity_escalation", r.unlessInherited(func(node *yaml.Node) {
 			a.SeverityFloors = new(policy.SeverityFloors)
 			r.severityFloors(a.SeverityFloors)(node)
-		})},
+		}), "Replaces severity_escalation for an agent's lines."},
 	)
 }
 
-func unlessInherited(own read) read {
-	return func(node *yaml.Node) {
-		if !strings.EqualFold(node.Value, "inherit") {
-			own(node)
-		}
-	}
+func (r *reader) unlessInherited(own read) read {
+	const inherit = "inherit"
+	isInherited := func(node *yaml.Node) bool { return strings.EqualFold(node.Value, inherit) }
+	return r.described(r.either(isInherited, r.oneOf(func(*yaml.Node) {}, inherit), own), func(s *Shape) { s.Default = inherit })
 }
 
 func (r *reader) severityFloors(floors *policy.SeverityFloors) read {
@@ -115,9 +114,9 @@ func (r *reader) severityFloors(floors *policy.SeverityFloors) read {
 		enabled := true
 		r.boolean(&enabled)(node)
 		floors.Off = !enabled
-	}}}
+	}, "With false, these floors and the built-in one for a wide Critical match are lifted."}}
 	for severity := rule.Info; severity <= rule.Critical; severity++ {
-		fields = append(fields, field{strings.ToLower(severity.String()), r.choice(&floors.For[severity])})
+		fields = append(fields, field{strings.ToLower(severity.String()), r.choice(&floors.For[severity]), "The weakest challenge for this severity."})
 	}
 	return r.fields(fields...)
 }
@@ -133,6 +132,12 @@ func (r *reader) floors(kind nameKind, into *[]policy.Floor) read {
 // variables reads a mapping that replaces the default one.
 func (r *reader) variables(into *[]policy.Variable) read {
 	return func(node *yaml.Node) {
+		r.note(node, func(s *Shape) {
+			defaults := map[string]string{}
+			for _, variable := range *into {
+				defaults[variable.Name], s.Default = variable.Value, defaults
+			}
+		})
 		if node.Kind == yaml.MappingNode {
 			*into = nil
 		}

@@ -62,12 +62,12 @@ func (c Config) clone() Config {
 func (r *reader) policy(root *yaml.Node) {
 	version := &yaml.Node{}
 	r.fields(
-		field{"version", func(node *yaml.Node) { version = node }},
-		field{"deny", r.list(r.ban)},
-		field{"overrides", r.list(r.override)},
-		field{keyPrecious, r.list(r.precious)},
-		field{"checks", r.checks},
-		field{"context", r.teamContext},
+		field{"version", r.required(r.oneOf(func(node *yaml.Node) { version = node }, policyVersion)), "The version of this format."},
+		field{"deny", r.list(r.ban), "Checks that are refused with no challenge. Each is an id, or a mapping with an id."},
+		field{"overrides", r.list(r.override), "Harder challenges for particular checks."},
+		field{keyPrecious, r.list(r.precious), "Files, folders and globs with no other copy, guarded as .env is. Each starts at the policy's folder. ** stands for any folders, and a glob with no slash applies at any depth."},
+		field{"checks", r.checks, "Checks for the project's own tools."},
+		field{"context", r.teamContext, "Adds to each person's context settings. A relative sensitive path starts at the policy's folder."},
 	)(root)
 	switch version.Value {
 	case policyVersion:
@@ -85,15 +85,15 @@ func (r *reader) strictWarning(node *yaml.Node, message, fix string) {
 func (r *reader) override(node *yaml.Node) {
 	var floor policy.Floor
 	r.fields(
-		field{"id", r.scalar(func(id *yaml.Node) { floor.Name = r.name(checkName, id) })},
-		field{"challenge", func(challenge *yaml.Node) {
+		field{"id", r.required(r.scalar(func(id *yaml.Node) { floor.Name = r.name(checkName, id) })), "The id of the check."},
+		field{"challenge", r.required(func(challenge *yaml.Node) {
 			if strings.EqualFold(challenge.Value, "deny") {
 				r.failf(challenge, `unknown challenge %q: use Math, Enter or Yes, or list the id under "deny"`, challenge.Value)
 				return
 			}
 			r.choice(&floor.Challenge)(challenge)
-		}},
-		field{"on_branches", r.texts((*[]string)(&floor.OnBranches))},
+		}), "The weakest challenge for the check."},
+		field{"on_branches", r.texts((*[]string)(&floor.OnBranches)), "Limits the override to these branches. A final * stands for any ending."},
 	)(node)
 	if floor.Name != "" {
 		if challenge := valueOf(node, "challenge"); challenge == nil || isNull(challenge) {

@@ -113,6 +113,7 @@ func TestAgentsGetNoExceptionAndNoPause(t *testing.T) {
 		"shellfirm config exceptions --add git:reset --project .": false, "shellfirm config exceptions --add git:reset --path -h --path out": false,
 		"shellfirm audit summary --agent codex": true,
 		"shellfirm config get undo.max_age":     true, "shellfirm config exceptions": true,
+		"shellfirm config schema policy": true, "shellfirm policy test": true,
 	} {
 		a, err := g.Check(t.Context(), guard.Request{Line: line, Caller: policy.Agent, Hook: true, IsPaused: func() bool { return true }})
 		if err != nil || a.Verdict.AgentAllowed != want {

@@ -96,9 +96,7 @@ func (g Guard) assess(ctx context.Context, view disk.View, request Request, plan
 		g.protect(ctx, view, request, plan, &a.Selection)
 	}
 	settings.StandInForLostChecks(&a.Selection, plan)
-	if note := listedNote(view, settings.Precious, a.Findings); note != "" {
-		a.Notes = append(a.Notes, note)
-	}
+	a.noteListed(settings.Precious)
 
 	switch {
 	case request.VerdictOnly:

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"shellfirm/internal/effect"
-	"shellfirm/internal/policy"
 	"shellfirm/internal/sys/disk"
 	"shellfirm/internal/sys/paths"
 )
@@ -46,17 +45,17 @@ func (g *Guard) reach(view disk.View, a *Assessment) {
 	}
 }
 
-// listedNote says which file makes a target of the findings precious, or is empty if none does.
-func listedNote(view disk.View, listed paths.Patterns, findings []policy.Finding) string {
-	for _, finding := range findings {
+// noteListed says which file makes a target of the findings precious, if any does.
+func (a *Assessment) noteListed(listed paths.Patterns) {
+	for _, finding := range a.Findings {
 		for _, match := range finding.Matches {
 			if at := slices.IndexFunc(match.Files, func(file effect.File) bool { return file.Listed }); at >= 0 {
-				pattern, _ := listed.Resolved(view.Paths).Find(match.Files[at].Real)
-				return fmt.Sprintf("%s is listed as precious by %s.", match.Files[at].Target.Text, pattern.Place)
+				pattern, _ := listed.Resolved(a.View.Paths).Find(match.Files[at].Real)
+				a.Notes = append(a.Notes, fmt.Sprintf("%s is listed as precious by %s.", match.Files[at].Target.Text, pattern.Place))
+				return
 			}
 		}
 	}
-	return ""
 }
 
 // dirsBeside lists the directories other than start that the line is known to

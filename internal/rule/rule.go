@@ -16,15 +16,14 @@ import (
 )
 
 // File is a set of rules about one subject: some programs, a language, or
-// operations on files.
+// operations on files. The tags beside "yaml", here and below, go into the JSON Schemas.
 type File struct {
-	Programs []string        `yaml:"programs"`
-	Language inline.Language `yaml:"language"`
+	Programs []string        `yaml:"programs" doc:"The programs that the rules are about, without a folder. A final * stands for any ending."`
+	Language inline.Language `yaml:"language" names:"language" doc:"In place of programs: the language whose statements the rules are about."`
 	// Grammar is left out of a built-in file about a tool that package trace reads.
-	Grammar argv.Grammar `yaml:"grammar"`
-	// Except lists forms that no rule in the file applies to, such as dry runs.
-	Except []Pattern `yaml:"except"`
-	Rules  []*Rule   `yaml:"rules"`
+	Grammar argv.Grammar `yaml:"grammar" doc:"How the programs read their flags. It need not be complete."`
+	Except  []Pattern    `yaml:"except" doc:"Forms that no rule here applies to, such as dry runs."`
+	Rules   []*Rule      `yaml:"rules" required:"yes" doc:"The rules."`
 
 	// sharesArgs is set for a file that takes each step's arguments as they were read.
 	sharesArgs bool
@@ -32,60 +31,46 @@ type File struct {
 
 // Rule describes one risky act.
 type Rule struct {
-	ID string `yaml:"id"`
-	// Group is what settings switch on and off. It defaults to the id's prefix.
-	Group       string   `yaml:"group"`
-	Severity    Severity `yaml:"severity"`
-	Description string   `yaml:"description"`
-	// Alternative is a safer command, and AlternativeInfo says why it is safer.
-	Alternative     string `yaml:"alternative"`
-	AlternativeInfo string `yaml:"alternative_info"`
-	// Runnable is the alternative in terms of the matched command's own words, where Alternative cannot say that.
-	Runnable string `yaml:"runnable"`
-	// Probe names the measurement of the blast radius, if there is one.
-	Probe string `yaml:"probe"`
-	// Supersedes lists rules that describe the same act less exactly.
-	Supersedes []string `yaml:"supersedes"`
-	// Fallback marks a general rule that every other rule supersedes.
-	Fallback bool `yaml:"fallback"`
+	ID              string   `yaml:"id" required:"yes" doc:"The id, as group:name."`
+	Group           string   `yaml:"group" doc:"What settings switch on and off. It defaults to the id's prefix."`
+	Severity        Severity `yaml:"severity" required:"yes" doc:"How bad a match is. Agents are refused from High up."`
+	Description     string   `yaml:"description" required:"yes" doc:"One sentence on what is lost."`
+	Alternative     string   `yaml:"alternative" doc:"A safer command."`
+	AlternativeInfo string   `yaml:"alternative_info" doc:"Why the alternative is safer."`
+	Runnable        string   `yaml:"runnable" doc:"The alternative in terms of the matched command's own words, such as <same> --dry-run <rest>."`
+	Probe           string   `yaml:"probe" names:"probe" doc:"The measurement of the blast radius. A team policy's rule has none."`
+	Supersedes      []string `yaml:"supersedes" names:"check id" doc:"Rules that describe the same act less exactly."`
+	Fallback        bool     `yaml:"fallback" doc:"Marks a general rule that every other rule supersedes."`
 
 	// The rule fits a command when Pattern or one of Or does, and none of Except.
 	Pattern `yaml:",inline"`
-	Or      []Pattern `yaml:"or"`
-	Except  []Pattern `yaml:"except"`
+	Or      []Pattern `yaml:"or" doc:"Further patterns, each complete in itself."`
+	Except  []Pattern `yaml:"except" doc:"Patterns that cancel a match."`
 
-	// Match and NoMatch are command lines that do and do not report the rule.
-	Match   []string `yaml:"match"`
-	NoMatch []string `yaml:"no_match"`
+	Match   []string `yaml:"match" doc:"Command lines that must report the rule. They are checked, and never run."`
+	NoMatch []string `yaml:"no_match" doc:"Command lines that must not report the rule."`
 }
 
 // Pattern is a set of conditions on one command, all of which must hold.
 type Pattern struct {
-	// Program narrows the file's programs.
-	Program []string `yaml:"program"`
-	// Command is the subcommand path, such as "compose down" or "... delete|destroy".
-	Command string `yaml:"command"`
-	// Valued adds to the file's flags that take a value.
-	Valued   []string `yaml:"valued"`
-	Flags    Terms    `yaml:"flags"`
-	Operands Terms    `yaml:"operands"`
-	// Predicate names a Go function, for what data cannot say.
-	Predicate string `yaml:"predicate"`
-	// LosesWork makes a match count only if measuring finds that the command loses something.
-	LosesWork bool `yaml:"loses_work"`
-	// IgnoresHelp marks a command that does its work even when asked for help.
-	IgnoresHelp bool `yaml:"ignores_help"`
+	Program     []string `yaml:"program" doc:"Narrows the programs to these."`
+	Command     string   `yaml:"command" doc:"The words that the operands start with, such as compose down or ... delete|destroy."`
+	Valued      []string `yaml:"valued" doc:"Adds to the grammar's flags that take a value."`
+	Flags       Terms    `yaml:"flags" doc:"The flags that are on. -f|--force offers spellings, and --mode=drop asks for a value."`
+	Operands    Terms    `yaml:"operands" doc:"The operands after the command, at any position. * stands for any text, and | separates choices."`
+	Predicate   string   `yaml:"predicate" names:"predicate" doc:"A built-in condition, for what data cannot say."`
+	LosesWork   bool     `yaml:"loses_work" doc:"Makes a match count only if measuring finds that the command loses something."`
+	IgnoresHelp bool     `yaml:"ignores_help" doc:"Marks a command that does its work even when asked for help."`
 
-	// Acts and Target make a pattern about operations on files.
-	Acts   []effect.Act `yaml:"acts"`
-	Target Terms        `yaml:"target"`
+	Acts   []effect.Act `yaml:"acts" names:"act" doc:"Operations on files, whichever program or redirection does them."`
+	Target Terms        `yaml:"target" names:"target" doc:"What the file of such an operation is."`
 }
 
 // Terms asks for some things to be present and others absent.
 type Terms struct {
-	Any  []string `yaml:"any"`
-	All  []string `yaml:"all"`
-	None []string `yaml:"none"`
+	Any  []string `yaml:"any" doc:"At least one of these is there."`
+	All  []string `yaml:"all" doc:"All of these are there."`
+	None []string `yaml:"none" doc:"None of these is there."`
 }
 
 // Match is a rule that fits a step.

@@ -32,6 +32,7 @@ func (a *app) configCommand() *cobra.Command {
 		a.keyCommand("get KEY", "Print one setting, such as undo.max_age", cobra.ExactArgs(1), a.getKey),
 		a.keyCommand("set KEY VALUE...", "Give a setting its value, or a list all its items", cobra.MinimumNArgs(2), a.setKey),
 		a.keyCommand("unset KEY", "Give a setting its default again", cobra.ExactArgs(1), a.unsetKey),
+		a.schemaCommand(),
 		a.exceptionsCommand(),
 		a.groupsCommand(),
 		a.idListCommand(idList{"ignore", config.KeyIgnored, "List the ignored checks, or add or remove one",

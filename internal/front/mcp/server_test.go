@@ -163,7 +163,7 @@ func TestSettingsApplyWithoutARestart(t *testing.T) {
 
 	box.Write("team/.shellfirm.yaml", "version: 1\ndeny: [fs:recursively_delete]\n")
 	team := call[policyReport](t, session, "get_policy", arguments{"cwd": "team"})
-	if !slices.Equal(team.Denied, []string{"fs:recursively_delete"}) || len(team.TeamPolicies) != 1 {
+	if !slices.Equal(team.Denied, []string{"fs:recursively_delete"}) || len(team.TeamPolicies) != 1 || len(team.Bans) != 1 {
 		t.Errorf("got %+v", team)
 	}
 

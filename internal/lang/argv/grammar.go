@@ -11,20 +11,13 @@ import (
 // Grammar says how a program reads its flags. The zero value is the GNU
 // convention with no flag that takes a value.
 type Grammar struct {
-	// Valued flags take the rest of the word, or else the next word.
-	Valued []string `yaml:"valued"`
-	// Attached flags take only the rest of the word, as in "-i.bak" or "-psecret".
-	Attached []string `yaml:"attached"`
-	// Switches are known to take no value, so the word after one is surely an operand.
-	Switches []string `yaml:"switches"`
-	// SingleDash makes "-force" one flag, the same as "--force", not a cluster.
-	SingleDash bool `yaml:"single_dash"`
-	// Abbreviated accepts the start of a long flag: "--recur" for "--recursive".
-	Abbreviated bool `yaml:"abbreviated"`
-	// IgnoreCase compares flags and subcommands in any letter case.
-	IgnoreCase bool `yaml:"ignore_case"`
-	// InOrder ends the flags at the first operand, as a wrapper's do.
-	InOrder bool `yaml:"in_order"`
+	Valued      []string `yaml:"valued" doc:"Flags that take the rest of the word, or else the next word."`
+	Attached    []string `yaml:"attached" doc:"Flags that take only the rest of the word, as in -i.bak or -psecret."`
+	Switches    []string `yaml:"switches" doc:"Flags known to take no value, so that the word after one is surely an operand."`
+	SingleDash  bool     `yaml:"single_dash" doc:"Makes -force one flag, the same as --force, and not a cluster."`
+	Abbreviated bool     `yaml:"abbreviated" doc:"Accepts the start of a long flag: --recur for --recursive."`
+	IgnoreCase  bool     `yaml:"ignore_case" doc:"Compares flags and subcommands in any letter case."`
+	InOrder     bool     `yaml:"in_order" doc:"Ends the flags at the first operand, as a wrapper's do."`
 
 	// mostlyValued makes every flag that is not a switch take a value.
 	mostlyValued bool

@@ -33,7 +33,7 @@ func shellfirm(c call) {
 	// The forms that only read are listed, so that a new setter is refused until someone says otherwise.
 	// A setter with neither a value nor a flag prints its setting.
 	readsSettings := c.Args.Only("--list", "--log") &&
-		(len(rest) == 0 || rest[0].Is("get") || len(rest) == 1 && hasField("show validate challenge severity groups ignore deny exceptions", rest[0].Text))
+		(len(rest) == 0 || rest[0].Is("get") || rest[0].Is("schema") || len(rest) == 1 && hasField("show validate challenge severity groups ignore deny exceptions", rest[0].Text))
 	switch {
 	case isUnknown(first), first.Is("pause"), first.Is("resume"), first.Is("config") && !readsSettings:
 		c.Asset = effect.Settings
