@@ -52,10 +52,7 @@ func (s Settings) StandInForLostChecks(selection *Selection, plan effect.Plan) {
 	}
 	for _, step := range plan.Steps {
 		if !argv.OnlyReads(step.Command) && !s.repairs(step.Command) {
-			r := &rule.Rule{
-				ID: "shellfirm:unreadable_checks", Group: "shellfirm", Severity: rule.High,
-				Description: "A check that cannot be read may apply to this command.",
-			}
+			r := UnreadableChecks()
 			selection.Findings = []Finding{{Rule: r, Matches: []rule.Match{{Rule: r, Step: step}}}}
 			return
 		}

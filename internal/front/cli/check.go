@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -201,32 +200,4 @@ func (a *app) listChecks(group string, inactiveToo bool) error {
 			r.Severity.Upper(), printable.Line(strings.TrimSpace(r.Description)))
 	}
 	return table.Flush()
-}
-
-func (a *app) explainCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "explain COMMAND",
-		Short: "Show the commands found on a line, what matched, and why it passes or not",
-		Long: `Show the commands found on a line, what matched each, and why it passes or not.
-Nothing is run, asked or recorded, and the exit code is 0 whatever the verdict.`,
-		Example:           `  shellfirm explain 'cd build && sudo rm -rf *'`,
-		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return withHint(errors.New("explain takes one command"), "put the whole command in quotes: shellfirm explain 'rm -rf ./src'")
-			}
-			cfg, err := config.Load(a.host)
-			if err != nil {
-				return err
-			}
-			assessment, err := guard.Guard{Host: a.host, Config: cfg, Installed: connect.Protected}.Check(cmd.Context(), guard.Request{Line: args[0], Preview: true})
-			if err != nil {
-				return err
-			}
-			_, err = io.WriteString(a.stdout, report.Explain(assessment))
-			return err
-		},
-	}
-	cmd.Flags().SetInterspersed(false)
-	return cmd
 }
