@@ -24,6 +24,21 @@ func fish() hookedShell {
 func TestZshHook(t *testing.T)  { testHook(t, "zsh", zsh(), hookCases()) }
 func TestFishHook(t *testing.T) { testHook(t, "fish", fish(), hookCases()) }
 
+func TestReleasedZshHook(t *testing.T)  { testReleasedHook(t, zsh()) }
+func TestReleasedFishHook(t *testing.T) { testReleasedHook(t, fish()) }
+
+func TestZshStatus(t *testing.T)  { testStatus(t, zsh()) }
+func TestFishStatus(t *testing.T) { testStatus(t, fish()) }
+
+func TestStatusFollowsBashIntoAnotherShell(t *testing.T) {
+	box := sandbox.New(t)
+	box.Write("../.bashrc", "exec fish\n")
+	out, err := box.Command("shellfirm", "status").Output()
+	if !regexp.MustCompile(`(?s)bash: +replaces itself with fish\n.*Problems:\n  - fish: the hook is not installed`).Match(out) {
+		t.Errorf("%v\n%s", err, out)
+	}
+}
+
 func TestBashHookPassesShellcheck(t *testing.T) {
 	if out, err := exec.Command("shellcheck", filepath.Join("..", "internal", "setup", "shellrc", "hook.bash")).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
@@ -33,24 +48,6 @@ func TestBashHookPassesShellcheck(t *testing.T) {
 // starshipConfig makes starship show the prompt that the tests wait for.
 const starshipConfig = `printf '%s\n' 'format = "ready $status> "' '[status]' 'disabled = false' 'format = "$status"' \
 	'success_symbol = "ok"' > ~/starship.toml; export STARSHIP_CONFIG="$HOME/starship.toml"; `
-
-func TestStatusAsksEachShell(t *testing.T) {
-	box := sandbox.New(t)
-	expect := func(state string) {
-		t.Helper()
-		out, err := box.Command("shellfirm", "status").Output()
-		for _, name := range []string{"zsh", "fish"} {
-			if err != nil || !regexp.MustCompile(name+`: +`+state+`\n`).Match(out) {
-				t.Errorf("%s is not %q: %v\n%s", name, state, err, out)
-			}
-		}
-	}
-	expect("NOT protected")
-	if err := box.Command("shellfirm", "init").Run(); err != nil {
-		t.Fatal(err)
-	}
-	expect("protected")
-}
 
 // TestHookBesideOthers loads each plugin before the hook, and after it.
 func TestHookBesideOthers(t *testing.T) {

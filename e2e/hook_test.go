@@ -20,6 +20,11 @@ type hookCase struct {
 
 func TestBashHook(t *testing.T) { testHook(t, "bash", bashAs("bash"), hookCases()) }
 
+func TestReleasedBashHook(t *testing.T) {
+	testReleasedHook(t, bashAs("bash"))
+	testReleasedHook(t, bashAs("bash", "--noediting"))
+}
+
 // Without a line editor, bash gets the same fallback as bash 3.2.
 func TestBashTrapHook(t *testing.T) { testHook(t, "trap", bashAs("bash", "--noediting"), hookCases()) }
 
@@ -45,7 +50,7 @@ func testHook(t *testing.T, kind string, sh hookedShell, cases []hookCase) {
 }
 
 func hookCases() []hookCase {
-	return slices.Concat(unmissableLines(), hookStories(), hookFailures(), shellState(), dyingChecks(), rustPlugins(), undoStories(), allowStories(), promptKeys())
+	return slices.Concat(unmissableLines(), hookStories(), hookFailures(), shellState(), dyingChecks(), rustPlugins(), undoStories(), allowStories(), promptKeys(), uninstallStories(), processCounts())
 }
 
 func unmissableLines() []hookCase {

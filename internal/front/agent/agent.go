@@ -15,6 +15,7 @@ import (
 	"errors"
 	"io"
 
+	"shellfirm/internal/setup/probe"
 	"shellfirm/internal/sys/host"
 )
 
@@ -74,6 +75,9 @@ func (hook Hook) Serve(ctx context.Context, h host.Host, stdin io.Reader, stdout
 		_ = hook.write(stdout, checked.Call, answer{decision: noOpinion, notice: told})
 		return nil
 	}
+	if errors.Is(checked.Err, errProbe) {
+		return hook.write(stdout, checked.Call, answer{decision: deny, reason: probe.Refusal()})
+	}
 	if errors.Is(checked.Err, errOtherTool) {
 		return hook.write(stdout, checked.Call, answer{decision: noOpinion})
 	}
@@ -99,6 +103,9 @@ func (hook Hook) check(ctx context.Context, h host.Host, stdin io.Reader) Checke
 	call.Agent = cmp.Or(call.Agent, hook.Name)
 	if err != nil || call.After {
 		return Checked{Call: call, Err: err}
+	}
+	if probe.Is(call.Command) {
+		return Checked{Call: call, Err: errProbe}
 	}
 	call.isHook = true
 	there := call.Host(h)

@@ -24,6 +24,8 @@ var (
 	errNotObject = errors.New("the input is not one JSON object")
 	// errOtherTool ends the reading of a call that neither runs a command nor changes a file.
 	errOtherTool = errors.New("the call is for another tool")
+	// errProbe ends a call that "shellfirm status" sent.
+	errProbe = errors.New("the call is a probe")
 )
 
 // Call is a command that an agent is about to run, or has run.

@@ -59,7 +59,7 @@ exit 10 means: run the line, and then post-command.`
 	flags := cmd.Flags()
 	flags.StringVarP(&options.line, "command", "c", "", "the line to check")
 	flags.BoolVar(&options.stdin, "stdin", false, "read the line from standard input")
-	flags.StringVar(&options.dialect, "dialect", string(shell.Bash), "the language of the line: bash, zsh, zsh-no-comments or fish")
+	flags.StringVar(&options.dialect, "dialect", "", "the language of the line: bash (the default), zsh, zsh-no-comments or fish")
 	flags.BoolVarP(&options.test, "test", "t", false, "only list the matching checks, as YAML on standard error")
 	flags.IntVar(&options.died, "died", 0, "only audit that an earlier check of the line died with this `status`")
 	flags.StringVar(&options.call, "call", "", "the `key` that post-command will be given once the line has run")
@@ -80,7 +80,10 @@ func (a *app) preCommand(ctx context.Context, options preCommandOptions) (err er
 			return err
 		}
 	}
-	if request.Dialect, err = shell.ParseDialect(options.dialect); err != nil {
+	if request.Dialect, err = shell.ParseDialect(cmp.Or(options.dialect, string(shell.Bash))); err != nil {
+		return err
+	}
+	if answered, err := a.answerUnchecked(options, request.Line); answered {
 		return err
 	}
 	request.Session.Interactive = true

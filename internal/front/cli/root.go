@@ -62,7 +62,7 @@ func (a *app) rootCommand(args []string) *cobra.Command {
 	for _, build := range []func() *cobra.Command{
 		a.preCommandCommand, a.hookCommand, a.postCommandCommand, a.checkCommand, a.explainCommand, a.undoCommand, a.redoCommand,
 		a.allowCommand, a.scanCommand, a.pauseCommand, a.resumeCommand, a.auditCommand, a.initCommand,
-		a.statusCommand, a.connectCommand, a.mcpCommand, a.configCommand, a.policyCommand, a.completionsCommand,
+		a.uninstallCommand, a.statusCommand, a.connectCommand, a.mcpCommand, a.configCommand, a.policyCommand, a.completionsCommand,
 	} {
 		cmd := build()
 		root.AddCommand(cmd)

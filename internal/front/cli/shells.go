@@ -1,17 +1,22 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"shellfirm/internal/front/challenge"
+	"shellfirm/internal/setup/connect"
+	"shellfirm/internal/setup/probe"
 	"shellfirm/internal/setup/shellrc"
 	"shellfirm/internal/setup/status"
+	"shellfirm/internal/setup/uninstalled"
 	"shellfirm/internal/sys/printable"
 )
 
@@ -24,98 +29,192 @@ func (a *app) initCommand() *cobra.Command {
 		Short: "Install the hook that checks each line of bash, zsh or fish",
 		Long: `Install the hook that checks each line of bash, zsh or fish.
 
-This adds one marked line to the shell's start-up file; with no SHELL, to that of
-every shell on PATH. With a SHELL and its output piped, it prints the hook
-instead, which is what that line does.`,
+This adds a marked line to the shell's start-up file; with no SHELL, to that of
+every shell on PATH. If this program lies outside the system's folders, as after
+"go install", another line puts its folder on PATH. A bash user who has no login
+profile gets a ~/.profile with the same lines. Each shell is then started and
+tested, as "shellfirm status" does.
+
+With a SHELL and its output piped, it prints the hook instead, which is what that
+line does. With --uninstall, open shells of that kind stop checking too.
+
+The exit code is 64 for an unsupported shell, and 78 if a file cannot be changed.`,
 		Example:   "  shellfirm init\n  shellfirm init zsh --uninstall\n  eval \"$(shellfirm init bash)\"",
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: shellrc.Names(),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			switch {
 			case len(args) == 0 && options.uninstall:
-				return a.initShells(shellrc.All(), options)
+				return a.initShells(cmd.Context(), shellrc.All(), options)
 			case len(args) == 0:
-				return a.initShells(shellrc.Installed(a.host), options)
+				return a.initShells(cmd.Context(), shellrc.Installed(a.host), options)
 			}
 			shell, err := shellrc.Named(args[0])
 			if err != nil {
 				return fail(exitMisuse, err)
 			}
 			if options.uninstall || challenge.IsTerminal(a.stdout) {
-				return a.initShells([]shellrc.Shell{shell}, options)
+				return a.initShells(cmd.Context(), []shellrc.Shell{shell}, options)
 			}
 			_, err = io.WriteString(a.stdout, shell.Hook)
 			return err
 		},
 	}
 	cmd.Flags().BoolVar(&options.dryRun, "dry-run", false, "say what would change, and write nothing")
-	cmd.Flags().BoolVar(&options.uninstall, "uninstall", false, "take the marked line out again")
+	cmd.Flags().BoolVar(&options.uninstall, "uninstall", false, "take the marked lines out again")
 	return cmd
 }
 
 // initShells reports a file that cannot be changed, and continues with the next shell.
-func (a *app) initShells(shells []shellrc.Shell, options initOptions) error {
+func (a *app) initShells(ctx context.Context, shells []shellrc.Shell, options initOptions) error {
 	if len(shells) == 0 {
 		return fail(exitMisuse, errors.New("none of bash, zsh and fish is on PATH, and no other shell is supported"))
 	}
+	if options.uninstall {
+		removed, failure := a.removeHooks(shells, options.dryRun)
+		return cmp.Or(a.stopOpenShells(removed, options.dryRun), failure)
+	}
+	binary, err := connect.Binary(a.host)
+	if err != nil {
+		return err
+	}
 	var failure error
+	var hooked []shellrc.Shell
 	anyChanged := false
 	for _, shell := range shells {
-		changed, err := a.initShell(shell, options)
-		if err != nil {
+		changed, err := a.addHook(shell, binary, options.dryRun)
+		if anyChanged = anyChanged || changed; err != nil {
 			a.report("error", withHint(err, "edit the file yourself; the line that loads the hook is: "+shell.Loader))
 			failure = exit(exitConfig)
+		} else if _, err := a.host.LookPath(shell.Name); err == nil {
+			hooked = append(hooked, shell)
 		}
-		anyChanged = anyChanged || changed
 	}
-	if anyChanged {
-		fmt.Fprintln(a.stderr, `This takes effect in new shells. "shellfirm status" tests them.`)
+	if !options.dryRun && (a.testHooks(ctx, hooked, binary) || anyChanged) {
+		fmt.Fprintln(a.stderr, `This takes effect in new shells. Open one, and run "shellfirm status" there.`)
 	}
 	return failure
 }
 
-func (a *app) initShell(shell shellrc.Shell, options initOptions) (changed bool, err error) {
-	before, err := shell.StartupFile(a.host)
+func (a *app) addHook(shell shellrc.Shell, binary string, dryRun bool) (changed bool, err error) {
+	what, pathLine := "the hook", ""
+	if shellrc.NeedsPathLine(a.host, binary) {
+		what, pathLine = "the hook, and a line that puts "+filepath.Dir(binary)+" on PATH,", shell.PathLine(a.host, binary)
+	}
+	changed, err = a.editStartupFiles(shell, dryRun, fileEdit{
+		apply: func(file shellrc.StartupFile) shellrc.StartupFile { return file.WithHook(pathLine) },
+		done:  "added " + what + " to", planned: "would add " + what + " to", unchanged: "the hook is already in",
+	})
 	if err != nil {
-		return false, err
+		return changed, err
 	}
-	after, done, planned, unchanged := before.WithHook(), "added the hook to", "would add the hook to", "the hook is already in"
-	if options.uninstall {
-		after, done, planned, unchanged = before.WithoutHook(), "removed the hook from", "would remove the hook from", "no marked hook in"
+	for _, place := range shell.Plugins(a.host) {
+		a.warn(withHint(fmt.Errorf("%s still loads the Rust shellfirm's plugin", place), shellrc.RemovePlugin))
 	}
-	outcome := done
+	if dryRun {
+		return changed, nil
+	}
+	return changed, uninstalled.Clear(a.host, shell.Name)
+}
+
+// testHooks warns of each shell that is not protected. Where an earlier init's lines only lack PATH, it adds that.
+func (a *app) testHooks(ctx context.Context, shells []shellrc.Shell, binary string) (anyChanged bool) {
+	for _, p := range shellrc.Probe(ctx, a.host, shells, binary) {
+		if shell := p.Shell; p.Fault.LacksPath() && shellrc.NeedsPathLine(a.host, binary) {
+			// If that fails, the warning below has the line to add.
+			if changed, _ := a.editStartupFiles(shell, false, fileEdit{
+				apply: func(file shellrc.StartupFile) shellrc.StartupFile {
+					return file.WithPath(shell.PathLine(a.host, binary))
+				},
+				done: "added a line that puts " + filepath.Dir(binary) + " on PATH to",
+			}); changed {
+				p, anyChanged = shellrc.Probe(ctx, a.host, []shellrc.Shell{shell}, binary)[0], true
+			}
+		}
+		if p.Fault != 0 {
+			a.warn(withHint(fmt.Errorf("%s: %s", p.Shell.Name, p.Problem), p.Fix))
+		}
+	}
+	return anyChanged
+}
+
+// fileEdit is a change to a start-up file, with the words that go before the file's name.
+type fileEdit struct {
+	apply                    func(shellrc.StartupFile) shellrc.StartupFile
+	done, planned, unchanged string
+}
+
+// editStartupFiles reports whether a file differs, or would. It goes on to the profile if the first file fails.
+func (a *app) editStartupFiles(shell shellrc.Shell, dryRun bool, edit fileEdit) (changed bool, failure error) {
+	var files []shellrc.StartupFile
+	own, failure := shell.StartupFile(a.host)
+	if failure == nil {
+		files = append(files, own)
+	}
+	if profile, ok := shell.Profile(a.host); ok {
+		files = append(files, profile)
+	}
+	for _, before := range files {
+		after, outcome := edit.apply(before), edit.done
+		switch {
+		case after == before && (before != own || edit.unchanged == ""):
+			continue
+		case after == before:
+			outcome = edit.unchanged
+		case dryRun:
+			outcome = edit.planned
+		default:
+			if err := after.Save(); err != nil {
+				failure = cmp.Or(failure, err)
+				continue
+			}
+		}
+		changed = changed || after != before
+		fmt.Fprintf(a.stderr, "%s: %s\n", shell.Name, printable.Line(outcome+" "+after.Path))
+	}
+	return changed, failure
+}
+
+// answerUnchecked answers the two kinds of line from a shell that need no check: the probe, and any line after an
+// uninstall. The current hooks do not call at all then, but those of the first release, which name no call, do.
+func (a *app) answerUnchecked(options preCommandOptions, line string) (answered bool, err error) {
+	shell, _, _ := strings.Cut(options.dialect, "-")
 	switch {
-	case after == before:
-		outcome = unchanged
-	case options.dryRun:
-		outcome = planned
-	default:
-		if err := after.Save(); err != nil {
-			return false, err
-		}
+	case !options.stdin, options.dialect == "", options.test: // The caller is no shell hook.
+	case options.call == "" && uninstalled.IsMarked(a.host, shell):
+		return true, nil
+	case probe.Is(line):
+		fmt.Fprintln(a.stderr, probe.Refusal())
+		return true, exit(exitRefused)
 	}
-	fmt.Fprintf(a.stderr, "%s: %s %s\n", shell.Name, outcome, printable.Line(after.Path))
-	if line := after.LoaderLine(); options.uninstall && line > 0 {
-		a.warn(withHint(fmt.Errorf("%s:%d still loads the hook", after.Path, line), "shellfirm did not write that line, so remove it yourself"))
-	}
-	if !options.uninstall {
-		for _, place := range shell.Plugins(a.host) {
-			a.warn(withHint(fmt.Errorf("%s still loads the Rust shellfirm's plugin", place), shellrc.RemovePlugin))
-		}
-	}
-	return outcome == done, nil
+	return false, nil
 }
 
 func (a *app) statusCommand() *cobra.Command {
-	cmd := plainCommand("status", "Show what is protected, and how to fix what is not", func(ctx context.Context) error {
-		_, err := fmt.Fprintf(a.stdout, "shellfirm %s\n%s", version(), status.Gather(ctx, a.host))
-		return err
+	var exitCode bool
+	cmd := plainCommand("status", "Test what is protected, and say how to fix what is not", func(ctx context.Context) error {
+		binary, err := connect.Binary(a.host)
+		if err != nil {
+			return err
+		}
+		text, ok := status.Gather(ctx, a.host, binary, version())
+		if _, err := io.WriteString(a.stdout, text); err != nil || ok || !exitCode {
+			return err
+		}
+		return exit(exitFailed)
 	})
 	cmd.Aliases = []string{"doctor"}
 	cmd.Long = cmd.Short + `.
 
-Each installed shell is started once, with your start-up files, to see whether
-it really loads the hook.`
+Each installed shell is started with your start-up files, as a new terminal and
+as a login would, and has to refuse a harmless test line. So has the hook of each
+connected agent. That line is not audited, and stays out of your history. A small
+file is written to the undo store, and removed.
+
+The first line is the verdict. The exit code is 0 whatever that is, unless
+--exit-code is given.`
+	cmd.Example = "  shellfirm status\n  shellfirm status --exit-code >/dev/null || echo 'shellfirm needs attention'"
+	cmd.Flags().BoolVar(&exitCode, "exit-code", false, "exit 1 if there is a problem")
 	return cmd
 }
 

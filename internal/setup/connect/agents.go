@@ -8,6 +8,7 @@ import (
 
 	"shellfirm/internal/effect"
 	"shellfirm/internal/policy"
+	"shellfirm/internal/setup/uninstalled"
 	"shellfirm/internal/sys/host"
 )
 
@@ -41,6 +42,10 @@ func Protected(h host.Host) (protected []policy.Protected) {
 		for _, path := range append(slices.DeleteFunc(slices.Compact(own), func(path string) bool { return !filepath.IsAbs(path) }), agent.projectFiles...) {
 			add(effect.Hook, path)
 		}
+	}
+	if dir := uninstalled.Dir(h); dir != "" {
+		add(effect.Hook, dir)
+		add(effect.UndoStore, filepath.Dir(dir)) // It is the store's too, unless XDG_STATE_HOME has moved that.
 	}
 	if binary, err := Binary(h); err == nil {
 		add(effect.Program, binary)

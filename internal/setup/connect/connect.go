@@ -109,6 +109,14 @@ func (a Agent) Has(part Part) bool {
 	return slices.ContainsFunc(a.entries, func(e entry) bool { return e.part == part })
 }
 
+// Mentions reports whether a file of that part may hold an entry of ours. If not, its syntax errors do not concern an uninstall.
+func (a Agent) Mentions(part Part) bool {
+	return slices.ContainsFunc(slices.Concat(a.entries, a.upstreamEntries()), func(e entry) bool {
+		text, err := userfile.Read(e.path)
+		return e.part == part && (err != nil || bytes.Contains(text, []byte(serverName)) || bytes.Contains(text, []byte(" hook "+a.Name)))
+	})
+}
+
 // Install plans to register binary for the given parts.
 func (a Agent) Install(binary string, parts ...Part) (Plan, error) {
 	var plan Plan

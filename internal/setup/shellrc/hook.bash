@@ -8,6 +8,7 @@ shopt -u expand_aliases
 
 # Fails if the line $1 is refused, or its check dies. A broken install lets it run, with a warning.
 __shellfirm_allows() {
+  [[ ! -f $__shellfirm_off ]] || return 0
   if ! type -P shellfirm >/dev/null; then
     printf 'shellfirm: warning: not found on PATH, so this line runs unchecked\n' >&2
     return 0
@@ -15,8 +16,9 @@ __shellfirm_allows() {
   export -n READLINE_LINE __shellfirm_line # No program starts with a very long line in its environment.
   local __shellfirm_code=0 __shellfirm_try
   if [[ -n ${2-} ]]; then
-    # The editor would draw the line below the notice, so that waits. With lastpipe, catching it costs no process.
-    __shellfirm_notice=$(shopt -s lastpipe; __shellfirm_request "$1" "$2" |
+    # The editor would draw the line below the notice, so that waits.
+    # With lastpipe, which needs job control off, catching it costs no process.
+    __shellfirm_notice=$(set +m; shopt -s lastpipe; __shellfirm_request "$1" "$2" |
       exec shellfirm pre-command --dialect bash --stdin --call "$__shellfirm_call" --can-edit="$__shellfirm_can_edit") || __shellfirm_code=$?
   else
     __shellfirm_check "$1" '' >&2 || __shellfirm_code=$?
@@ -150,9 +152,9 @@ __shellfirm_enter() {
   fi
 
   __shellfirm_notice=''
-  shopt -s histverify # What "!!" expands to comes back through the hook.
-  if [[ -z $__shellfirm_line ]] || __shellfirm_comes_back "$__shellfirm_line" || __shellfirm_is_open "$__shellfirm_line" ||
-    __shellfirm_allows "$__shellfirm_line" with-aliases; then
+  __shellfirm_verify_history
+  if [[ $__shellfirm_line != *[!$' \t\n']* || -f $__shellfirm_off ]] || __shellfirm_comes_back "$__shellfirm_line" ||
+    __shellfirm_is_open "$__shellfirm_line" || __shellfirm_allows "$__shellfirm_line" with-aliases; then
     bind "\"\\e[7300~\": $1"
     __shellfirm_announce
     return
@@ -161,6 +163,17 @@ __shellfirm_enter() {
   if [[ -o history ]]; then builtin history -s -- "$__shellfirm_line"; fi
   READLINE_LINE='' READLINE_POINT=0
   if ((__shellfirm_at_ps2)); then builtin kill -INT $$; fi # Drops the earlier lines too.
+}
+
+# Has what "!!" expands to come back through the hook. After an uninstall, the option is the user's again.
+__shellfirm_verify_history() {
+  if [[ ! -f $__shellfirm_off ]]; then
+    shopt -q histverify || __shellfirm_verifies=1
+    shopt -s histverify
+  elif [[ -n ${__shellfirm_verifies-} ]]; then
+    __shellfirm_verifies=''
+    shopt -u histverify
+  fi
 }
 
 # This part of PS0 shows the notice once, below the line.
@@ -245,11 +258,12 @@ __shellfirm_arm() {
   local code=$? other newline=$'\n'
   __shellfirm_stage=first __shellfirm_line='' __shellfirm_skipped=0
   __shellfirm_finish
-  __shellfirm_last_entry=$(HISTTIMEFORMAT='' builtin history 1)
+  __shellfirm_knows_last_entry || __shellfirm_last_entry=$(HISTTIMEFORMAT='' builtin history 1)
   __shellfirm_before_prompts __shellfirm_arm # bash-preexec, if loaded since, is about to replace the trap.
   shopt -s extdebug # The trap can skip a command. In a start-up file, this would load a debugger.
-  other=$(trap -p DEBUG)
-  if [[ $other != *__shellfirm_trap* ]]; then
+  __shellfirm_caller=''
+  # If the trap is in place, it runs before this test. That saves the subshell that reads it.
+  if [[ $__shellfirm_caller != __shellfirm_arm ]] && other=$(trap -p DEBUG) && [[ $other != *__shellfirm_trap* ]]; then
     eval "set -- $other"
     # shellcheck disable=SC2064 # The other trap's text is wanted now.
     trap "${3:+$3$newline}"'__shellfirm_trap "$_" || { __shellfirm_spinning && ! break 999 2>/dev/null; }' DEBUG
@@ -257,7 +271,17 @@ __shellfirm_arm() {
   return "$code"
 }
 
+# Succeeds if history has not grown since its last entry was read, which takes a subshell. The number
+# does not tell that with erasedups, and before bash 5.1 it is always 1 here.
+__shellfirm_knows_last_entry() {
+  ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)) && [[ ${HISTCONTROL-} != *erasedups* && -n ${__shellfirm_last_entry+set} ]] || return
+  local entry=${__shellfirm_last_entry:-0}
+  entry=${entry#"${entry%%[0-9]*}"}
+  [[ ${entry%%[!0-9]*} == "$((${HISTCMD:-0} - 1))" ]]
+}
+
 __shellfirm_trap() {
+  __shellfirm_caller=${FUNCNAME[1]-}
   # Functions, completion and the prompt's own commands were not typed.
   if [[ ${#FUNCNAME[@]} -gt 1 || -n ${COMP_LINE-} ||
     " ${PROMPT_COMMAND[*]-} ${PS1-} " == *[![:alnum:]_]"$BASH_COMMAND"[![:alnum:]_]* ]]; then
@@ -285,19 +309,11 @@ __shellfirm_allows_command() {
     if [[ $__shellfirm_line == "$__shellfirm_last_entry" || $__shellfirm_line != *"$1"* ]]; then
       __shellfirm_line=''
     else
+      __shellfirm_last_entry=$__shellfirm_line
       __shellfirm_allows "${__shellfirm_line#*[0-9][ *] }" || return
     fi
   fi
   [[ $__shellfirm_line == *"$1"* ]] || __shellfirm_allows "$1"
-}
-
-# "shellfirm status" asks a fresh shell whether the hook is still in place.
-__shellfirm_active() {
-  if __shellfirm_can_bind; then
-    [[ $(bind -s) == *'"\C-m": "\e[7301~'* ]]
-  else
-    [[ "${PROMPT_COMMAND[*]-} ${precmd_functions[*]-}" == *__shellfirm_arm* ]]
-  fi
 }
 
 __shellfirm_can_bind() {
@@ -308,5 +324,8 @@ shopt "$__shellfirm_aliases" expand_aliases
 if [[ $- == *i* ]]; then
   __shellfirm_loaded=1 __shellfirm_call=${HOSTNAME-}:$$
   export SHELLFIRM_SHELL=$__shellfirm_call
+  # "shellfirm uninstall" writes this file to stop the shells that are open.
+  __shellfirm_off=~/.local/state/shellfirm/uninstalled/bash
+  if [[ -f $__shellfirm_off ]]; then command rm -f -- "$__shellfirm_off"; fi
   if __shellfirm_can_bind; then __shellfirm_bind_keys; else __shellfirm_use_trap; fi
 fi

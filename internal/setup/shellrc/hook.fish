@@ -51,6 +51,7 @@ end
 
 # Fails if the line is refused, or its check dies. A broken install lets it run, with a warning.
 function __shellfirm_allows
+    test -f "$__shellfirm_off"; and return 0
     if not command --query shellfirm
         printf '\nshellfirm: warning: not found on PATH, so this line runs unchecked\n' >&2
         return 0
@@ -218,9 +219,11 @@ function __shellfirm_rebind --argument-names binding
     bind $_flag_preset $_flag_k --mode=$_flag_mode --sets-mode=$_flag_sets_mode -- $argv[1] "__shellfirm_enter $actions"
 end
 
-status is-interactive; and set --global --export SHELLFIRM_SHELL $hostname:$fish_pid
-
-# "shellfirm status" asks a fresh shell whether the hook is still in place.
-function __shellfirm_active
-    functions --handlers | string match --quiet '*__shellfirm_bind_keys'
+if status is-interactive
+    set --global --export SHELLFIRM_SHELL $hostname:$fish_pid
+    # "shellfirm uninstall" writes this file to stop the shells that are open.
+    set --global __shellfirm_off $HOME/.local/state/shellfirm/uninstalled/fish
+    if test -f "$__shellfirm_off"
+        command rm -f -- $__shellfirm_off
+    end
 end

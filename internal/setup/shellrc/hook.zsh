@@ -5,7 +5,7 @@ __shellfirm_preexec() {
   { local __shellfirm_dialect=zsh __shellfirm_code=0 __shellfirm_try __shellfirm_options="${(kvj: :)options[@]}"; } 2>/dev/null
   [[ -o interactivecomments ]] || __shellfirm_dialect=zsh-no-comments
   emulate -L zsh -o no_xtrace
-  [[ -n $3 ]] || return 0
+  [[ -n $3 && ! -f $__shellfirm_off ]] || return 0
   if ! builtin whence -p shellfirm >/dev/null; then
     builtin print -ru2 'shellfirm: warning: not found on PATH, so this line runs unchecked'
     return 0
@@ -96,18 +96,15 @@ __shellfirm_replace_plugin() {
   fi
 }
 
-# "shellfirm status" asks a fresh shell whether the hook is still in place.
-__shellfirm_active() {
-  emulate -L zsh
-  ((${preexec_functions[(Ie)__shellfirm_preexec]}))
-}
-
 # The hook comes first, so that no other one hears of a line that does not run.
 if [[ -o interactive ]]; then
   () {
     emulate -L zsh
     typeset -g __shellfirm_call=$HOST:$$
     typeset -gx SHELLFIRM_SHELL=$__shellfirm_call
+    # "shellfirm uninstall" writes this file to stop the shells that are open.
+    typeset -g __shellfirm_off=$HOME/.local/state/shellfirm/uninstalled/zsh
+    if [[ -f $__shellfirm_off ]]; then command rm -f -- $__shellfirm_off; fi
     typeset -ga preexec_functions precmd_functions
     precmd_functions=(${precmd_functions:#__shellfirm_(finish|replace_plugin)} __shellfirm_finish __shellfirm_replace_plugin)
     preexec_functions=(__shellfirm_preexec ${preexec_functions:#__shellfirm_preexec})

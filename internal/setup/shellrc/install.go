@@ -2,31 +2,56 @@ package shellrc
 
 import (
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/userfile"
 )
 
-// marker comes before the loader. Upstream writes the same one.
+// marker starts the block that init writes: this line, a [Shell.PathLine] if one is needed, and
+// the loader. Upstream writes the same one.
 const marker = "# Added by shellfirm init"
 
-// StartupFile is the file that a new interactive shell reads.
+// profileLoader has to do nothing in the other shells that read .profile.
+const profileLoader = `case $-:${BASH-} in *i*:*bash) eval "$(shellfirm init bash)" ;; esac`
+
+// StartupFile is a file that a new interactive shell reads.
 type StartupFile struct {
 	Path   string
 	loader string
 	text   string
+	absent bool
 }
 
-// StartupFile reads the shell's start-up file, which need not exist.
+func readStartupFile(path, loader string) (StartupFile, error) {
+	text, err := userfile.Read(path)
+	return StartupFile{path, loader, string(text), !host.Exists(path)}, err
+}
+
+// StartupFile reads the shell's own start-up file, which need not exist.
 func (s Shell) StartupFile(h host.Host) (StartupFile, error) {
 	if h.Home() == "" {
 		return StartupFile{}, errors.New("HOME is not set, so there is no start-up file")
 	}
-	path := s.startupFile(h)
-	text, err := userfile.Read(path)
-	return StartupFile{path, s.Loader, string(text)}, err
+	return readStartupFile(s.startupFile(h), s.Loader)
+}
+
+// HasStartupFile reports whether that file exists.
+func (s Shell) HasStartupFile(h host.Host) bool { return host.Exists(s.startupFile(h)) }
+
+// Profile returns the file that init writes for bash's login shells, which do not read .bashrc by themselves.
+// It does so only for a user who has no profile, since most profiles read .bashrc. It chooses .profile, which hides no other.
+func (s Shell) Profile(h host.Host) (file StartupFile, ok bool) {
+	if s.loginFile == nil || h.Home() == "" {
+		return StartupFile{}, false
+	}
+	file, err := readStartupFile(filepath.Join(h.Home(), ".profile"), profileLoader)
+	return file, err == nil && (file.isMarked() || !host.Exists(s.loginFile(h)))
 }
 
 // LoaderLine returns the number of the first line that loads the hook, whoever
@@ -39,25 +64,87 @@ func (f StartupFile) LoaderLine() int {
 	return 1 + strings.Count(f.text[:at[0]], "\n")
 }
 
-// WithHook returns the file with the marked block at its end, unless it loads
-// the hook already. The block never has CRLF, since a shell would read the CR as part of the command.
-func (f StartupFile) WithHook() StartupFile {
-	if f.LoaderLine() == 0 {
-		f.text += f.block()
+// UnmarkedLoaders returns each "file:line" that loads the hook, and that init did not write.
+func (s Shell) UnmarkedLoaders(h host.Host) (places []string) {
+	own, _ := s.StartupFile(h) // A file that cannot be read has none.
+	files := []StartupFile{own}
+	if s.loginFile != nil {
+		profile, _ := readStartupFile(s.loginFile(h), profileLoader)
+		files = append(files, profile)
 	}
+	for _, file := range files {
+		if rest := file.WithoutHook(); rest.LoaderLine() > 0 {
+			places = append(places, rest.place())
+		}
+	}
+	return places
+}
+
+// place returns "file:line" for the loader, or for the first line if another file loads the hook.
+func (f StartupFile) place() string { return fmt.Sprintf("%s:%d", f.Path, max(f.LoaderLine(), 1)) }
+
+// lastLineWith returns the number of the last line above another that has one of some words outside a comment, or zero.
+func (f StartupFile) lastLineWith(words string, above int) int {
+	has := regexp.MustCompile(`^[^#]*\b(` + words + `)\b`)
+	for i, line := range slices.Backward(strings.Split(f.text, "\n")) {
+		if i+1 < above && has.MatchString(line) {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// WithHook returns the file with the marked block at its end, unless it loads the hook already.
+// The pathLine may be empty. The block never has CRLF, since a shell would read the CR as part of the command.
+func (f StartupFile) WithHook(pathLine string) StartupFile {
+	if f.LoaderLine() > 0 {
+		return f
+	}
+	if !f.absent { // The lack of this line end tells WithoutHook that there was no file.
+		f.text += "\n"
+	}
+	f.text, f.absent = f.text+f.block(pathLine), false
+	return f
+}
+
+// WithPath returns the file with pathLine in its marked block, if it has one.
+func (f StartupFile) WithPath(pathLine string) StartupFile {
+	f.text = regexp.MustCompile(f.blockPattern(editedLineEnd)).ReplaceAllLiteralString(f.text, f.block(pathLine))
 	return f
 }
 
 // WithoutHook returns the file without the marked block, even if an editor has
 // since changed its line ends or the blank line before it.
 func (f StartupFile) WithoutHook() StartupFile {
-	const lineEnd = `[ \t]*\r?$\n?`
-	edited := regexp.MustCompile(`(?m)^(\x{FEFF})?(?:\r?\n)?` + marker + lineEnd + regexp.QuoteMeta(f.loader) + lineEnd)
-	f.text = edited.ReplaceAllString(strings.TrimSuffix(f.text, f.block()), "$1")
+	asWritten := f.blockPattern(`\n`)
+	if regexp.MustCompile(`\A` + asWritten + `\z`).MatchString(f.text) {
+		f.text, f.absent = "", true
+		return f
+	}
+	f.text = regexp.MustCompile(`\n`+asWritten+`\z`).ReplaceAllString(f.text, "")
+	f.text = regexp.MustCompile(`(?m)^(\x{FEFF})?(?:\r?\n)?`+f.blockPattern(editedLineEnd)).ReplaceAllString(f.text, "$1")
 	return f
 }
 
-func (f StartupFile) block() string { return "\n" + marker + "\n" + f.loader + "\n" }
+func (f StartupFile) isMarked() bool { return f.WithoutHook() != f }
 
-// Save writes the file.
-func (f StartupFile) Save() error { return userfile.Replace(f.Path, []byte(f.text), 0o644) }
+func (f StartupFile) block(pathLine string) string {
+	if pathLine != "" {
+		pathLine += "\n"
+	}
+	return marker + "\n" + pathLine + f.loader + "\n"
+}
+
+const editedLineEnd = `[ \t]*\r?(?m:$)\n?`
+
+func (f StartupFile) blockPattern(lineEnd string) string {
+	return marker + lineEnd + `(?:` + regexp.QuoteMeta(unlessFound) + `.*\n)?` + regexp.QuoteMeta(f.loader) + lineEnd
+}
+
+// Save writes the file, or deletes one that init made and that holds nothing else.
+func (f StartupFile) Save() error {
+	if info, err := os.Lstat(f.Path); f.absent && err == nil && info.Mode().IsRegular() {
+		return os.Remove(f.Path)
+	}
+	return userfile.Replace(f.Path, []byte(f.text), 0o644)
+}

@@ -24,12 +24,19 @@ func TestUninstallUndoesInstall(t *testing.T) {
 		for _, piece := range rapid.SliceOf(pieces).Draw(t, "pieces") {
 			text += piece
 		}
-		installed := bashrc(text).WithHook()
-		if installed.LoaderLine() == 0 || installed.WithHook() != installed {
+		before := bashrc(text)
+		before.absent = text == "" && rapid.Bool().Draw(t, "absent")
+		pathLines := rapid.SampledFrom([]string{"", unlessFound + `export PATH="$PATH:$HOME/go/bin"`, unlessFound + `export PATH="$PATH:/a\$1"`})
+		installed := before.WithHook(pathLines.Draw(t, "path"))
+		if installed.LoaderLine() == 0 || installed.WithHook("") != installed {
 			t.Fatalf("not installed exactly once: %q", installed.text)
 		}
-		if got := installed.WithoutHook().text; got != text {
-			t.Fatalf("%q became %q", text, got)
+		moved := pathLines.Draw(t, "later path")
+		if got, want := installed.WithPath(moved), before.WithHook(moved); got != want {
+			t.Fatalf("with a new path it is %q, want %q", got.text, want.text)
+		}
+		if got := installed.WithoutHook(); got != before {
+			t.Fatalf("%+v became %+v", before, got)
 		}
 	})
 }

@@ -5,7 +5,7 @@
 // "shellfirm post-command". It refuses a line on status 65 or an interrupt. After any
 // other failure it has a harmless line checked. If that works, the check died on
 // this line, which is refused. If not, the install is broken, and the line runs with
-// a warning so that nobody is locked out.
+// a warning so that nobody is locked out. It starts no process for a blank line, or after an uninstall.
 package shellrc
 
 import (
@@ -32,8 +32,17 @@ type Shell struct {
 	startupFile func(host.Host) string
 	// loginFile is set for a shell that does not read startupFile at login.
 	loginFile func(host.Host) string
-	// findsBinary is a command that fails if shellfirm is not on the shell's PATH.
-	findsBinary string
+	// appendPath and prependPath are commands with a %s for a folder, in which special lists what needs a backslash.
+	appendPath, prependPath, special string
+
+	// questions is a script that prints the shell's [facts].
+	questions string
+	// tracing starts the shell so that it prints each command, and typing so that it reads keys.
+	tracing, typing start
+	// forgetHistory is typed before the probe. Like the probe, it follows a space.
+	forgetHistory string
+	// bypass says what takes a loaded hook out of the way.
+	bypass string
 }
 
 var (
@@ -46,20 +55,54 @@ var (
 )
 
 // All returns the supported shells.
-func All() []Shell {
-	return []Shell{{
-		Name: "bash", Hook: bashHook, Loader: `eval "$(shellfirm init bash)"`, findsBinary: "type -P shellfirm",
+func All() []Shell { return []Shell{bash(), zsh(), fish()} }
+
+func bash() Shell {
+	return Shell{
+		Name: "bash", Hook: bashHook, Loader: `eval "$(shellfirm init bash)"`,
 		startupFile: func(h host.Host) string { return filepath.Join(h.Home(), ".bashrc") },
 		loginFile:   bashLoginFile,
-	}, {
-		Name: "zsh", Hook: zshHook, Loader: `eval "$(shellfirm init zsh)"`, findsBinary: "whence -p shellfirm",
+		appendPath:  `export PATH="$PATH:%s"`, prependPath: `export PATH="%s:$PATH"`, special: "\\\"$`",
+		questions: `printf 'shellfirm:%s\n' "found=$(type -P shellfirm)" "hook=$(declare -F __shellfirm_allows)" ` +
+			`"edits=$([[ -o emacs || -o vi ]] && echo yes)"`,
+		tracing:       start{args: []string{"-x"}},
+		forgetHistory: "HISTFILE=/dev/null",
+		bypass:        "something rebinds Enter, switches line editing off or replaces PROMPT_COMMAND",
+	}
+}
+
+func zsh() Shell {
+	return Shell{
+		Name: "zsh", Hook: zshHook, Loader: `eval "$(shellfirm init zsh)"`,
 		startupFile: func(h host.Host) string { return filepath.Join(cmp.Or(h.Getenv("ZDOTDIR"), h.Home()), ".zshrc") },
-	}, {
-		Name: "fish", Hook: fishHook, Loader: "shellfirm init fish | source", findsBinary: "command --query shellfirm",
+		appendPath:  bash().appendPath, prependPath: bash().prependPath, special: bash().special,
+		questions: `printf 'shellfirm:%s\n' "found=$(whence -p shellfirm)" "hook=${functions[__shellfirm_preexec]:+yes}" ` +
+			`"file=${ZDOTDIR:-$HOME}/.zshrc"`,
+		tracing: start{args: []string{"-x"}},
+		// It may write a line to the history before it runs that.
+		typing:        start{args: []string{"-o", "hist_ignore_space"}},
+		forgetHistory: "unset HISTFILE",
+		bypass:        "something replaces preexec_functions",
+	}
+}
+
+func fish() Shell {
+	return Shell{
+		Name: "fish", Hook: fishHook, Loader: "shellfirm init fish | source",
 		startupFile: func(h host.Host) string {
 			return filepath.Join(cmp.Or(h.Getenv("XDG_CONFIG_HOME"), filepath.Join(h.Home(), ".config")), "fish", "config.fish")
 		},
-	}}
+		appendPath: `set -gx PATH $PATH "%s"`, prependPath: `set -gx PATH "%s" $PATH`, special: `\"$`,
+		questions: `printf 'shellfirm:%s\n' found=(command --search shellfirm) hook=(functions --query __shellfirm_enter; and echo yes) edits=yes`,
+		tracing:   start{env: []string{"fish_trace=1"}},
+		// It reads keys only from a terminal. The variables keep it from waiting for that
+		// terminal's answers, and from starting to build completions that it could not finish.
+		typing: start{
+			args: []string{"--private", "--init-command", "echo shellfirm:ready"}, ready: "shellfirm:ready",
+			env: []string{"fish_features=no-query-term", "FISH_UNIT_TESTS_RUNNING=1"},
+		},
+		bypass: "something rebinds Enter",
+	}
 }
 
 // bashLoginFile returns the first of the profiles that exists, as bash does.
@@ -70,7 +113,7 @@ func bashLoginFile(h host.Host) string {
 			return path
 		}
 	}
-	return filepath.Join(h.Home(), ".bash_profile")
+	return filepath.Join(h.Home(), ".profile")
 }
 
 // Names returns the names of the supported shells.

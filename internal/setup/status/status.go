@@ -1,37 +1,37 @@
 // Package status works out what is protected on a host, and what is not.
 //
-// It reports what it has tested: a shell counts as protected only when a fresh
-// one says that the hook is in place. Every problem comes with its fix.
+// It reports what it has tested: a shell or an agent counts as protected only
+// when its hook has refused a probe. Every problem comes with its fix.
 package status
 
 import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"text/tabwriter"
-	"time"
 
 	"shellfirm/internal/config"
 	"shellfirm/internal/front/audit"
-	"shellfirm/internal/guard"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/policy/surroundings"
-	"shellfirm/internal/setup/connect"
-	"shellfirm/internal/setup/shellrc"
+	"shellfirm/internal/rule"
 	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/printable"
-	"shellfirm/internal/undo"
 )
 
 // report writes rows to a table as they are found, and keeps the problems for the end.
 type report struct {
 	table    *tabwriter.Writer
-	problems strings.Builder
+	problems []problem
+	// protected names the shells and agents that refused the probe.
+	protected []string
+	// isPartly is set when a shell that is not among them still checks some lines, and isSilent when the settings let every line through.
+	isPartly, isSilent bool
 }
+
+type problem struct{ what, fix string }
 
 func (r *report) section(title string) { fmt.Fprintf(r.table, "\n%s:\n", title) }
 
@@ -40,16 +40,17 @@ func (r *report) add(label, value string) {
 }
 
 func (r *report) problem(what, fix string) {
-	fmt.Fprintf(&r.problems, "  - %s\n    fix: %s\n", printable.Line(what), printable.Line(fix))
+	r.problems = append(r.problems, problem{printable.Line(what), printable.Line(fix)})
 }
 
-// Gather reads the files in force and starts each installed shell. It returns a report for a terminal.
-func Gather(ctx context.Context, h host.Host) string {
+// Gather reads the files in force, and tests each installed shell and connected agent with binary, which is this
+// program. It returns a report for a terminal, which starts with the verdict, and whether there is no problem.
+func Gather(ctx context.Context, h host.Host, binary, version string) (text string, ok bool) {
 	cfg, _ := config.Load(h) // Every error is in cfg.Errors.
-	var text strings.Builder
-	r := &report{table: tabwriter.NewWriter(&text, 24, 0, 2, ' ', 0)}
-	r.addShells(ctx, h)
-	r.addAgents(h)
+	var body strings.Builder
+	r := &report{table: tabwriter.NewWriter(&body, 24, 0, 2, ' ', 0)}
+	r.addShells(ctx, h, binary)
+	r.addAgents(ctx, h, binary)
 	r.addSettings(h, cfg)
 	r.addChecks(cfg)
 	r.addContext(surroundings.Ambient(h, cfg.Settings))
@@ -57,62 +58,26 @@ func Gather(ctx context.Context, h host.Host) string {
 		r.problem(p.Error(), p.Hint())
 	}
 	r.table.Flush()
-	return text.String() + choose(r.problems.Len() == 0, "\nNo problems found.\n", "\nProblems:\n"+r.problems.String())
+	body.WriteString(choose(len(r.problems) == 0, "\nNo problems found.\n", "\nProblems:\n"))
+	for _, p := range r.problems {
+		fmt.Fprintf(&body, "  - %s\n    fix: %s\n", p.what, p.fix)
+	}
+	return fmt.Sprintf("%s\n\nshellfirm %s, at %s\n%s", r.verdict(), version, printable.Line(binary), &body), len(r.problems) == 0
 }
 
-func (r *report) addShells(ctx context.Context, h host.Host) {
-	shells := shellrc.Installed(h)
-	protections := make([]shellrc.Protection, len(shells))
-	var probes sync.WaitGroup
-	for i, shell := range shells {
-		probes.Go(func() { protections[i] = shell.Probe(ctx, h) })
+func (r *report) verdict() string {
+	problems := printable.Count(len(r.problems), "problem") + choose(len(r.problems) == 1, "; its fix is", "; their fixes are") + " at the end."
+	switch {
+	case len(r.protected) == 0 && len(r.problems) == 0:
+		return "Nothing to protect: no supported shell or agent was found."
+	case len(r.problems) == 0:
+		return "Protected: " + printable.Series(r.protected) + " refused a test line, and undo can save."
+	case len(r.protected) == 0 && !r.isPartly, r.isSilent:
+		return "NOT protected: " + problems
+	case len(r.protected) == 0:
+		return "NOT fully protected: " + problems
 	}
-	probes.Wait()
-
-	r.section("Shells")
-	for i, protection := range protections {
-		r.add(shells[i].Name, protection.Summary)
-		if protection.Problem != "" {
-			r.problem(shells[i].Name+": "+protection.Problem, protection.Fix)
-		}
-		for _, place := range shells[i].Plugins(h) {
-			r.problem(shells[i].Name+": "+place+" still loads the Rust shellfirm's plugin", shellrc.RemovePlugin)
-		}
-	}
-	if left := shellrc.PauseOf(h).Left(); left > 0 {
-		r.add("This shell", fmt.Sprintf(`PAUSED for another %s; "shellfirm resume" ends that`, left.Round(time.Second)))
-	}
-	login := filepath.Base(h.Getenv("SHELL"))
-	if _, err := shellrc.Named(login); err != nil && h.Getenv("SHELL") != "" {
-		r.problem("your login shell, "+login+", is not supported, so its lines are not checked",
-			"use one of "+strings.Join(shellrc.Names(), ", "))
-	}
-}
-
-func (r *report) addAgents(h host.Host) {
-	r.section("Agents")
-	agents := slices.DeleteFunc(connect.Survey(h), func(agent connect.Status) bool { return !agent.Installed })
-	for _, agent := range agents {
-		r.add(agent.Name, agent.Summary())
-		connectIt := `run "shellfirm connect ` + agent.Name + `"`
-		switch {
-		case agent.Err != nil:
-			r.problem(agent.Name+": "+agent.Err.Error(), "correct that, then "+connectIt)
-		case agent.Hook == connect.Outdated || agent.MCP == connect.Outdated:
-			r.problem(agent.Name+": it is connected to another shellfirm", connectIt)
-		case agent.Hook == connect.Partial || agent.MCP == connect.Partial:
-			r.problem(agent.Name+": its connection is out of date", connectIt)
-		case agent.SwitchOn != "":
-			r.problem(agent.Name+": it will not run the hook", agent.SwitchOn)
-		case agent.Hook == connect.Disconnected:
-			r.problem(agent.Name+": its commands are not checked", connectIt)
-		case agent.Hook == connect.Unavailable && agent.MCP == connect.Disconnected:
-			r.problem(agent.Name+": it cannot ask shellfirm about a command", connectIt)
-		}
-	}
-	if len(agents) == 0 {
-		r.add("Installed", "none found")
-	}
+	return "NOT fully protected: " + printable.Series(r.protected) + " refused a test line, but there " + choose(len(r.problems) == 1, "is ", "are ") + problems
 }
 
 func (r *report) addSettings(h host.Host, cfg config.Config) {
@@ -127,8 +92,7 @@ func (r *report) addSettings(h host.Host, cfg config.Config) {
 	r.add("Blast radius", choose(settings.BlastRadius, "measured", "off"))
 	r.add("Recoverable losses", [...]string{policy.ByLoss: "pass below Critical", policy.RecoverableToo: "pass", policy.NoRelief: "challenged"}[settings.Relief])
 	r.add("Audit log", choose(settings.AuditEnabled, audit.Open(h).Path, "off"))
-	r.add("Undo store", choose(settings.Undo.Enabled, "", "off; ")+fmt.Sprintf("%s of %s, in %s",
-		printable.Size(guard.Guard{Host: h, Config: cfg}.Store().Size()), printable.Size(settings.Undo.Limits.MaxTotal), cmp.Or(undo.Dir(h), "no HOME")))
+	r.addUndo(h, cfg)
 	r.addList("Unused settings", cfg.Unused)
 }
 
@@ -171,8 +135,26 @@ func (r *report) addChecks(cfg config.Config) {
 	}
 	r.addList("Denied", cfg.Settings.Denied)
 	r.addList("Denied by the team", cfg.Settings.Team.Denied())
-	if total == 0 {
-		r.problem("every check is switched off", `run "shellfirm config groups --enable GROUP"`)
+	r.addSilence(cfg, total)
+}
+
+// addSilence reports settings under which no check stops a person, or none refuses an agent.
+func (r *report) addSilence(cfg config.Config, active int) {
+	settings := cfg.Settings
+	stopsFrom := func(threshold rule.Severity) bool {
+		return slices.ContainsFunc(cfg.Rules(), func(one *rule.Rule) bool {
+			return settings.Active(one) && (one.Severity >= threshold || settings.Denies(one.ID))
+		})
+	}
+	r.isSilent = !stopsFrom(settings.MinSeverity)
+	switch agents := max(settings.For(policy.Agent).MinSeverity, settings.Agent.AutoDenySeverity); {
+	case active == 0:
+		r.problem("every check is switched off", `run "shellfirm config unset disabled_groups", or the same for ignores_patterns_ids`)
+	case r.isSilent:
+		r.problem("no active check reaches min_severity, "+settings.MinSeverity.String()+", so nothing is challenged", `run "shellfirm config unset min_severity"`)
+	case !stopsFrom(agents):
+		r.problem("no active check is "+agents.String()+" or above, so no agent is refused",
+			`run "shellfirm config groups --enable GROUP", or lower agent.auto_deny_severity`)
 	}
 }
 

@@ -45,7 +45,8 @@ func shellfirm(c call) {
 		c.Asset = effect.UndoStore
 	case first.Is("audit") && thenMayBe("clear"):
 		c.Asset = effect.AuditLog
-	case first.Is("connect") && len(rest) > 0, first.Is("init") && (c.Args.Has("--uninstall") || slices.ContainsFunc(rest, isUnknown)):
+	case first.Is("uninstall"), first.Is("connect") && (len(rest) > 0 || c.Args.Has("--all")),
+		first.Is("init") && (c.Args.Has("--uninstall") || slices.ContainsFunc(rest, isUnknown)):
 		c.Asset = effect.Hook
 	}
 }
