@@ -57,10 +57,10 @@ func (u newUser) isProtected() {
 
 // statusCase is a start-up file with one fault. In its lines, LOADER loads the hook and ONPATH finds the program.
 type statusCase struct {
-	name, shells string
-	lines        []string
-	profile      string
-	problem      string
+	name, shells    string
+	lines           []string
+	profile, zshenv string
+	problem         string
 }
 
 func statusCases() []statusCase {
@@ -74,6 +74,8 @@ func statusCases() []statusCase {
 		{name: "returns early", lines: []string{"ONPATH", "return", "LOADER"}, problem: `does not reach the hook's line, \S+:3; line 2 `},
 		{name: "execs", lines: []string{"ONPATH", "exec sleep 0", "LOADER"}, problem: `replaces itself .*: (its last command is "(exec )?sleep"|line 2 has an exec)`},
 		{name: "hangs", lines: []string{"ONPATH", "LOADER", "sleep 100"}, problem: `a new shell hangs: .* its last command is "sleep"`},
+		{name: "CRLF", shells: "bash zsh", lines: []string{"ONPATH\r", "LOADER\r"}, problem: `has CRLF line ends`},
+		{name: "ZDOTDIR moves", shells: "zsh", lines: []string{"ONPATH", "LOADER"}, zshenv: "ZDOTDIR=~/z", problem: `reads \S+/z/.zshrc, not `},
 		{name: "no eval", shells: "bash zsh", lines: []string{"ONPATH", "hook=$(shellfirm init bash)"}, problem: `:2 prints a hook, but does not load it`},
 		{name: "Enter is rebound", shells: "bash", lines: []string{"ONPATH", "LOADER", `bind '"\C-m": accept-line'`}, problem: `something rebinds Enter`},
 		{name: "Enter is rebound at the prompt", shells: "bash", problem: `something rebinds Enter`,
@@ -109,6 +111,7 @@ func testStatus(t *testing.T, sh hookedShell) {
 			u := newUserOf(t, shell)
 			u.Link("../old/shellfirm", "/bin/sh")
 			u.Write("../.bash_profile", cmp.Or(c.profile, ". ~/.bashrc")+"\n")
+			u.Write("../.zshenv", c.zshenv)
 			text := strings.NewReplacer("LOADER", sh.loader, "ONPATH", `export PATH="$PATH:$HOME/go/bin"`).Replace(strings.Join(c.lines, "\n"))
 			u.Write("../"+sh.startupFile, text+"\n")
 			if c.problem == "" {

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"shellfirm/internal/front/report"
 )
 
 // Fault is why a new shell did not refuse the probe.
@@ -46,7 +48,7 @@ func (t trial) subject() string {
 func (t trial) lacksHook(ctx context.Context, f facts) Protection {
 	if f.startupFile != "" && filepath.Clean(f.startupFile) != t.file.Path {
 		return fault(NotLoaded, fmt.Sprintf("%s reads %s, not %s", t.subject(), f.startupFile, t.file.Path),
-			fmt.Sprintf("end %s with: %s", f.startupFile, t.Loader))
+			"run: env ZDOTDIR="+report.Quote(filepath.Dir(f.startupFile))+" "+report.Quote(t.binary)+" init zsh")
 	}
 	if t.file.LoaderLine() == 0 && !t.isLogin {
 		return fault(NotInstalled, "the hook is not installed", `run "shellfirm init `+t.Name+`"`)
@@ -62,6 +64,8 @@ func (t trial) lacksHook(ctx context.Context, f facts) Protection {
 		t.file = profile
 	}
 	switch {
+	case strings.Contains(t.file.text, "\r\n"):
+		return fault(NotLoaded, t.file.Path+" has CRLF line ends, and the shell reads each CR as part of a command", "save it with LF line ends")
 	// A line that first tests for the program counts as reached too.
 	case !shows(`(?m)\sshellfirm( |$)|[\s/]shellfirm'? init\b`):
 		return t.stopsEarly()
