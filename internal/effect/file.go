@@ -77,7 +77,7 @@ type File struct {
 	Listed bool
 	// Scratch is set when the target holds nothing but what the line itself put there.
 	Scratch bool
-	// Vacant is set when there will be no file at the target by then.
+	// Vacant is set when there will be no file at the target by then, or it gets back what it holds now.
 	Vacant bool
 	// Collides is set when the target gets several files in turn, of which only the last stays.
 	Collides bool

@@ -24,6 +24,11 @@ type Git struct {
 	// Overwrites is set when it repoints a branch that exists, or is a push that may replace others' commits.
 	Overwrites bool
 
+	// Creates is the clean path of the repository or worktree that it makes, if that is known.
+	Creates string
+	// Scratch is set when it discards only from one that the line itself has made.
+	Scratch bool
+
 	// Push is what a push asks for, and Branches are those that it goes to.
 	Push     git.PushRequest
 	Branches []string

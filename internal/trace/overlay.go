@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"shellfirm/internal/effect"
 	"shellfirm/internal/lang/shell"
@@ -32,8 +31,9 @@ type overlay struct {
 	fetched  bool
 	// texts holds what the line spells out and puts in files, by clean path.
 	texts map[string][]shell.Word
-	// vacated holds the paths that a file was moved away from, each with the branch that does so.
-	vacated map[string]*shell.Branch
+	// vacated holds the real paths that a file was moved away from, and backups the new copies of files, by their own.
+	vacated map[string]vacancy
+	backups map[string]string
 	moves   []move
 	// arrivals holds the last file that was copied or moved to each real path since an opaque step.
 	arrivals map[string]effect.File
@@ -60,9 +60,9 @@ type move struct {
 
 func newOverlay(view disk.View) *overlay {
 	return &overlay{
-		view: view, texts: map[string][]shell.Word{}, vacated: map[string]*shell.Branch{}, arrivals: map[string]effect.File{},
+		view: view, texts: map[string][]shell.Word{}, vacated: map[string]vacancy{}, backups: map[string]string{}, arrivals: map[string]effect.File{},
 		written: pathLog{}, removed: pathLog{}, sources: pathLog{}, checkedOut: pathLog{}, unstashed: pathLog{}, replaced: pathLog{},
-		scratch: scratch{made: map[string]place{}, created: map[string]bool{}, filled: pathLog{}, linked: pathLog{}, used: pathLog{}},
+		scratch: scratch{made: map[string]place{}, created: map[string]bool{}, repositories: map[string]*effect.Step{}, filled: pathLog{}, linked: pathLog{}, used: pathLog{}},
 	}
 }
 
@@ -103,6 +103,9 @@ func (o *overlay) add(step *effect.Step) {
 		return
 	}
 	if g := step.Git; g != nil {
+		if g.Scratch = o.isScratchRepository(step); g.Creates != "" && absent(g.Creates) {
+			o.repositories[g.Creates] = step
+		}
 		if g.Changes&effect.GitFiles != 0 || g.Verb == effect.GitClean {
 			o.checkedOut.add(cmp.Or(g.At.Root, "/"), step)
 		}
@@ -236,34 +239,13 @@ func (o *overlay) changes(step *effect.Step, file *effect.File) (more, less bool
 	return more, less
 }
 
-// vacate follows the files that the line moves aside, and marks the writes that
-// take their place: `mv .env .env.old && cp .env.example .env` overwrites nothing.
-func (o *overlay) vacate(step *effect.Step) {
-	surelyMoves := !slices.ContainsFunc(step.Files, o.mayNotLand)
-	for i := range step.Files {
-		file := &step.Files[i]
-		branch, vacated := o.vacated[file.Real]
-		delete(o.vacated, file.Real)
-		if file.Act == effect.MoveAway && surelyMoves && file.Real != "" {
-			o.vacated[file.Real] = step.Command.Branch
-		}
-		// A test for a file says nothing of a folder.
-		file.Vacant = vacated && branch.Contains(step.Command.Branch) || !file.Reach.Tree && slices.Contains(step.Command.Vacant, file.Path)
+// presentAbove returns the nearest folder above a path that is there now.
+func presentAbove(file string) string {
+	dir := path.Dir(path.Clean(file))
+	for absent(dir) && path.IsAbs(dir) {
+		dir = path.Dir(dir)
 	}
-}
-
-// mayNotLand reports whether a move may leave its source: it spares what is at
-// the destination, or the folder there is missing.
-func (o *overlay) mayNotLand(file effect.File) bool {
-	switch {
-	case file.Transfer != effect.Move:
-		return false
-	case file.Reach.Keeps || file.Reach.Maybe:
-		return true
-	case file.Path == "":
-		return strings.Contains(file.Target.Text, "/")
-	}
-	return !o.IsDir(path.Dir(file.Path))
+	return dir
 }
 
 // absent is false of a path that cannot be looked at.

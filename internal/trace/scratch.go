@@ -10,21 +10,25 @@ import (
 
 	"shellfirm/internal/effect"
 	"shellfirm/internal/lang/shell"
+	"shellfirm/internal/sys/git"
 	"shellfirm/internal/sys/paths"
 )
 
-// scratch is the part of the overlay that tells a cleanup from a loss. Four kinds of place hold nothing of value:
+// scratch is the part of the overlay that tells a cleanup from a loss. Five kinds of place hold nothing of value:
 //
 //   - a path from mktemp;
 //   - an absent path under a temporary folder, given in full;
 //   - a folder that the line made and filled only with copies;
-//   - a file that the line created.
+//   - a file that the line created;
+//   - a repository or a worktree that the line made in a new folder.
 //
 // A place is no longer scratch once the line may have moved data into it.
 type scratch struct {
 	// made holds the absent folders and temporary names that the line makes, and created the absent files that it writes.
 	made    map[string]place
 	created map[string]bool
+	// repositories holds the absent folders in which a step makes a repository or a worktree.
+	repositories map[string]*effect.Step
 	// filled, linked and used hold the paths that data may be moved to, that
 	// become symbolic links, and that opaque programs are pointed at.
 	filled, linked, used pathLog
@@ -32,9 +36,20 @@ type scratch struct {
 	filledAnywhere bool
 }
 
-type place struct{ temporary, folder bool }
+type place struct {
+	temporary, folder bool
+	// unsure is the command that makes it, if that may well fail, as a clone may.
+	unsure *shell.Command
+}
 
 func (s *scratch) madeFolder(dir string) bool { return s.made[dir].folder }
+
+// willExist is [shell.Options.WillExist]. After `git clone …; cd app`, the line may well go on where it was.
+// A script is taken at its word, since only its known losses are reported.
+func (s *scratch) willExist(dir string, cd *shell.Command) bool {
+	made := s.made[dir]
+	return made.folder && (made.unsure == nil || cd.Requires(made.unsure) || cd.Source.Followed())
+}
 
 // fill records that data may be moved to a path, which is "" if unknown.
 func (s *scratch) fill(file string) {
@@ -43,15 +58,19 @@ func (s *scratch) fill(file string) {
 }
 
 // makeFolder records a new folder, and the new ones above it.
-func (s *scratch) makeFolder(dir string) {
+func (s *scratch) makeFolder(dir string, unsure *shell.Command) {
 	for dir = filepath.Clean(dir); filepath.IsAbs(dir) && s.made[dir] == (place{}) && absent(dir); dir = filepath.Dir(dir) {
-		s.made[dir] = place{folder: true}
+		s.made[dir] = place{folder: true, unsure: unsure}
 	}
 }
 
 func (o *overlay) recordScratch(step *effect.Step) {
 	for _, folder := range step.Folders {
-		o.makeFolder(folder)
+		if step.Opaque || !o.mayAddTo(presentAbove(folder)) {
+			o.makeFolder(folder, step.Command)
+		} else {
+			o.makeFolder(folder, nil)
+		}
 		if step.Opaque {
 			o.used.add(folder, step)
 		}
@@ -66,7 +85,7 @@ func (o *overlay) recordScratch(step *effect.Step) {
 		}
 		to := cmp.Or(file.Path, file.Folder)
 		if info, err := os.Stat(file.Source); err == nil && info.IsDir() {
-			o.makeFolder(to)
+			o.makeFolder(to, nil)
 		}
 		switch {
 		case file.Transfer == effect.Symlink && to != "":
@@ -162,6 +181,44 @@ func (o *overlay) touchesOnlyScratch(file effect.File) bool {
 	// A cd into a temporary folder spells the path out as well as the operand could.
 	entered := file.Command.Dir != o.view.Host.Dir && !o.view.Host.InTempDir(o.view.Host.Dir)
 	return o.isScratch(name, filepath.IsAbs(file.Target.Text) || entered)
+}
+
+// isScratchRepository reports whether a git command discards only from a repository that the line has made, or removes such a worktree.
+func (o *overlay) isScratchRepository(step *effect.Step) bool {
+	g, cmd, dir := step.Git, step.Command, step.Command.Dir
+	removesWorktree := g.Verb == effect.GitRemoveWorktree && len(g.Args.Operands) == 1
+	if len(o.repositories) == 0 || g.Discards == 0 && !removesWorktree || cmd.Unordered || o.redirectsGit(cmd) {
+		return false
+	}
+	if removesWorktree {
+		dir = cmd.Path(g.Args.Operands[0])
+	}
+	dir = filepath.Clean(dir)
+	maker := o.repositories[dir]
+	// A worktree shares its refs and stashes with a repository that is there now.
+	if maker == nil || (maker.Git.Verb == "worktree add") != removesWorktree || !o.neverFilled(dir) || o.linked.reaches(dir, nil) {
+		return false
+	}
+	if cmd.Requires(maker.Command) {
+		return true
+	}
+	// If that step has failed, git may find another worktree whose path ends with the operand, or a repository around the folder.
+	if removesWorktree {
+		name := g.Args.Operands[0].Text
+		return filepath.IsAbs(name) || strings.HasPrefix(name, "../")
+	}
+	_, isInside := o.view.Git.Find(presentAbove(dir))
+	return !isInside
+}
+
+// redirectsGit reports whether a variable may point a git command at another repository than that of its folder.
+func (o *overlay) redirectsGit(cmd *shell.Command) bool {
+	for name := range cmd.Env.All() {
+		if git.Redirects(name) {
+			return true
+		}
+	}
+	return git.IsRedirected(o.view.Host.Env)
 }
 
 // numberedPath returns a path that stands for a target such as /tmp/job-$$, whose

@@ -63,7 +63,7 @@ func newTracer(ctx context.Context, view disk.View, line Line) *tracer {
 		Visit:       t.visit,
 		Source:      t.sourced,
 		ReadAll:     line.alone,
-		WillExist:   t.overlay.madeFolder,
+		WillExist:   t.overlay.willExist,
 	})
 	return t
 }
@@ -117,8 +117,10 @@ func (t *tracer) visit(written *shell.Command) (shell.Word, bool) {
 	// An agent in a container may name a directory that is not here. Finding nothing in it proves nothing.
 	step.Guessed = step.Guessed || len(step.Files) > 0 && !t.overlay.IsDir(t.view.Host.Dir)
 	t.steps = append(t.steps, step)
+	succeeds := t.overlay.willSucceed(step)
 	t.overlay.add(step)
 	output, known := t.output(step)
+	known = known || succeeds // Such a step prints nothing.
 	t.noteWritten(step)
 
 	t.carrier = step

@@ -96,7 +96,7 @@ func splitAt(words []shell.Word, separators ...string) [][]shell.Word {
 // carriedBy returns words as a command that outer runs. Redirections stay with outer.
 func carriedBy(outer *shell.Command, words []shell.Word) *shell.Command {
 	inner := within(outer, words)
-	inner.Writes = nil
+	inner.Writes, inner.Success = nil, nil
 	return inner
 }
 

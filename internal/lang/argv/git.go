@@ -30,6 +30,9 @@ var gitValued = table[string]{
 	{"branch", "-u --set-upstream-to --sort --format"},
 	{"commit", "-m --message -F -C -c -t"},
 	{"push", "-o --push-option --repo --receive-pack --exec --recurse-submodules"},
+	{"clone", "-b --branch -o --origin -c --config -j --jobs --depth --filter --reference --template --separate-git-dir"},
+	{"init", "-b --initial-branch --template --separate-git-dir"},
+	{"worktree", "-b -B --reason"},
 	{"rebase", "-x --exec"},
 	{"filter-branch", "-d --setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter " +
 		"--commit-filter --tag-name-filter --subdirectory-filter --original --state-branch"},

@@ -82,7 +82,9 @@ func peelUnknown(cmd *shell.Command, gap *shell.Gap) *shell.Command {
 	// As in `$SUDO rm -rf x`, it may be a wrapper or nothing at all. A lone
 	// argument is far more likely a file or a subcommand.
 	if len(cmd.Words) > 2 && !isFlag(cmd.Words[1]) {
-		return within(cmd, cmd.Args())
+		inner := within(cmd, cmd.Args())
+		inner.Success = nil // It may also be "echo".
+		return inner
 	}
 	return nil
 }

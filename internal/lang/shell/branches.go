@@ -10,6 +10,7 @@ import (
 // andOr reads a list joined by && and ||, a run of one operator at a time.
 func (r *Reader) andOr(cmd *syntax.BinaryCmd, f frame) result {
 	first, links := chain(cmd)
+	f = f.testing()
 	res := r.statement(first, f)
 	for len(links) > 0 {
 		op := links[0].Op
@@ -21,13 +22,17 @@ func (r *Reader) andOr(cmd *syntax.BinaryCmd, f frame) result {
 		switch {
 		case f.decides() && res.status == continuesOn(op).negated(): // The run is skipped.
 		case f.decides() && res.status == continuesOn(op):
-			res, rest = r.statement(run[0].Y, f), links[1:]
+			res, rest = r.statement(run[0].Y, f.given(res, res.status)), links[1:]
 		case op == syntax.OrStmt && leaves(run[len(run)-1].Y):
 			r.guardClause(res, run, f)
-			res = result{status: succeeds, vacant: res.test.vacantOn(succeeds)}
+			guarded := res.successes[succeeds]
+			if res = (result{status: succeeds, vacant: res.test.vacantOn(succeeds)}); f.stopsAt(run[0].Y) {
+				res.successes = successes{uncertain: guarded, succeeds: guarded}
+			}
 		case op == syntax.AndStmt && len(rest) > 0 && leaves(rest[0].Y):
 			// In "a && b || exit" the line goes on only if both ran.
 			res = r.runAll(res, run, f)
+			res.successes = successes{succeeds: res.successes[succeeds]}
 		default:
 			res = r.runWhile(res, run, f)
 		}
@@ -62,6 +67,7 @@ func (r *Reader) runAll(res result, run []*syntax.BinaryCmd, f frame) result {
 // runWhile reads a run, and keeps the effects of only the links that are surely reached.
 func (r *Reader) runWhile(res result, run []*syntax.BinaryCmd, f frame) result {
 	for len(run) > 0 && res.status == continuesOn(run[0].Op) {
+		f = f.given(res, res.status)
 		res, run = r.statement(run[0].Y, f), run[1:]
 	}
 	if len(run) == 0 {
@@ -91,6 +97,7 @@ func (r *Reader) runWhile(res result, run []*syntax.BinaryCmd, f frame) result {
 	if leaves(last) && len(run) == 1 {
 		res.vacant = res.test.vacantOn(continuesOn(op).negated())
 	}
+	res.successes[continuesOn(op)], res.successes[continuesOn(op).negated()] = end.successes[continuesOn(op)], nil
 	// A test tells something only of the outcome for which every link has run.
 	if res.test.vacantOn(continuesOn(op)) == nil {
 		res.test = fileTest{}
@@ -103,13 +110,18 @@ func (r *Reader) runWhile(res result, run []*syntax.BinaryCmd, f frame) result {
 
 // leaves reports whether nothing after stmt runs once it has.
 func leaves(stmt *syntax.Stmt) bool {
-	switch cmd := stmt.Cmd.(type) {
-	case *syntax.Block:
-		return lastLeaves(cmd.Stmts)
-	case *syntax.CallExpr:
-		return len(cmd.Args) > 0 && slices.Contains([]string{"exit", "return", "break", "continue"}, cmd.Args[0].Lit())
+	return slices.Contains([]string{"exit", "return", "break", "continue"}, leaver(stmt))
+}
+
+// leaver returns the name of the command that a simple statement or a block ends with, or "".
+func leaver(stmt *syntax.Stmt) string {
+	if block, ok := stmt.Cmd.(*syntax.Block); ok && len(block.Stmts) > 0 {
+		return leaver(block.Stmts[len(block.Stmts)-1])
 	}
-	return false
+	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+		return call.Args[0].Lit()
+	}
+	return ""
 }
 
 func lastLeaves(stmts []*syntax.Stmt) bool { return len(stmts) > 0 && leaves(stmts[len(stmts)-1]) }
@@ -118,7 +130,7 @@ func (r *Reader) ifClause(clause *syntax.IfClause, f frame) (res result) {
 	var branches []delta
 	undecided := false
 	for outer := f; clause != nil; clause = clause.Else {
-		cond := r.statements(clause.Cond, f)
+		cond := r.statements(clause.Cond, f.testing())
 		if f.decides() && !undecided && cond.status == succeeds {
 			return r.statements(clause.Then, f)
 		} else if f.decides() && cond.status == fails {
@@ -126,6 +138,9 @@ func (r *Reader) ifClause(clause *syntax.IfClause, f frame) (res result) {
 				branches = append(branches, r.unchanged())
 			}
 			continue
+		}
+		if !undecided && lastLeaves(clause.Then) && f.stopsAt(clause.Then[len(clause.Then)-1]) {
+			res.successes[uncertain] = cond.successes[fails]
 		}
 		start := r.mark()
 		if undecided = true; cond.status == fails { // if cd dir; then …
@@ -301,5 +316,5 @@ func (f frame) after(res result, outcome status) frame {
 		f.vacant = vacant
 	}
 	f.doubtful = f.doubtful || res.doubtful
-	return f
+	return f.given(res, outcome)
 }

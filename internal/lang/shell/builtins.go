@@ -19,9 +19,9 @@ func (r *Reader) builtin(cmd *Command, f frame) (result, bool) {
 	args := words[1:]
 	switch words[0].Text {
 	case "cd", "chdir":
-		return r.changeDir(args, cmd.Env), true
+		return r.changeDir(args, cmd), true
 	case "pushd":
-		return r.pushDir(args, cmd.Env), true
+		return r.pushDir(args, cmd), true
 	case "popd":
 		return r.popDir(args), true
 	case "eval":

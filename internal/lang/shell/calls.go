@@ -81,7 +81,10 @@ func (r *Reader) expandAndRun(call *syntax.CallExpr, redirects []*syntax.Redirec
 		return r.callFunction(function, cmd, f)
 	}
 	f.ownsStdin = f.stdin != shared && !words[0].Is("eval")
-	return r.run(cmd, f)
+	cmd.Success = &Success{before: f.required}
+	res := r.run(cmd, f)
+	res.successes[succeeds] = cmd.Success
+	return res
 }
 
 // bareCall reads assignments and redirections that come without a command.
@@ -105,7 +108,7 @@ func (r *Reader) newCommand(words []Word, writes []Redirect, f frame) *Command {
 	return &Command{
 		Words: words, Env: r.env, Dir: r.dir, Host: r.options.Host, Elsewhere: r.elsewhere, Via: r.via,
 		Stdin: f.stdin, Writes: writes, Stdout: f.stdoutFile,
-		Unordered: f.unordered, Vacant: f.vacant, Supposed: f.supposed, Branch: f.within,
+		Unordered: f.unordered, Vacant: f.vacant, Supposed: f.supposed, Branch: f.within, required: f.required,
 		Source: f.position.Source, Doubtful: f.doubtful,
 	}
 }

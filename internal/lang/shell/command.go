@@ -53,6 +53,10 @@ type Command struct {
 	Supposed bool
 	// Branch is the part of the line that runs whenever this command does.
 	Branch *Branch
+	// Success is what later commands may require. It is nil when the shell does not see
+	// this command's own status, as of one that another program runs.
+	Success  *Success
+	required *Success
 
 	// Source is where it stands in a file that the line runs.
 	Source Source

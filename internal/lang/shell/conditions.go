@@ -180,7 +180,7 @@ func (r *Reader) decideLoop(loop *syntax.WhileClause, f frame) bool {
 		takesArguments = takesArguments || ok && len(call.Args) > 0 && (call.Args[0].Lit() == "shift" || call.Args[0].Lit() == "getopts")
 	}
 	for turn := 0; takesArguments && turn < maxDecidedTurns && !r.left; turn++ {
-		status := r.statements(loop.Cond, f).status
+		status := r.statements(loop.Cond, f.testing()).status
 		if status == uncertain {
 			break
 		} else if status == succeeds == loop.Until {

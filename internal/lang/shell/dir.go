@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-func (r *Reader) changeDir(args []Word, env *Env) result {
+func (r *Reader) changeDir(args []Word, cmd *Command) result {
 	physical := r.physical
 	for len(args) > 0 && len(args[0].Text) > 1 && strings.HasPrefix(args[0].Text, "-") {
 		physical = physical || isOption(args[0], "P")
@@ -29,26 +29,26 @@ func (r *Reader) changeDir(args []Word, env *Env) result {
 		return result{status: succeeds}
 	}
 
-	dir := r.locate(target, physical, env)
-	if dir != "" && !r.isDir(dir) {
+	dir := r.locate(target, physical, cmd)
+	if dir != "" && !r.isDir(dir, cmd) {
 		return result{status: fails, missed: dir}
 	}
 	return r.moveTo(dir)
 }
 
 // locate returns the folder that cd is asked for, or "" if that is unknown.
-func (r *Reader) locate(target Word, physical bool, env *Env) string {
+func (r *Reader) locate(target Word, physical bool, cmd *Command) string {
 	path := r.path(target)
 	if path == "" {
 		return ""
 	}
 	if first, _, _ := strings.Cut(target.Text, "/"); first != "" && first != "." && first != ".." {
-		for _, base := range r.cdPath(env) {
+		for _, base := range r.cdPath(cmd.Env) {
 			candidate := r.path(r.gaps.decode(cmp.Or(base, ".") + "/" + target.Text))
 			if candidate == "" {
 				return ""
 			}
-			if r.isDir(filepath.Clean(candidate)) {
+			if r.isDir(filepath.Clean(candidate), cmd) {
 				path = candidate
 				break
 			}
@@ -85,10 +85,10 @@ func (r *Reader) path(word Word) string {
 	return (&Command{Dir: r.dir, Elsewhere: r.elsewhere}).Path(word)
 }
 
-func (r *Reader) isDir(dir string) bool {
+func (r *Reader) isDir(dir string, cmd *Command) bool {
 	// Looking up "." needs the same permission as entering.
 	_, err := os.Stat(dir + "/.")
-	return err == nil || r.options.WillExist(dir)
+	return err == nil || r.options.WillExist(dir, cmd)
 }
 
 // moveTo changes to dir, which is empty if it is unknown.
@@ -106,13 +106,13 @@ type pushedDir struct {
 	below *pushedDir
 }
 
-func (r *Reader) pushDir(args []Word, env *Env) result {
+func (r *Reader) pushDir(args []Word, cmd *Command) result {
 	if len(args) != 1 || strings.HasPrefix(args[0].Text, "+") || strings.HasPrefix(args[0].Text, "-") {
 		r.pushed = nil
 		return r.moveTo("")
 	}
 	from := r.dir
-	res := r.changeDir(args, env)
+	res := r.changeDir(args, cmd)
 	if res.status != fails {
 		r.pushed = &pushedDir{from, r.pushed}
 	}

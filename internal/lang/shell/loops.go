@@ -113,7 +113,7 @@ func (r *Reader) whileLoop(loop *syntax.WhileClause, f frame) {
 		return
 	}
 	r.repeat(f, func(f frame) {
-		r.statements(loop.Cond, f)
+		r.statements(loop.Cond, f.testing())
 		r.iteration(loop.Do, f)
 	})
 }

@@ -13,8 +13,9 @@ type switches struct {
 	extendedGlob, shortGlobStar, globSubst, wordSplit, kshArrays bool
 }
 
-// widen takes on the options of a branch that make globs match more, so that no loss is left out.
+// widen takes on the options of a branch that make globs match more, and its "set +e", so that no loss is left out.
 func (s *switches) widen(branch switches) {
+	s.errExit = s.errExit && branch.errExit
 	s.dotGlob = s.dotGlob || branch.dotGlob
 	s.globStar = s.globStar || branch.globStar
 	s.noCaseGlob = s.noCaseGlob || branch.noCaseGlob

@@ -38,14 +38,14 @@ type Options struct {
 	AssumeEmpty bool
 
 	// Visit receives each command in order, and returns what it prints if
-	// that can be known. It may call [Reader.ReadScript].
+	// that can be known, in which case it is taken to succeed. It may call [Reader.ReadScript].
 	Visit func(*Command) (output Word, known bool)
 	// Source calls read with the file of a "source" command, and reports whether it has.
 	Source func(cmd *Command, name Word, read func(text, file string)) bool
 	// ReadAll reads every branch of a file's script, and every function that it does not call.
 	ReadAll bool
-	// WillExist reports whether an earlier command makes a folder that is absent now.
-	WillExist func(dir string) bool
+	// WillExist reports whether an earlier command will have made a folder that is absent now, when a cd runs.
+	WillExist func(dir string, cd *Command) bool
 }
 
 // Reader reads one line, and the scripts that its commands hand to other shells.
@@ -160,7 +160,7 @@ func (r *Reader) ReadScript(script Script) {
 	r.process = child
 	r.setArguments(script.Args)
 	f := frame{
-		stdin: cmd.Stdin, unordered: cmd.Unordered, supposed: cmd.Supposed, within: cmd.Branch,
+		stdin: cmd.Stdin, unordered: cmd.Unordered, supposed: cmd.Supposed, within: cmd.Branch, required: cmd.required,
 		position: position{Source: cmd.Source}, doubtful: cmd.Doubtful, readsAll: r.options.ReadAll,
 	}
 	if script.Source.Followed() {

@@ -29,7 +29,7 @@ func readAll(t *testing.T, box *sandbox.Sandbox, line string, options Options) (
 	var commands []*Command
 	options.Dir, options.LookupEnv = box.Host.Dir, box.Host.LookupEnv
 	options.Paths = new(paths.Resolver)
-	options.WillExist = func(string) bool { return false }
+	options.WillExist = func(string, *Command) bool { return false }
 	options.Visit = func(cmd *Command) (Word, bool) {
 		commands = append(commands, cmd)
 		return Word{}, false

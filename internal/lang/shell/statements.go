@@ -36,7 +36,8 @@ type result struct {
 	// vacant lists paths that hold no file if the line goes on: `[ -f .env ] && exit`.
 	vacant []string
 	// doubtful is set for a script's condition on a value that cannot be known.
-	doubtful bool
+	doubtful  bool
+	successes successes
 }
 
 // or returns what two readings of one statement, with different values of its variables, have in common.
@@ -51,11 +52,18 @@ func (res result) or(other result) result {
 func (r *Reader) statements(stmts []*syntax.Stmt, f frame) result {
 	last := result{status: succeeds}
 	for _, stmt := range stmts {
+		exits := f.earlyExits()
 		if last = r.statement(stmt, f); last.vacant != nil && !stmt.Background {
 			f.vacant = last.vacant
 		}
+		if f = f.given(last, uncertain); f.earlyExits() > exits {
+			f = f.optional()
+		}
 		if _, simple := stmt.Cmd.(*syntax.CallExpr); simple && r.errExit {
-			r.assumeSuccess(last)
+			// The line itself may be run as a condition, as agents do with "eval … && pwd".
+			if r.assumeSuccess(last); f.position.Followed() && !f.isTested && !stmt.Negated {
+				f = f.given(last, succeeds)
+			}
 		}
 	}
 	return last
@@ -77,9 +85,13 @@ func (r *Reader) statement(stmt *syntax.Stmt, f frame) result {
 	if f.position.first > 0 && stmt.Pos().IsValid() {
 		f.position.Line = f.position.first + int(stmt.Pos().Line()) - 1
 	}
-	if stmt.Background || stmt.Coprocess || stmt.Disown {
+	isDetached := stmt.Background || stmt.Coprocess || stmt.Disown
+	if isDetached {
 		defer r.undo(r.mark())
-		f = f.concurrent()
+		f = f.concurrent().optional()
+	}
+	if stmt.Negated {
+		f = f.testing()
 	}
 
 	var res result
@@ -93,6 +105,10 @@ func (r *Reader) statement(stmt *syntax.Stmt, f frame) result {
 	}
 	if stmt.Negated {
 		res.status, res.test.vacantIf = res.status.negated(), res.test.vacantIf.negated()
+		res.successes[succeeds], res.successes[fails] = res.successes[fails], res.successes[succeeds]
+	}
+	if isDetached {
+		res.successes = successes{}
 	}
 	return res
 }

@@ -25,6 +25,9 @@ type frame struct {
 	// supposed and within become a [Command]'s Supposed and Branch.
 	supposed bool
 	within   *Branch
+	// required is what must have succeeded for the statement to run, and isTested is set by [frame.testing].
+	required *Success
+	isTested bool
 	// vacant lists the paths at which the latest test of its kind found no file.
 	vacant []string
 	// afterFunction, afterLoop and afterTurn are where return, break and continue lead.
@@ -42,9 +45,15 @@ func (f frame) concurrent() frame {
 	return f
 }
 
-func (f frame) branch() frame {
-	f.conditional, f.within = true, &Branch{outer: f.within}
+// optional returns the frame for code that what comes after it cannot take to have run.
+func (f frame) optional() frame {
+	f.within = &Branch{outer: f.within}
 	return f
+}
+
+func (f frame) branch() frame {
+	f.conditional = true
+	return f.optional()
 }
 
 func (f frame) alternative() frame {
@@ -89,7 +98,7 @@ func (o *output) input() Input {
 // capture reads statements in a subshell, and returns what they print.
 func (r *Reader) capture(stmts []*syntax.Stmt, f frame) *output {
 	f.stdout, f.stdoutFile, f.conditional = &output{}, "", false
-	r.subshell(stmts, f)
+	r.subshell(stmts, f.testing()) // A substitution does not inherit "set -e".
 	return f.stdout
 }
 

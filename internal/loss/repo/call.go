@@ -28,15 +28,14 @@ type call struct {
 	counted map[string]bool
 	// committed is set when the line has just committed all the edits that it would discard.
 	committed bool
+	// stashed is set when it runs only if a stash of all edits has succeeded.
+	stashed bool
 }
 
 // open returns the call for an entry's step.
 func (s *simulation) open(ctx context.Context, entry *loss.Entry) (call, error) {
 	g, command := entry.Step.Git, entry.Step.Command
-	redirected := slices.ContainsFunc(s.tally.Host.Env, func(pair string) bool {
-		name, value, _ := strings.Cut(pair, "=")
-		return value != "" && git.Redirects(name)
-	})
+	redirected := git.IsRedirected(s.tally.Host.Env)
 	if s.calls++; s.calls > maxCalls || ctx.Err() != nil || redirected || g.At == (git.Location{}) || g.At.Root == "" && g.Changes&effect.GitFiles != 0 ||
 		!predictable(entry.Step) || !staysAt(s.tally.Paths, command, g.At) {
 		return call{}, loss.ErrUnmeasurable
@@ -52,8 +51,9 @@ func (s *simulation) open(ctx context.Context, entry *loss.Entry) (call, error) 
 	if s.counted[g.Verb] == nil {
 		s.counted[g.Verb] = map[string]bool{}
 	}
-	c := call{snapshot, state, s.tally, entry, g.Args, s.tally.Paths.Follow(command.Dir).Path, newFileChanges(), s.counted[g.Verb], false}
+	c := call{snapshot, state, s.tally, entry, g.Args, s.tally.Paths.Follow(command.Dir).Path, newFileChanges(), s.counted[g.Verb], false, false}
 	c.committed = c.isCommitted()
+	c.stashed = c.stashedBy != nil && c.stashedBy.Git.At == c.Location && command.Requires(c.stashedBy.Command)
 	return c, nil
 }
 

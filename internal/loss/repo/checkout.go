@@ -122,7 +122,7 @@ func (c call) goTo(ctx context.Context, revision string) error {
 	if c.Branch() == "" {
 		c.setRef(c.headRef(), "")
 	}
-	c.checkedOut[c.GitDir], c.movedRefs = branch, true
+	c.checkedOut[c.GitDir], c.movedRefs, c.switchedBy = branch, true, c.entry.Step
 	c.setRef(c.headRef(), target)
 	return nil
 }

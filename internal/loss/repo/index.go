@@ -6,6 +6,7 @@ import (
 	"shellfirm/internal/effect"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/sys/host"
+	"shellfirm/internal/sys/paths"
 )
 
 // follows takes in a command that is not measured, but whose effect on later ones is known. It reports whether the step is one.
@@ -68,15 +69,21 @@ func staysAtHead(g *effect.Git) bool {
 
 // isCommitted reports whether the command runs straight after a commit of all edits has succeeded, and goes back to that commit.
 func (c call) isCommitted() bool {
-	step, steps := c.entry.Step, c.tally.Plan.Steps
+	step := c.entry.Step
+	changesNothing := func(s *effect.Step) bool {
+		return s.Git == nil && !s.Opaque && !slices.ContainsFunc(s.Files, func(f effect.File) bool { return !paths.IsStream(f.Real) })
+	}
+	if len(c.recordedBy) == 0 {
+		return false
+	}
+	steps := slices.DeleteFunc(slices.Clone(c.tally.Plan.Steps), changesNothing)
 	at := slices.Index(steps, step)
 	// leadsTo reports whether the step at a position was followed, and the next one depends on it.
 	leadsTo := func(at int, verb effect.GitVerb) bool {
 		if at < 0 || !slices.Contains(c.recordedBy, steps[at]) || steps[at].Git.Verb != verb || steps[at].Git.At != c.Location {
 			return false
 		}
-		this, next := steps[at].Command.Branch, steps[at+1].Command.Branch
-		return next != nil && this.Contains(next) && next.Follows(this)
+		return steps[at+1].Command.Requires(steps[at].Command)
 	}
 	return staysAtHead(step.Git) && leadsTo(at-1, effect.GitCommit) && (steps[at-1].Git.Args.Has("-a", "--all") || leadsTo(at-2, effect.GitAdd))
 }

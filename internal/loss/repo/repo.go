@@ -145,11 +145,17 @@ func measure(ctx context.Context, tally *loss.Tally) []*loss.Entry {
 
 func (s *simulation) measureStep(ctx context.Context, step *effect.Step, v verb) *loss.Entry {
 	entry := &loss.Entry{Step: step, Git: &loss.GitDetails{Writes: map[string]git.ID{}}, Touched: &loss.Count{}}
+	if step.Git.Scratch {
+		return entry
+	}
 	c, err := s.open(ctx, entry)
 	if err != nil {
 		return unmeasured(entry)
 	}
 	stale, moved := s.stale|c.stale|c.outdated(), (c.leftRevision || c.stashedBy != nil && len(step.Git.Args.Operands) > 0) && v.reads&effect.GitFiles != 0 && step.Git.Verb != effect.GitClean
+	if c.switchedBy != nil && !c.reliesOn(c.switchedBy) && v.reads&effect.GitRefs != 0 { // It may run on another branch.
+		entry.Unknown |= loss.MayBeMore | loss.MayBeLess
+	}
 	if err = v.apply(c, ctx); errors.Is(err, git.ErrNoMatch) {
 		err = loss.NoMatch
 	}

@@ -46,10 +46,8 @@ func isPlainStash(g *effect.Git) bool {
 
 // isPutAway reports whether an earlier stash or commit is sure to have taken a file's changes, by its real path.
 func (c call) isPutAway(file string) bool {
-	stash, step := c.stashedBy, c.entry.Step
 	name, inside := strings.CutPrefix(file, c.Root+"/")
-	stashed := stash != nil && stash.Git.At == c.Location && stash.Command.Branch.Contains(step.Command.Branch) && step.Command.Branch.Follows(stash.Command.Branch)
-	if !inside || !stashed && !c.committed {
+	if !inside || !c.stashed && !c.committed {
 		return false
 	}
 	index, _ := c.Index() // Without it the file counts as untracked.
@@ -57,5 +55,5 @@ func (c call) isPutAway(file string) bool {
 		return !entry.AssumeUnchanged && !entry.SkipWorktree && !c.IsConverted(name)
 	}
 	ignored, err := c.Ignored(name)
-	return stashed && stash.Git.Args.Has("-u", "--include-untracked") && !ignored && err == nil
+	return c.stashed && c.stashedBy.Git.Args.Has("-u", "--include-untracked") && !ignored && err == nil
 }

@@ -34,8 +34,10 @@ type state struct {
 	unstaged bool
 	// recordedBy holds the steps that staged or committed everything.
 	recordedBy []*effect.Step
-	// dropping holds the entries that took a ref away from a commit.
-	dropping []*loss.Entry
+	// switchedBy is the last step that checked out a branch or a commit.
+	switchedBy *effect.Step
+	changes    []refChange
+	dropping   []drop
 }
 
 func (s *simulation) stateOf(at git.Location) *state {
@@ -74,9 +76,12 @@ func (c call) Refs(ctx context.Context) (_ git.Refs, err error) {
 func (c call) setRef(name string, id git.ID) {
 	if old := c.refs[name]; old != "" && old != id {
 		if c.entry.Lost.Refs == nil {
-			c.entry.Lost.Refs, c.dropping = git.Refs{}, append(c.dropping, c.entry)
+			c.entry.Lost.Refs, c.dropping = git.Refs{}, append(c.dropping, c.newDrop())
 		}
 		c.entry.Lost.Refs[name] = old
+	}
+	if id != "" && id != c.refs[name] {
+		c.changes = append(c.changes, refChange{c.entry.Step, name, c.refs[name], id})
 	}
 	c.movedRefs = c.movedRefs || c.refs[name] != id
 	if c.refs[name] = id; id == "" {
@@ -113,13 +118,14 @@ func (s *state) findLostCommits(ctx context.Context, stale effect.GitParts) {
 			s.refs[git.StashRef] = (*s.stashes)[0].ID
 		}
 	}
-	for _, e := range s.dropping {
-		holders, lost := s.refs, &e.Lost.Commits
-		if e.Step.Git.Verb == effect.GitPush {
-			holders, lost = s.remotes[e.Git.Remote], &e.Lost.Overwritten
-		}
+	for _, d := range s.dropping {
+		e := d.Entry
 		if len(e.Lost.Refs) == 0 {
 			continue
+		}
+		holders, lost := s.remotes[e.Git.Remote], &e.Lost.Overwritten
+		if e.Step.Git.Verb != effect.GitPush {
+			holders, lost = s.holders(ctx, d), &e.Lost.Commits
 		}
 		var err error
 		if *lost, err = s.repo.Commits(ctx, ids(e.Lost.Refs), ids(holders)); err != nil {

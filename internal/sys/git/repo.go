@@ -77,6 +77,14 @@ func Redirects(name string) bool {
 	return strings.HasPrefix(name, "GIT_") && strings.HasSuffix(name, "_PATHSPECS")
 }
 
+// IsRedirected reports whether an environment sets a variable that [Redirects].
+func IsRedirected(env []string) bool {
+	return slices.ContainsFunc(env, func(pair string) bool {
+		name, value, _ := strings.Cut(pair, "=")
+		return value != "" && Redirects(name)
+	})
+}
+
 // git runs a built-in command at the top of the repository.
 func (r *Repo) git(ctx context.Context, args ...string) (string, error) {
 	return r.run(ctx, host.Call{Args: args})

@@ -35,6 +35,27 @@ func gitProgram(c call) {
 	c.Git = g
 	described := c.describeGit(g)
 	c.Opaque, g.Discards = c.Opaque || !described, discards(g)
+	if folder, ok := createdBy(g); ok && c.Command.Path(folder) != "" {
+		g.Creates = path.Clean(c.Command.Path(folder))
+		c.Folders = []string{g.Creates}
+	}
+}
+
+// createdBy returns the folder in which a command makes a repository or a worktree.
+func createdBy(g *effect.Git) (folder shell.Word, ok bool) {
+	operands := g.Args.Operands
+	if g.Verb != "init" && g.Verb != "clone" && g.Verb != "worktree add" || g.Args.Has("--separate-git-dir") {
+		return folder, false
+	}
+	switch {
+	case len(operands) == 0:
+		return shell.Literal("."), g.Verb == "init"
+	case g.Verb != "clone":
+		return operands[0], true
+	case len(operands) == 1:
+		return shell.Literal(strings.TrimSuffix(path.Base(operands[0].Text), ".git")), operands[0].Known()
+	}
+	return operands[1], len(operands) == 2
 }
 
 // discards returns the parts of a repository that a command may throw away.
@@ -154,12 +175,6 @@ func (c call) describeOtherGit(g *effect.Git, family string) {
 		g.Changes = effect.GitRefs | effect.GitRemotes
 	case string(effect.GitAbort), "commit", "merge", "rebase", "cherry-pick", "revert", "filter-branch", "filter-repo":
 		g.Changes = effect.GitFiles | effect.GitRefs
-	case "clone": // The last word is the new folder, or else the repository.
-		last := c.Command.Words[len(c.Command.Words)-1]
-		if strings.Contains(last.Text, ":") {
-			last = shell.Literal(strings.TrimSuffix(path.Base(last.Text), ".git"))
-		}
-		c.Folders = []string{c.Command.Path(last)}
 	}
 }
 
