@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"shellfirm/internal/lang/patch"
+	"shellfirm/internal/lang/shell"
 )
 
 // tool is a call of one of an agent's tools, whatever the form of its payload.
@@ -96,8 +97,5 @@ func quotePath(file string) string {
 	} else if strings.HasPrefix(file, "-") {
 		file = "./" + file
 	}
-	if strings.Trim(strings.ToLower(file), "abcdefghijklmnopqrstuvwxyz0123456789_-./") != "" {
-		file = "'" + strings.ReplaceAll(file, "'", `'\''`) + "'"
-	}
-	return home + file
+	return home + shell.Quote(file)
 }

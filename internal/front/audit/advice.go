@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"shellfirm/internal/config"
-	"shellfirm/internal/front/report"
 	"shellfirm/internal/guard"
+	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/sys/paths"
@@ -242,7 +242,7 @@ func (g group) advice(check string, kind AdviceKind) Advice {
 		words = append(words, g.Ignore...)
 		effect = "No exception can cover these lines. This switches " + printable.Series(g.Ignore) + " off everywhere, for agents too."
 	}
-	return Advice{kind, "shellfirm config " + strings.Join(each(words, report.Quote), " "), effect, g.count}
+	return Advice{kind, "shellfirm config " + shell.Quote(words...), effect, g.count}
 }
 
 // union returns a sorted list without repeats.

@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 
 	"shellfirm/internal/config"
+	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/rule"
 	"shellfirm/internal/sys/printable"
@@ -170,17 +171,17 @@ func (p checkPage) quieting() (ways []string) {
 	case settings.Origins[r] == policy.FromTeam, personal.Denies(r.ID):
 		return []string{"only a change to the team policy can"}
 	case settings.Denies(r.ID):
-		return []string{"lift the ban first: shellfirm config deny --remove " + Quote(r.ID)}
+		return []string{"lift the ban first: shellfirm config deny --remove " + shell.Quote(r.ID)}
 	case !settings.Active(r):
 		return nil
 	case !settings.Imposes(r) && isAboutLocalWork(r):
-		ways = append(ways, "in one project: shellfirm config exceptions --add "+Quote(r.ID)+" --project .")
+		ways = append(ways, "in one project: shellfirm config exceptions --add "+shell.Quote(r.ID)+" --project .")
 	}
 	everywhere := "everywhere"
 	if p.isBannedOnBranches() {
 		everywhere = "wherever it is not banned"
 	}
-	return append(ways, "for a while: shellfirm pause 15m", everywhere+", for agents too: shellfirm config ignore "+Quote(r.ID))
+	return append(ways, "for a while: shellfirm pause 15m", everywhere+", for agents too: shellfirm config ignore "+shell.Quote(r.ID))
 }
 
 // isAboutLocalWork reports whether a rule measures files or a working tree, which is what an exception covers.
@@ -198,12 +199,12 @@ func (p checkPage) switchingOn() (steps []string) {
 		return nil
 	}
 	if slices.ContainsFunc(settings.Ignored, p.isThis) {
-		steps = append(steps, "shellfirm config ignore --remove "+Quote(r.ID))
+		steps = append(steps, "shellfirm config ignore --remove "+shell.Quote(r.ID))
 	}
 	if settings.Ignored = nil; !settings.Active(r) {
 		groups := slices.DeleteFunc(slices.Clone(settings.DisabledGroups), func(group string) bool { return !policy.InGroup(r, group) })
 		for _, group := range slices.Compact(append(groups, r.Group)) {
-			steps = append(steps, "shellfirm config groups --enable "+Quote(group))
+			steps = append(steps, "shellfirm config groups --enable "+shell.Quote(group))
 		}
 	}
 	if r.Severity < settings.MinSeverity {

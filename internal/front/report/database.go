@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/loss"
 	"shellfirm/internal/sys/paths"
 	"shellfirm/internal/sys/printable"
@@ -98,7 +99,7 @@ func keeping(dir string, d *loss.DatabaseDetails) string {
 		sentences = []string{"Nothing is saved for undo."}
 	}
 	for _, word := range d.Dump {
-		words = append(words, Quote(word))
+		words = append(words, shell.Quote(word))
 	}
 	if file := freeName(dir, ".dump"); len(words) > 0 && file != "" {
 		sentences = append(sentences, "To keep a copy: "+strings.Join(words, " ")+" > "+file)

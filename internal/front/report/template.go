@@ -229,12 +229,12 @@ func (f *filler) spell(words []shell.Word, place func(string) string) (spelled [
 			run++
 		}
 		pattern := place(word.Glob)
-		if fits, _ := path.Match(word.Glob, word.Text); fits && run > namesShown && strings.Contains(f.a.Line, word.Glob) && needsNoQuotes(pattern, "*?") {
+		if fits, _ := path.Match(word.Glob, word.Text); fits && run > namesShown && strings.Contains(f.a.Line, word.Glob) && shell.NeedsNoQuotes(pattern, "*?") {
 			spelled = append(spelled, pattern)
 		} else {
 			for _, word := range words[:run] {
 				f.require(word.Known() && !word.Listed)
-				spelled = append(spelled, Quote(place(word.Text)))
+				spelled = append(spelled, shell.Quote(place(word.Text)))
 			}
 		}
 		words = words[run:]
@@ -255,7 +255,7 @@ func (f *filler) wrappers() (text string) {
 	}
 	// A wrapper's own flags are not kept, so it must have had none.
 	wrappers := strings.Join(via, " ") + " "
-	f.require(text == "" && needsNoQuotes(wrappers, " ") && len(f.cmd.Words) > 0 && strings.Contains(f.a.Line, wrappers+f.cmd.Words[0].Text))
+	f.require(text == "" && shell.NeedsNoQuotes(wrappers, " ") && len(f.cmd.Words) > 0 && strings.Contains(f.a.Line, wrappers+f.cmd.Words[0].Text))
 	return wrappers
 }
 
@@ -284,12 +284,12 @@ func (f *filler) inDir(command string) string {
 		return command
 	}
 	if rest, isGit := strings.CutPrefix(command, "git "); isGit {
-		return "git -C " + Quote(dir) + " " + rest
+		return "git -C " + shell.Quote(dir) + " " + rest
 	}
 	if !path.IsAbs(dir) {
 		dir = "./" + dir // It is then neither a flag nor looked up in CDPATH.
 	}
-	return "cd " + Quote(dir) + " && " + command
+	return "cd " + shell.Quote(dir) + " && " + command
 }
 
 // newFile returns a name that is free in the command's folder.
@@ -313,17 +313,4 @@ func freeName(dir, extension string) string {
 func isVacant(file string) bool {
 	_, err := os.Lstat(file)
 	return os.IsNotExist(err)
-}
-
-// Quote makes text one word in bash, zsh and fish alike. Fish reads a backslash inside single quotes too.
-func Quote(text string) string {
-	if needsNoQuotes(text, "") {
-		return text
-	}
-	return "'" + strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`).Replace(text) + "'"
-}
-
-func needsNoQuotes(text, allowed string) bool {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./:@,+=-"
-	return text != "" && text[0] != '=' && strings.Trim(text, plain+allowed) == ""
 }

@@ -81,7 +81,7 @@ func (d *dockerfile) run(arguments string, line int) script {
 	var words []string
 	if json.Unmarshal([]byte(strings.ReplaceAll(arguments, "\\\n", "")), &words) == nil {
 		for i, word := range words {
-			words[i] = quote(word)
+			words[i] = shell.Quote(word)
 		}
 		return script{text: shell.Literal(strings.Join(words, " ")), line: line, folded: true}
 	}
@@ -93,7 +93,7 @@ func (d *dockerfile) run(arguments string, line int) script {
 	// A heredoc with no command is itself the script.
 	text := strings.Join(body[:len(body)-1], "\n")
 	if interpreter := interpreterOf(text); interpreter != "" && !isShell(interpreter) {
-		return script{text: shell.Literal(quote(interpreter) + " <<'" + body[len(body)-1] + "'\n" + strings.Join(body, "\n")), line: bodyLine, folded: true}
+		return script{text: shell.Literal(shell.Quote(interpreter) + " <<'" + body[len(body)-1] + "'\n" + strings.Join(body, "\n")), line: bodyLine, folded: true}
 	}
 	return script{text: shell.Literal(text), line: bodyLine}
 }

@@ -196,7 +196,7 @@ func commandOf(ctx context.Context, g guard.Guard, m rule.Match) string {
 	var words []string
 	for _, word := range cmd.Words {
 		if word.Known() && strings.ContainsAny(word.Text, " \n;") {
-			word.Text = quote(word.Text)
+			word.Text = shell.Quote(word.Text)
 		}
 		words = append(words, word.Text)
 	}
@@ -212,8 +212,6 @@ func commandOf(ctx context.Context, g guard.Guard, m rule.Match) string {
 	}
 	return printable.Short(redact.Line(a), commandWidth)
 }
-
-func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 // isSilenced looks for the comment on a finding's line, with those that continue it, and alone on the line above.
 // A comment that lists ids silences only those. A denied command is silenced only by its id.

@@ -166,7 +166,7 @@ func (recipe *justRecipe) has(attribute string) bool {
 }
 
 func (j *justRun) runRecipe(module *justfile, recipe *justRecipe, args []string) {
-	key := recipe.file + " " + recipe.name + " " + quote(args...)
+	key := recipe.file + " " + recipe.name + " " + shell.Quote(args...)
 	if j.done[key] || !j.budget.Spend(len(key)) || !j.budget.Enter() {
 		return
 	}

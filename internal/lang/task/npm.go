@@ -258,7 +258,7 @@ func (r *run) addScript(m *manifest, name string, args []string) {
 		set("npm_package_config_"+key, value)
 	}
 	if len(args) > 0 {
-		s.text += " " + quote(args...)
+		s.text += " " + shell.Quote(args...)
 	}
 	r.add(Recipe{File: m.file, Line: s.line, Dir: m.dir(), Env: env}, s.text)
 }

@@ -202,17 +202,6 @@ func (r *run) system(mac string) string {
 	return "linux"
 }
 
-// quote returns shell text for the words, each of which stays one argument.
-func quote(words ...string) string {
-	quoted := slices.Clone(words)
-	for i, word := range words {
-		if word == "" || strings.Trim(word, nameBytes+"+=/.,:@%") != "" {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
-}
-
 // withDotenv adds the variables of a .env file that are not set yet. A value that needs expanding is a gap.
 func (r *run) withDotenv(env *shell.Env, file string) *shell.Env {
 	for line := range strings.Lines(r.text(file)) {

@@ -61,7 +61,7 @@ func (r *run) taskfile() {
 	}
 	words, overrides := encode(args.Operands), map[string]string{"CLI_ARGS": ""}
 	if args.Dashes >= 0 {
-		words, overrides["CLI_ARGS"] = words[:args.Dashes], quote(words[args.Dashes:]...)
+		words, overrides["CLI_ARGS"] = words[:args.Dashes], shell.Quote(words[args.Dashes:]...)
 	}
 	var names []string
 	for _, word := range words {

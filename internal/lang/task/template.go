@@ -143,7 +143,7 @@ func (s templateScope) call(name string, args []string) (string, bool) {
 	case "or", "coalesce":
 		return cmp.Or(args...), true
 	case "shellQuote", "q":
-		return quote(last), true
+		return shell.Quote(last), true
 	case "toSlash", "fromSlash":
 		return last, true
 	case "joinPath":

@@ -13,7 +13,7 @@ import (
 
 	"shellfirm/internal/config"
 	"shellfirm/internal/front/audit"
-	"shellfirm/internal/front/report"
+	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/setup/uninstalled"
 	"shellfirm/internal/sys/host"
 	"shellfirm/internal/undo"
@@ -98,7 +98,7 @@ func isLink(path string) bool {
 func quote(paths ...string) string {
 	var words []string
 	for _, path := range paths {
-		words = append(words, report.Quote(path))
+		words = append(words, shell.Quote(path))
 	}
 	return strings.Join(words, " ")
 }

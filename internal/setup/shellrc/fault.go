@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"strings"
 
-	"shellfirm/internal/front/report"
+	"shellfirm/internal/lang/shell"
 )
 
 // Fault is why a new shell did not refuse the probe.
@@ -48,7 +48,7 @@ func (t trial) subject() string {
 func (t trial) lacksHook(ctx context.Context, f facts) Protection {
 	if f.startupFile != "" && filepath.Clean(f.startupFile) != t.file.Path {
 		return fault(NotLoaded, fmt.Sprintf("%s reads %s, not %s", t.subject(), f.startupFile, t.file.Path),
-			"run: env ZDOTDIR="+report.Quote(filepath.Dir(f.startupFile))+" "+report.Quote(t.binary)+" init zsh")
+			"run: env ZDOTDIR="+shell.Quote(filepath.Dir(f.startupFile))+" "+shell.Quote(t.binary)+" init zsh")
 	}
 	if t.file.LoaderLine() == 0 && !t.isLogin {
 		return fault(NotInstalled, "the hook is not installed", `run "shellfirm init `+t.Name+`"`)
