@@ -197,6 +197,10 @@ func TestFilesAreNotLostInSilence(t *testing.T) {
 	checkSituations(t, []situation{
 		{"one name for many", takes, `for f in *.mov; do if [ -f "$f" ]; then mv "$f" "${f%% *}.mov"; fi; done`, "fs:many_onto_one", "Take 1.mov"},
 		{"a missing folder", takes, "mv draft.txt ../sorted && mv b.txt ../sorted", "fs:many_onto_one", "draft.txt"},
+		{"listed onto one name", takes, "ls *.mov | xargs -I{} mv {} all", "fs:many_onto_one", ""},
+		{"listed with one name twice", func(b box) { b.Files("x/n.txt", "y/n.txt") }, "ls */n.txt | xargs -I{} mv {} src", "fs:many_onto_one", ""},
+		{"listed onto a precious file", func(b box) { b.Files("shop.db", "src/shop.db") }, "ls *.db | xargs mv -t src", "fs:overwrite_precious", "src/shop.db"},
+		{"listed into a folder", takes, "ls *.txt | xargs mv -t src", "", ""},
 		{"one or the other", takes, "if true; then mv draft.txt x; else mv b.txt x; fi", "", ""},
 		{"a start-up file", takes, "echo 'alias l=ls' > ~/.bashrc", "fs:overwrite_start_up_file", ".bashrc"},
 		{"a dump", takes, "rm shop.dump", "fs:delete_precious", "shop.dump"},

@@ -239,7 +239,7 @@ func (c contents) Visit(entry *walk.Entry) walk.Visitor {
 // receives reports whether a name that find prints reaches the command whole.
 // If it falls apart, the pieces are operands of their own.
 func (v *visitor) receives(printed string) bool {
-	words, ok := cut(printed, v.search.split)
+	words, ok := effect.SplitName(printed, v.search.split)
 	switch {
 	case !ok:
 		v.doubt(loss.Unmeasured)

@@ -1,7 +1,9 @@
 package programs
 
 import (
+	"cmp"
 	"path"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -14,12 +16,19 @@ import (
 // maxSearched is how many entries are looked at for two files of one name.
 const maxSearched = 100_000
 
-// findsNameTwice reports whether a word stands for the results of a find, of which
+// findsNameTwice reports whether a word stands for the results of a find or an ls, of which
 // two files have the same name. Moved into one folder, one replaces the other.
 func (c call) findsNameTwice(source shell.Word) bool {
-	search, from, ok := effect.File{Target: source}.Finder()
+	file := effect.File{Target: source, Command: c.Command}
+	search, from, ok := file.Finder()
 	if !ok {
-		return false
+		listed, _ := file.Listing()
+		first := map[string]string{}
+		return slices.ContainsFunc(listed, func(word shell.Word) bool {
+			name := path.Base(word.Text)
+			first[name] = cmp.Or(first[name], word.Text)
+			return first[name] != word.Text && !c.disk.IsDir(c.Command.Path(word))
+		})
 	}
 	query, err := search.Query(source.Feed().Split == shell.AtNUL, c.view.Host.Now())
 	if err != nil {

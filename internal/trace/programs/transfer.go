@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"shellfirm/internal/effect"
@@ -20,6 +21,9 @@ func init() {
 		program{names: "mkdir", valued: "-m --mode", describe: mkdir},
 	)
 }
+
+// maxListed bounds the files of an ls that are followed to their destination.
+const maxListed = 10_000
 
 // transfer is a command that puts its sources at a destination.
 type transfer struct {
@@ -81,7 +85,7 @@ func (t transfer) record() {
 		t.recordUploads()
 		return
 	}
-	for _, source := range t.sources {
+	for _, source := range slices.Concat(t.sources, t.listed()) {
 		act := effect.Replace
 		if t.reach.Keeps {
 			act = effect.Edit
@@ -96,6 +100,17 @@ func (t transfer) record() {
 			}
 		}
 	}
+}
+
+// listed returns the files that an ls supplies for a folder, which tells what they replace there.
+// Their unknown word stays among the sources, since the listing may be another by then.
+func (t transfer) listed() (names []shell.Word) {
+	for _, source := range t.sources {
+		if files, _ := (effect.File{Target: source, Command: t.Command}).Listing(); t.intoFolder && len(files) <= maxListed {
+			names = append(names, files...)
+		}
+	}
+	return names
 }
 
 // collides reports whether a source stands for several files that land at one name.
