@@ -148,6 +148,9 @@ func (p *Plan) selected() (files []*File) {
 		base = p.Entry.Project
 	}
 	for _, f := range p.Entry.Files {
+		if f.Role == moved && f.MovedTo != "" {
+			f.MovedTo = f.landing()
+		}
 		switch {
 		case f.Role != parent && !p.covers(f.Path) && (f.Role != moved || !p.covers(f.MovedTo)):
 		case p.to == "":
@@ -158,6 +161,17 @@ func (p *Plan) selected() (files []*File) {
 		}
 	}
 	return files
+}
+
+// landing returns where a moved file has gone. An earlier command on its line may have removed the
+// folder that it was to go into, whose name it then has, or made a folder of the name that it was to get.
+func (f File) landing() Path {
+	for _, at := range []Path{f.MovedTo, f.MovedTo.dir(), f.MovedTo + Path("/"+path.Base(string(f.Path)))} {
+		if there, _ := stateOf(at); there.Inode == f.Inode && there.resembles(f.State) {
+			return at
+		}
+	}
+	return f.MovedTo
 }
 
 func (s scope) covers(file Path) bool {

@@ -31,6 +31,7 @@ func TestRoundTrip(t *testing.T) {
 		{files, "mv a z; mv b a"},
 		{files, "mv b z; mv a b"},
 		{files, "mv d/c e"},
+		{files, "ls d/c | xargs -I{} mv {} e"},
 		{files, "cp a b"},
 		{files, "install -m 755 a b"},
 		{files, "ln -f a b"},
@@ -131,6 +132,22 @@ func TestChangesWhileAskingAreKept(t *testing.T) {
 				t.Error("no error")
 			}
 			p.prints(c.show, c.want)
+		})
+	}
+}
+
+func TestAMoveIsFoundWhereItLanded(t *testing.T) {
+	for line, setup := range map[string]string{
+		"git reset --hard HEAD~1; mv notes doc": "mkdir doc; echo f >doc/f; git add doc; git commit -qm Doc doc",
+		"git checkout src; mv notes src":        "rm -r src",
+	} {
+		t.Run(line, func(t *testing.T) {
+			p := newProject(t, repository+setup)
+			before := p.state()
+			p.run(line)
+			p.end(line)
+			p.undo()
+			p.hasAll(before)
 		})
 	}
 }
