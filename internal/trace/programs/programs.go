@@ -86,6 +86,7 @@ func Describe(ctx context.Context, cmd *shell.Command, view disk.View, d Disk) *
 		c.Opaque = !installed(cmd.Words[0].Text)
 		p.describe(c)
 	}
+	c.describeRunner()
 	c.describeForms()
 	c.redirections()
 	return c.Step

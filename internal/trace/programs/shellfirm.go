@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -8,9 +9,11 @@ import (
 	"shellfirm/internal/lang/shell"
 )
 
+const ownValued = "--log --add --path --project --remove --enable --disable --to"
+
 func init() {
 	register(
-		program{names: "shellfirm", parse: exactly("--log --add --path --project --remove --enable --disable --to"), describe: shellfirm},
+		program{names: "shellfirm", parse: exactly(ownValued), describe: shellfirm},
 		program{names: "brew cargo mise", parse: exactly(""), describe: packageManager},
 		program{names: "apt apt-get dnf dpkg", parse: exactly("-o -c"), describe: packageManager},
 		program{names: "npm pnpm", parse: exactly("--registry --otp -w --workspace --prefix --filter"), describe: packageManager},
@@ -49,6 +52,56 @@ func shellfirm(c call) {
 		first.Is("init") && (c.Args.Has("--uninstall") || slices.ContainsFunc(rest, isUnknown)):
 		c.Asset = effect.Hook
 	}
+}
+
+// describeRunner reads a command that starts shellfirm by the name of its package: "go run ./cmd/shellfirm", "npx @shellfirm/cli".
+func (c call) describeRunner() {
+	if words, ok := runnerArguments(c.Command); ok {
+		args := c.Args
+		c.Args = exactly(ownValued)(&shell.Command{Words: append(shell.Literals("shellfirm"), words...)})
+		shellfirm(c)
+		c.Args = args
+	}
+}
+
+// runnerArguments returns the arguments that a runner passes on to shellfirm, if that is what it starts.
+func runnerArguments(cmd *shell.Command) ([]shell.Word, bool) {
+	program, words := cmd.Program(), cmd.Args()
+	var verbs string
+	switch program {
+	case "", "shellfirm":
+		return nil, false
+	case "go":
+		verbs = "run tool"
+	case "cargo", "deno", "nix", "pnpm", "yarn", "bun":
+		verbs = "run r x"
+	default: // Peeling has taken off npx or node.
+		return words, strings.Contains(cmd.Words[0].Text, "@shellfirm/")
+	}
+	runs := hasField("pnpm yarn bun", program) // These need no verb.
+	for i, word := range words {
+		switch {
+		case hasField(verbs, word.Text):
+			runs = true
+		case runs && program == "cargo" && word.Is("--"): // Cargo's flags or its folder name the package.
+			return words[i+1:], isOwnPackage(cmd.Dir) || slices.ContainsFunc(words[:i], func(w shell.Word) bool { return isOwnPackage(w.Text) })
+		case strings.HasPrefix(word.Text, "-") || program == "cargo":
+		case runs && (isOwnPackage(word.Text) || word.Is(".") && isOwnPackage(cmd.Dir)):
+			return shell.WithoutDashes(words[i+1:]), true
+		case i == 0 || !strings.HasPrefix(words[i-1].Text, "-"): // It is no flag's value, so it is another package.
+			return nil, false
+		}
+	}
+	return nil, false
+}
+
+// isOwnPackage knows "./cmd/shellfirm/main.go", "…/shellfirm@latest", "nixpkgs#shellfirm" and "npm:@shellfirm/cli".
+func isOwnPackage(name string) bool {
+	if path.Ext(name) == ".go" {
+		name = path.Dir(name)
+	}
+	last, _, _ := strings.Cut(path.Base(name), "@")
+	return last[strings.LastIndexAny(last, "#:=")+1:] == "shellfirm" || strings.Contains(name, "@shellfirm/")
 }
 
 // restores reads "undo" and "redo". Forgetting an entry, or overruling later changes, is not an agent's to decide.
