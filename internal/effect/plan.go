@@ -38,6 +38,8 @@ type Step struct {
 	// MayChange names further files that it may change, in ways that are not
 	// worked out. Only self-protection reads them.
 	MayChange []File
+	// Derived holds the files that it makes of others, apart from plain copies.
+	Derived []Derived
 	// Folders are the paths of the folders that it makes.
 	Folders []string
 	// Git is set for a git command that changes a repository.
@@ -68,6 +70,13 @@ type Step struct {
 	MayLoseMore, MayLoseLess bool
 	// MayGainWork is set when that more may be work that exists now: moved, mounted, linked or unstashed into its reach.
 	MayGainWork bool
+}
+
+// Derived is a file that may hold the content of others, as an archive does.
+type Derived struct {
+	Path string
+	// From holds clean paths. One that ends in a slash stands for all that is there.
+	From []string
 }
 
 // Followed reports whether the step comes from a file that the line runs.

@@ -140,6 +140,7 @@ func (s *Store) watch(ctx context.Context, root Path, call openCall, author *aut
 		}
 		err := c.update(ctx, now)
 		call.Own = author.ownFiles(c)
+		author.noteMembers(c, call.Own)
 		c.Calls = append(c.Calls, call)
 		return err
 	})

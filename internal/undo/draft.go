@@ -41,6 +41,7 @@ type Draft struct {
 	mayWrite, unstashes bool
 	// sources holds what the line copies or moves, by where it arrives.
 	sources map[Path]Path
+	derived []effect.Derived
 	// records is how many commits and stashes it makes of the working tree.
 	records int
 	// lost is the part of the ledger that is worth a notice.

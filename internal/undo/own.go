@@ -13,7 +13,6 @@ import (
 	"shellfirm/internal/effect"
 	"shellfirm/internal/loss"
 	"shellfirm/internal/sys/git"
-	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/paths"
 )
 
@@ -28,6 +27,8 @@ type turn struct {
 	Own map[Path]bool `json:"own,omitempty"`
 	// Origins holds the paths to which it copied or moved someone else's work, each with where that came from.
 	Origins map[Path]Path `json:"origins,omitempty"`
+	// Derived holds the archives and other files that it made of someone else's work, each with where that is.
+	Derived map[Path][]Path `json:"derived,omitempty"`
 	// Recorded holds the staged versions, commits and stashes that it made of its own work alone.
 	Recorded []git.ID `json:"recorded,omitempty"`
 }
@@ -47,6 +48,7 @@ type Conversation struct {
 	turns    []turn
 	own      map[Path]bool
 	origins  map[Path]origin
+	derived  map[Path]derivation
 	recorded []git.ID
 }
 
@@ -56,7 +58,7 @@ func (s *Store) conversationFile(session string) string {
 
 // Conversation reads the record of a session. One without an id owns nothing.
 func (s *Store) Conversation(session string) *Conversation {
-	c := &Conversation{store: s, own: map[Path]bool{}, origins: map[Path]origin{}}
+	c := &Conversation{store: s, own: map[Path]bool{}, origins: map[Path]origin{}, derived: map[Path]derivation{}}
 	record, err := os.Open(s.conversationFile(session))
 	if err != nil || session == "" {
 		return c
@@ -65,11 +67,14 @@ func (s *Store) Conversation(session string) *Conversation {
 	for decoder := json.NewDecoder(bufio.NewReader(record)); decoder.More(); {
 		var t turn
 		if decoder.Decode(&t) != nil { // What follows may have given a file back to the person.
-			return &Conversation{store: s, origins: c.origins}
+			return &Conversation{store: s, origins: c.origins, derived: c.derived}
 		}
 		maps.Copy(c.own, t.Own)
 		for file, from := range t.Origins {
 			c.origins[file] = origin{from, t.To}
+		}
+		for file, from := range t.Derived {
+			c.derived[file] = derivation{from, t.To}
 		}
 		c.turns, c.recorded = append(c.turns, t), append(c.recorded, t.Recorded...)
 	}
@@ -110,10 +115,13 @@ func (c *Conversation) Owns(ledger loss.Ledger) bool {
 	return true
 }
 
-// IsLastCopy reports whether the conversation copied or moved someone's work to a real path, and the original has gone.
+// IsLastCopy reports whether the conversation copied, moved or packed someone's work to a real path, and the original has gone.
 func (c *Conversation) IsLastCopy(file string) bool {
+	if slices.ContainsFunc(c.inputsOf(Path(file)), c.hasGone) {
+		return true
+	}
 	from := c.originOf(Path(file))
-	if from == "" || c.own[from] || host.Exists(string(from)) {
+	if from == "" || !c.hasGone(from) {
 		return false
 	}
 	at, inRepository := c.store.Git.Find(string(from.dir()))
@@ -165,7 +173,7 @@ type authorship struct {
 
 // noteTargets lists the files that a plan is known to write, each with the file whose content ends up there.
 func (d *Draft) noteTargets(plan effect.Plan) {
-	d.records = countRecords(plan)
+	d.records, d.derived = countRecords(plan), derivedBy(plan)
 	for _, step := range plan.Steps {
 		d.mayWrite = d.mayWrite || step.Opaque || step.Git != nil || len(step.Folders) > 0
 		d.unstashes = d.unstashes || step.Git != nil && slices.Contains([]effect.GitVerb{"stash pop", "stash apply", "stash branch"}, step.Git.Verb)
@@ -194,7 +202,7 @@ func (d *Draft) noteTargets(plan effect.Plan) {
 
 // beginTurn notes whose the files are that a call is about to write.
 func (d *Draft) beginTurn(session string) *authorship {
-	a := &authorship{Session: session, turn: turn{Own: map[Path]bool{}, Origins: map[Path]Path{}}, Unstashes: d.unstashes, Records: d.records, conversation: d.store.Conversation(session)}
+	a := &authorship{Session: session, turn: turn{Own: map[Path]bool{}, Origins: map[Path]Path{}, Derived: map[Path][]Path{}}, Unstashes: d.unstashes, Records: d.records, conversation: d.store.Conversation(session)}
 	holdsOthers := func(file Path) bool {
 		state, err := stateOf(file)
 		if c := d.files[file]; err == nil && (!state.exists() || c != nil && c.Content.GitDir != "") || a.conversation.owns(file) {
@@ -208,12 +216,15 @@ func (d *Draft) beginTurn(session string) *authorship {
 			a.Own[file] = !slices.ContainsFunc(sources, holdsOthers)
 		}
 	}
-	for file, source := range d.sources {
+	isOthersWork := func(source Path) bool {
 		_, inRepository := d.store.Git.Find(string(source.dir()))
 		isSpare := !inRepository && d.store.Host.InTempDir(string(source)) || loss.IsBuildFolder(path.Base(string(source)))
+		return !isSpare && holdsOthers(source)
+	}
+	for file, source := range d.sources {
 		if earlier := a.conversation.originOf(source); earlier != "" {
 			a.Origins[file] = earlier
-		} else if !isSpare && holdsOthers(source) {
+		} else if isOthersWork(source) {
 			a.Origins[file] = source
 		}
 		for inside, o := range a.conversation.origins { // A folder takes along the copies in it.
@@ -222,6 +233,7 @@ func (d *Draft) beginTurn(session string) *authorship {
 			}
 		}
 	}
+	d.noteDerived(a, isOthersWork)
 	return a
 }
 

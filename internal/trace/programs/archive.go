@@ -21,8 +21,13 @@ func init() {
 	register(
 		program{names: "tar bsdtar", parse: parseTar, describe: tar},
 		program{names: "unzip", valued: "-d", describe: unzip},
-		program{names: "zip", parse: parseZip, describe: func(c call) { c.Opaque, c.OnlyCopies = true, !c.Args.Has("-m", "--move") }},
-		program{names: "gzip xz bzip2 trash trash-put rename", describe: renamer},
+		program{names: "zip", parse: parseZip, describe: zip},
+		program{names: "gzip gunzip pigz", describe: compressor(".gz")},
+		program{names: "xz unxz", describe: compressor(".xz")},
+		program{names: "bzip2 bunzip2", describe: compressor(".bz2")},
+		program{names: "zstd unzstd", valued: "-o", describe: compressor(".zst")},
+		program{names: "7z 7za 7zz", parse: parseZip, describe: sevenZip},
+		program{names: "trash trash-put rename", describe: renamer},
 	)
 }
 
@@ -44,6 +49,9 @@ func tar(c call) {
 	switch {
 	case c.Args.Has("-c", "--create"):
 		c.writesTo("-f", "--file")
+	case c.Args.Has("-r", "--append", "-u", "--update"):
+		archive, _ := c.Args.Value("-f", "--file")
+		c.derives(archive, inputsOf(c.Command))
 	case c.Args.Has("-x", "--extract", "--get"):
 		c.mayChange(effect.Edit, append(c.Args.Values("-C", "--directory"), c.Args.Operands...)...)
 		archive, _ := c.Args.Value("-f", "--file")
@@ -52,6 +60,17 @@ func tar(c call) {
 		if !c.Args.Has("-k", "--keep-old-files", "--skip-old-files", "--backup", "-O", "--to-stdout", "--one-top-level") {
 			c.extract(extraction{host.Call{Program: "tar", Args: []string{"-tf"}}, archive, c.Args.Values("-C", "--directory"), c.Args.Operands, depth})
 		}
+	}
+}
+
+func zip(c call) {
+	c.Opaque, c.OnlyCopies = true, !c.Args.Has("-m", "--move")
+	c.packs(c.Args.Operands, ".zip")
+}
+
+func sevenZip(c call) {
+	if c.Opaque = true; hasField("a u", c.Args.Subcommand()) {
+		c.packs(c.operandsAfter(1), ".7z")
 	}
 }
 

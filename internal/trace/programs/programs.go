@@ -89,6 +89,7 @@ func Describe(ctx context.Context, cmd *shell.Command, view disk.View, d Disk) *
 	c.describeRunner()
 	c.describeForms()
 	c.redirections()
+	c.deriveOutputs()
 	return c.Step
 }
 
