@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sys/unix"
 
@@ -67,30 +68,31 @@ type changedFile struct {
 type Dir struct {
 	tally *Tally
 	*account
-	// path is real and ends in a slash, and inRepository is that from the top of the working tree.
-	path, inRepository string
+	itemFolder
+	// inRepository is the path from the top of the working tree.
+	inRepository string
 	// evidence is for this folder itself if direct is set, and otherwise for one above it.
 	evidence evidence
 	direct   bool
-	precious paths.Folder
 
 	isScratch, inToolFolder bool
 }
 
 // In returns the folder at a real path.
-func (t *Tally) In(entry *Entry, dir string) Dir {
+func (t *Tally) In(entry *Entry, dir string) *Dir {
 	at, _ := t.Git.Find(dir)
-	return t.dir(dir, t.account(entry, at))
+	return t.dir(strings.TrimSuffix(dir, "/")+"/", t.account(entry, at))
 }
 
 // Enter returns a subfolder, which must not be a link. A caller that has seen its names may know that it is no repository.
-func (d Dir) Enter(name string, mayBeRepository bool) Dir {
+func (d *Dir) Enter(name string, mayBeRepository bool) *Dir {
+	inside := d.account
 	if mayBeRepository {
 		if at, ok := git.At(d.path + name); ok {
-			d.account = d.tally.account(d.entry, at)
+			inside = d.tally.account(d.entry, at)
 		}
 	}
-	return d.tally.dir(d.path+name, d.account)
+	return d.tally.dir(d.path+name+"/", inside)
 }
 
 func (t *Tally) account(entry *Entry, at git.Location) *account {
@@ -106,26 +108,26 @@ func (t *Tally) account(entry *Entry, at git.Location) *account {
 	return t.accounts[key]
 }
 
-func (t *Tally) dir(dir string, a *account) Dir {
-	d := Dir{tally: t, account: a, path: strings.TrimSuffix(dir, "/") + "/"}
+func (t *Tally) dir(dir string, a *account) *Dir {
+	d := &Dir{tally: t, account: a, itemFolder: newItemFolder(dir, t.Precious)}
 	if a.repo != nil && a.repo.Root != "" {
 		d.inRepository = a.repo.relative(d.path)
 		d.evidence, d.direct = t.rebuildable.around(a.repo, d.inRepository)
 	}
-	d.isScratch, d.precious = t.isScratch(d.path, a.repo), t.Precious.In(d.path)
+	d.isScratch = t.isScratch(d.path, a.repo)
 	d.inToolFolder = a.repo == nil && (InToolFolder(d.path) || inDownloadCache(d.path)) || InToolFolder(d.inRepository)
 	return d
 }
 
-func (d Dir) item(name string) Item {
+func (d *Dir) item(name string) Item {
 	if d.repo != nil && d.repo.Root == "" || d.evidence.covers(name, d.direct) {
-		return newItem(d.path, name, d.precious, generated)
+		return d.newItem(name, generated)
 	}
-	return newItem(d.path, name, d.precious, ordinary)
+	return d.newItem(name, ordinary)
 }
 
 // Destroy counts a file or link in the folder. A caller that has its lstat passes it, and otherwise nil.
-func (d Dir) Destroy(name string, stat *unix.Stat_t) {
+func (d *Dir) Destroy(name string, stat *unix.Stat_t) {
 	item := d.item(name)
 	var recoverable bool
 	var content git.ID
@@ -144,29 +146,35 @@ func (d Dir) Destroy(name string, stat *unix.Stat_t) {
 	if !recoverable && content == "" {
 		item.expendable = d.isExpendable(item, true)
 	}
-	d.mu.Lock()
+	holdsIgnores := MayHoldIgnores(name)
+	d.mu.Lock() // Every core of a walk takes it for every file, so it is held for as little as can be.
 	defer d.mu.Unlock()
-	d.changesIgnores = d.changesIgnores || MayHoldIgnores(name)
+	if holdsIgnores {
+		d.changesIgnores = true
+	}
 	switch {
 	case d.repo != nil && d.repo.Root == "":
-		d.own.add(item, d.tally.otherItems.Add(1) <= maxItems)
+		d.own.add(item, hasRoom(&d.tally.otherItems))
 	case recoverable && content == "": // It is rebuildable.
 	case recoverable || err != nil:
 		if d.unanswered = d.unanswered || err != nil; err == nil {
 			item.Blob = content
 		}
-		d.kept.add(item, d.tally.otherItems.Add(1) <= maxItems)
+		d.kept.add(item, hasRoom(&d.tally.otherItems))
 	case content != "":
 		d.changed = append(d.changed, changedFile{Item: item, content: content})
 	default:
-		d.lost.add(item, d.tally.lostItems.Add(1) <= maxItems)
+		d.lost.add(item, hasRoom(&d.tally.lostItems))
 	}
 }
+
+// hasRoom takes a place in a list. Once that is full it only reads, so the cores stop taking the counter from each other.
+func hasRoom(listed *atomic.Int64) bool { return listed.Load() < maxItems && listed.Add(1) <= maxItems }
 
 // isExpendable reports whether a file that git does not track is scratch or a by-product: one in
 // a tool's own folder, or an ignored one of a generated kind. Unless it may ask git, it goes by the name.
 // A script is taken to know its own output: any ignored file, and any that looks built.
-func (d Dir) isExpendable(item Item, asks bool) bool {
+func (d *Dir) isExpendable(item Item, asks bool) bool {
 	switch {
 	case item.rank == listed:
 		return false
@@ -192,7 +200,7 @@ func (d Dir) isExpendable(item Item, asks bool) bool {
 }
 
 // looksBuilt reports whether a file is a by-product, a program or in a build folder, by its place below where its command runs.
-func (d Dir) looksBuilt(item Item) bool {
+func (d *Dir) looksBuilt(item Item) bool {
 	file := strings.TrimPrefix(item.Path(), cmp.Or(d.entry.Step.Command.Dir, d.tally.Host.Dir))
 	if d.repo != nil {
 		file = d.inRepository + item.name
@@ -204,7 +212,7 @@ func (d Dir) looksBuilt(item Item) bool {
 }
 
 // guess counts a file without starting git.
-func (d Dir) guess(item Item) {
+func (d *Dir) guess(item Item) {
 	staged := d.repo.HasStaged(item.Path())
 	item.expendable = d.isExpendable(item, false)
 	d.mu.Lock()
@@ -217,10 +225,10 @@ func (d Dir) guess(item Item) {
 }
 
 // Fill lists a file that is changed, and holds nothing to lose.
-func (d Dir) Fill(name string) { d.tally.list(&d.entry.Kept, &d.entry.Kept.Copies, d.path+name) }
+func (d *Dir) Fill(name string) { d.tally.list(&d.entry.Kept, &d.entry.Kept.Copies, d.path+name) }
 
 // RemoveFolder lists a subfolder that is removed.
-func (d Dir) RemoveFolder(name string) {
+func (d *Dir) RemoveFolder(name string) {
 	if d.tally.ForUndo && d.Enter(name, false).evidence == noEvidence {
 		d.tally.list(&d.entry.Kept, &d.entry.Kept.Folders, d.path+name)
 	}
@@ -228,7 +236,7 @@ func (d Dir) RemoveFolder(name string) {
 
 // Unstage counts the staged version of a file in the folder, which the current commit lacks.
 // If the entry has not counted the file as touched, it will once that version turns out to be lost.
-func (d Dir) Unstage(name string, staged git.ID, counted bool) {
+func (d *Dir) Unstage(name string, staged git.ID, counted bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	item := d.item(name)
@@ -236,7 +244,7 @@ func (d Dir) Unstage(name string, staged git.ID, counted bool) {
 	d.changed = append(d.changed, changedFile{item, staged, !counted})
 }
 
-func (d Dir) ask(item Item, stat *unix.Stat_t) (recoverable bool, content git.ID, err error) {
+func (d *Dir) ask(item Item, stat *unix.Stat_t) (recoverable bool, content git.ID, err error) {
 	snapshot, err := d.repo.snapshot()
 	if err != nil {
 		return false, "", err

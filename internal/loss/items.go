@@ -36,18 +36,29 @@ type Item struct {
 	staged bool
 }
 
+// itemFolder is a folder, with what it says about the rank of its files.
+type itemFolder struct {
+	// path is real and ends in a slash.
+	path   string
+	listed paths.Folder
+	// tellsMore is set for a hidden folder such as .aws, or one for backups. Only there can a common name be precious.
+	tellsMore bool
+}
+
+func newItemFolder(dir string, patterns paths.Patterns) itemFolder {
+	name := dir[strings.LastIndexByte(dir[:len(dir)-1], '/')+1:]
+	return itemFolder{dir, patterns.In(dir), strings.HasPrefix(name, ".") || strings.HasPrefix(name, "backup") || strings.HasPrefix(name, "dump")}
+}
+
 // newItem ranks a file as listed or precious, or else as given.
-func newItem(dir, name string, named paths.Folder, otherwise rank) Item {
-	if named.Has(name) {
-		return Item{dir: dir, name: name, rank: listed}
-	}
-	// Only in a hidden folder such as .aws, or one for backups, can a common name be precious.
-	folder := dir[strings.LastIndexByte(dir[:len(dir)-1], '/')+1:]
-	tellsMore := strings.HasPrefix(folder, ".") || strings.HasPrefix(folder, "backup") || strings.HasPrefix(folder, "dump")
-	if (tellsMore || paths.Precious(name) || paths.Dump(name)) && (paths.Precious(dir+name) || paths.Dump(dir+name)) {
+func (f *itemFolder) newItem(name string, otherwise rank) Item {
+	switch {
+	case f.listed.Has(name):
+		otherwise = listed
+	case (f.tellsMore || paths.PreciousOrDump(name)) && paths.PreciousOrDump(f.path+name):
 		otherwise = precious
 	}
-	return Item{dir: dir, name: name, rank: otherwise}
+	return Item{dir: f.path, name: name, rank: otherwise}
 }
 
 // Path returns the real path.
@@ -81,6 +92,9 @@ func (s *Files) add(item Item, keep bool) {
 		s.Work++
 	}
 	if keep {
+		if listed := len(s.Items); listed == cap(s.Items) { // In the small steps of append, copying a long list costs more than making it.
+			s.Items = slices.Grow(s.Items, min(7*listed, max(maxItems-listed, 0)))
+		}
 		s.Items = append(s.Items, item)
 	}
 	s.sample(item)

@@ -127,8 +127,8 @@ func InToolFolder(file string) bool {
 func inDownloadCache(dir string) bool {
 	const tools = " pip uv go-build yarn node-gyp composer pre-commit ms-playwright ccache matplotlib "
 	for _, caches := range []string{"/.cache/", "/Library/Caches/"} {
-		_, below, _ := strings.Cut(dir, caches)
-		if tool, _, _ := strings.Cut(below, "/"); slices.Contains(strings.Fields(tools), strings.ToLower(tool)) {
+		_, below, found := strings.Cut(dir, caches)
+		if tool, _, _ := strings.Cut(below, "/"); found && slices.Contains(strings.Fields(tools), strings.ToLower(tool)) {
 			return true
 		}
 	}

@@ -14,6 +14,7 @@ import (
 
 	"shellfirm/internal/effect"
 	"shellfirm/internal/sys/git"
+	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/paths"
 )
 
@@ -36,6 +37,7 @@ const (
 type Tally struct {
 	Line
 	rebuildable *rebuildable
+	temporary   host.TempDirs
 	// workDir is the real working folder if that lies below a temporary one, and otherwise "".
 	workDir string
 	// confines is a real path that holds every file, or "".
@@ -56,10 +58,10 @@ type Tally struct {
 
 func newTally(ctx context.Context, line Line) *Tally {
 	t := &Tally{
-		Line: line, ctx: ctx, rebuildable: newRebuildable(line.Rebuildable),
+		Line: line, ctx: ctx, rebuildable: newRebuildable(line.Rebuildable), temporary: line.Host.TempDirs(),
 		repositories: map[git.Location]*repository{}, accounts: map[accountKey]*account{},
 	}
-	if line.Host.InTempDir(line.Host.Dir) {
+	if t.temporary.Contain(line.Host.Dir) {
 		t.workDir = line.Paths.Follow(line.Host.Dir).Path
 	}
 	deadline, _ := ctx.Deadline()
@@ -117,7 +119,7 @@ func (t *Tally) isScratch(dir string, repo *repository) bool {
 		return paths.Within(dir, place) && (repo == nil || repo.Root != "" && place != repo.Root && paths.Within(place, repo.Root))
 	}
 	isProject := t.workDir != "" && paths.Within(dir, t.workDir)
-	return repo == nil && !isProject && t.Host.InTempDir(dir+"any") || slices.ContainsFunc(t.Scratch, isListed)
+	return repo == nil && !isProject && t.temporary.Contain(dir+"any") || slices.ContainsFunc(t.Scratch, isListed)
 }
 
 // sparesGit reports whether a file is one of the few that a quick measurement does not ask git about.

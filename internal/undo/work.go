@@ -62,7 +62,7 @@ func preciousIn(ignored string) (found []Path) {
 	left := maxSearched
 	for queue := []string{ignored}; len(queue) > 0; queue = queue[1:] {
 		switch file, isFolder := strings.CutSuffix(queue[0], "/"); {
-		case !isFolder && (paths.Precious(file) || paths.Dump(file)):
+		case !isFolder && paths.PreciousOrDump(file):
 			found = append(found, Path(file))
 		case isFolder && left > 0 && !loss.IsBuildFolder(path.Base(file)) && path.Base(file) != ".git":
 			names := someNames(file, left)

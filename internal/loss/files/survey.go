@@ -90,7 +90,7 @@ func (s *survey) dirAt(dir string) *loss.Dir {
 	if s.tally == nil {
 		return new(loss.Dir)
 	}
-	return new(s.tally.In(s.entry, path.Clean(dir)))
+	return s.tally.In(s.entry, path.Clean(dir))
 }
 
 // count adds a file or a folder to the totals, and hands a file to the tally.
@@ -220,7 +220,7 @@ func (v *visitor) isReplaced(entry *walk.Entry, source string) bool {
 // Preview moves into the folder, now that its names can tell whether it is worth looking for a repository there.
 func (v *visitor) Preview(listing *walk.Listing) {
 	if v.entering != "" && v.tally != nil { // The root folder has no name, and is its own parent.
-		v.here = new(v.here.Enter(v.entering, listing.MayHold(git.MarksRepository)))
+		v.here = v.here.Enter(v.entering, listing.MayHold(git.MarksRepository))
 	}
 	if v.taken {
 		listing.StatAhead()

@@ -91,9 +91,9 @@ func (c call) countFiles(ctx context.Context) {
 }
 
 // dirCache holds folders by their real paths, which end in a slash. It starts with the root.
-type dirCache map[string]loss.Dir
+type dirCache map[string]*loss.Dir
 
-func (c dirCache) at(path string) loss.Dir {
+func (c dirCache) at(path string) *loss.Dir {
 	dir, known := c[path]
 	if !known {
 		above, name := filepath.Split(path[:len(path)-1])
@@ -117,7 +117,7 @@ func isBelow(path string, folders map[string]bool) bool {
 type folderCounter struct {
 	call
 	count *atomic.Int64
-	dir   loss.Dir
+	dir   *loss.Dir
 }
 
 // Visit implements [walk.Visitor].

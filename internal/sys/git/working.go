@@ -9,6 +9,7 @@ import (
 	"hash"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -65,8 +66,14 @@ func (f onDisk) copyTo(w io.Writer) bool {
 	return left == 0
 }
 
+// emptyBlobs holds the ID of an empty file, in both kinds.
+var emptyBlobs = sync.OnceValue(func() []ID { return []ID{newDigest(0, false).ID(), newDigest(0, true).ID()} })
+
 // identify returns the ID that a file's content has as a blob, or "" if it cannot be read.
 func (r *Repo) identify(file onDisk, entry *Entry) ID {
+	if file.size == 0 && entry != nil && slices.Contains(emptyBlobs(), entry.ID) { // The index vouches for no empty file.
+		return entry.ID
+	}
 	id := r.hash(file.size, file.copyTo)
 	if entry == nil || id == entry.ID || uint32(file.size) != entry.stamp.size {
 		return id

@@ -66,14 +66,27 @@ func (h Host) TempDir() string {
 }
 
 // InTempDir reports whether a clean path lies below one of the temporary folders.
-func (h Host) InTempDir(file string) bool {
-	roots := []string{paths.WithoutPrivate(h.TempDir()), "/tmp", "/var/tmp", "/var/folders"}
-	file, home := paths.WithoutPrivate(file), paths.WithoutPrivate(h.Home())
-	return slices.ContainsFunc(roots, func(root string) bool {
+func (h Host) InTempDir(file string) bool { return h.TempDirs().Contain(file) }
+
+// TempDirs is the temporary folders of a host, for one who asks about many paths.
+type TempDirs struct {
+	roots [4]string
+	home  string
+}
+
+// TempDirs reads the environment once.
+func (h Host) TempDirs() TempDirs {
+	return TempDirs{[...]string{paths.WithoutPrivate(h.TempDir()), "/tmp", "/var/tmp", "/var/folders"}, paths.WithoutPrivate(h.Home())}
+}
+
+// Contain reports whether a clean path lies below one of them.
+func (t TempDirs) Contain(file string) bool {
+	file = paths.WithoutPrivate(file)
+	return slices.ContainsFunc(t.roots[:], func(root string) bool {
 		if root == "/" || file == root || !paths.Within(file, root) {
 			return false
 		}
 		// A home folder that was put in a temporary folder is still a home.
-		return home == root || !paths.Within(home, root) || !paths.Within(file, home)
+		return t.home == root || !paths.Within(t.home, root) || !paths.Within(file, t.home)
 	})
 }

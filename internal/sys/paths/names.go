@@ -6,13 +6,28 @@ import (
 	"strings"
 )
 
+// fileName is a path in lower case, taken apart.
+type fileName struct{ dir, name, ext string }
+
+func nameOf(file string) fileName {
+	dir, name := path.Split(strings.ToLower(file))
+	return fileName{dir, name, path.Ext(name)}
+}
+
+// PreciousOrDump asks both questions of a file, in about the time of one. A walk asks it of every file.
+func PreciousOrDump(file string) bool {
+	n := nameOf(file)
+	return n.isPrecious() || n.isDump()
+}
+
 // Precious reports whether a path names something that usually has no other
 // copy: secrets, keys, database files, infrastructure state, a repository.
 // It goes by the name alone.
-func Precious(file string) bool {
-	dir, name := path.Split(strings.ToLower(strings.TrimRight(file, "/")))
-	ext := path.Ext(name)
-	switch ext {
+func Precious(file string) bool { return nameOf(strings.TrimRight(file, "/")).isPrecious() }
+
+func (n fileName) isPrecious() bool {
+	dir, name := n.dir, n.name
+	switch n.ext {
 	case ".example", ".sample", ".template", ".dist", ".pub":
 		return false
 	case ".env", ".pem", ".key", ".p8", ".pk8", ".p12", ".pkcs12", ".pfx", ".bks", ".jks", ".keystore", ".kdbx", ".ppk",
@@ -54,18 +69,20 @@ func Vital(file string) bool {
 }
 
 // Dump reports whether a path names a database dump or a backup.
-func Dump(file string) bool {
-	dir, name := path.Split(strings.ToLower(file))
-	stem := name
-	for _, packed := range []string{".gpg", ".gz", ".bz2", ".xz", ".zst"} {
-		stem = strings.TrimSuffix(stem, packed)
+func Dump(file string) bool { return nameOf(file).isDump() }
+
+func (n fileName) isDump() bool {
+	dir, name, stem, ext := n.dir, n.name, n.name, n.ext
+	for ext == ".gpg" || ext == ".gz" || ext == ".bz2" || ext == ".xz" || ext == ".zst" {
+		stem = strings.TrimSuffix(stem, ext)
+		ext = path.Ext(stem)
 	}
 	says := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool {
 			return strings.Contains(name, word) || path.Base(dir) == word || path.Base(dir) == word+"s"
 		})
 	}
-	switch ext := path.Ext(stem); ext {
+	switch ext {
 	case ".dump", ".pgdump", ".bacpac":
 		return true
 	case ".sql":
