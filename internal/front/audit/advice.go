@@ -33,11 +33,10 @@ const (
 
 // Advice is a command after which a check would not have asked about some confirmed lines.
 type Advice struct {
-	Kind    AdviceKind `json:"kind"`
-	Command string     `json:"command"`
-	// Effect says all that the command changes, and Spares how many of the confirmations.
-	Effect string `json:"effect"`
-	Spares int    `json:"spares"`
+	Kind    AdviceKind `json:"kind" jsonschema:"path, project, allow_recoverable or ignore."`
+	Command string     `json:"command" jsonschema:"The command that makes the change."`
+	Effect  string     `json:"effect" jsonschema:"All that it changes."`
+	Spares  int        `json:"spares" jsonschema:"How many of the confirmations it would have spared."`
 }
 
 // advise returns the checks that are always confirmed. It reads the catalogue only if there may be one.

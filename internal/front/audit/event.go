@@ -27,37 +27,28 @@ import (
 
 // Event is one line of the log. Fields are only ever added.
 type Event struct {
-	ID         string    `json:"event_id"`
-	Time       time.Time `json:"timestamp"`
-	Command    string    `json:"command"`
-	MatchedIDs []string  `json:"matched_ids"`
-	// Challenge is nil unless the line called for a person to answer one.
-	Challenge     *string  `json:"challenge_type"`
-	Outcome       Outcome  `json:"outcome"`
-	ContextLabels []string `json:"context_labels"`
-	// Severity is absent when no check matched, or the line could not be checked.
-	Severity       rule.Severity `json:"severity,omitempty"`
-	AgentName      string        `json:"agent_name,omitempty"`
-	AgentSessionID string        `json:"agent_session_id,omitempty"`
+	ID             string        `json:"event_id" jsonschema:"A random UUID."`
+	Time           time.Time     `json:"timestamp" jsonschema:"In UTC, to the second."`
+	Command        string        `json:"command" jsonschema:"The line as typed, with what was not understood masked."`
+	MatchedIDs     []string      `json:"matched_ids" jsonschema:"The checks that matched. It is empty for a mere save, an undo or a redo."`
+	Challenge      *string       `json:"challenge_type" jsonschema:"The challenge that a person had to answer, or null."`
+	Outcome        Outcome       `json:"outcome" jsonschema:"Allowed, Denied, Cancelled, or Skipped for a line that ran unasked."`
+	ContextLabels  []string      `json:"context_labels" jsonschema:"Such as branch=main or ssh=true."`
+	Severity       rule.Severity `json:"severity,omitempty" jsonschema:"The highest that matched. It is absent when none did, or the line could not be checked."`
+	AgentName      string        `json:"agent_name,omitempty" jsonschema:"The agent. It is absent for a person."`
+	AgentSessionID string        `json:"agent_session_id,omitempty" jsonschema:"The agent's conversation."`
 	report.Measurement
-	// Reason says in words what Cause says to programs. Older lines have no cause, and not always a reason.
-	Reason string `json:"reason,omitempty"`
-	Cause  Cause  `json:"cause,omitempty"`
-	// Dir is the real path of the working folder, and Repository the top of the working tree around it.
-	Dir        string `json:"cwd,omitempty"`
-	Repository string `json:"repository,omitempty"`
-	// User is the effective user, and SudoUser whoever became that through sudo.
-	User     string `json:"user,omitempty"`
-	SudoUser string `json:"sudo_user,omitempty"`
-	Host     string `json:"host,omitempty"`
-	// UndoID names the entry that was saved or restored.
-	UndoID string `json:"undo_id,omitempty"`
-	// RestoredAgent is the agent whose command was undone or redone. It is not known who asked for that.
-	RestoredAgent string `json:"restored_agent,omitempty"`
-	// Remedies has an element for each check that a person has confirmed.
-	Remedies []Remedy `json:"remedies,omitempty"`
-	// Redacted says that the command has been through package redact.
-	Redacted bool `json:"redacted,omitempty"`
+	Reason        string   `json:"reason,omitempty" jsonschema:"Why, in words. An older line may have none."`
+	Cause         Cause    `json:"cause,omitempty" jsonschema:"Why, for programs; audit show lists the values. An older line has none."`
+	Dir           string   `json:"cwd,omitempty" jsonschema:"The real path of the working folder."`
+	Repository    string   `json:"repository,omitempty" jsonschema:"The top of the working tree around it."`
+	User          string   `json:"user,omitempty" jsonschema:"The effective user."`
+	SudoUser      string   `json:"sudo_user,omitempty" jsonschema:"Whoever became that user through sudo."`
+	Host          string   `json:"host,omitempty" jsonschema:"The machine's name."`
+	UndoID        string   `json:"undo_id,omitempty" jsonschema:"The entry that was saved or restored."`
+	RestoredAgent string   `json:"restored_agent,omitempty" jsonschema:"The agent whose command was undone or redone. It is not known who asked for that."`
+	Remedies      []Remedy `json:"remedies,omitempty" jsonschema:"For each check that a person confirmed, the settings that would each have spared the challenge."`
+	Redacted      bool     `json:"redacted,omitempty" jsonschema:"Whether the command is masked. In an older line it may not be."`
 
 	// quotes masks the measurement and the labels as the event is stored.
 	quotes redact.Quotes

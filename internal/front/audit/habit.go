@@ -21,11 +21,10 @@ const (
 
 // Habit is a check that a person has always confirmed, and that still asks.
 type Habit struct {
-	Check         string `json:"check"`
-	Confirmations int    `json:"confirmations"`
-	// Advice has the change that spares the most confirmations first. If there is none, Note says why.
-	Advice []Advice `json:"advice"`
-	Note   string   `json:"note,omitempty"`
+	Check         string   `json:"check" jsonschema:"The check's id."`
+	Confirmations int      `json:"confirmations" jsonschema:"How often it was confirmed."`
+	Advice        []Advice `json:"advice" jsonschema:"The changes that quiet it, the most effective first."`
+	Note          string   `json:"note,omitempty" jsonschema:"Why there is no advice."`
 }
 
 // habits collects people's answers, by check.

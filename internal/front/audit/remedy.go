@@ -15,11 +15,11 @@ const hiddenPath = "***"
 
 // Remedy is a [policy.Remedy] as the log holds it. Each field but the check is enough to let the line through.
 type Remedy struct {
-	Check            string   `json:"check"`
-	Paths            []string `json:"paths,omitempty"`
-	Project          string   `json:"project,omitempty"`
-	AllowRecoverable bool     `json:"allow_recoverable,omitempty"`
-	Ignore           []string `json:"ignore,omitempty"`
+	Check            string   `json:"check" jsonschema:"The check's id."`
+	Paths            []string `json:"paths,omitempty" jsonschema:"The places for path exceptions."`
+	Project          string   `json:"project,omitempty" jsonschema:"The place for a project exception."`
+	AllowRecoverable bool     `json:"allow_recoverable,omitempty" jsonschema:"Whether that setting is enough."`
+	Ignore           []string `json:"ignore,omitempty" jsonschema:"The ids to ignore."`
 }
 
 // remedies returns those of a line that a person has confirmed.

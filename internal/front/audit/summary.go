@@ -14,28 +14,24 @@ const maxChecks = 4096
 
 // Summary is what a part of the log adds up to. Its JSON fields are only ever added to.
 type Summary struct {
-	// Events counts the two lines of one prompt of the Rust shellfirm as one.
-	Events int       `json:"events"`
-	First  time.Time `json:"first,omitzero"`
-	Last   time.Time `json:"last,omitzero"`
-	People Tally     `json:"people"`
-	Agents Tally     `json:"agents"`
-	// AlwaysConfirmed has the check with the most confirmations first.
-	AlwaysConfirmed []Habit `json:"always_confirmed"`
+	Events          int       `json:"events" jsonschema:"How many were read. The Rust shellfirm's two lines for one prompt count once."`
+	First           time.Time `json:"first,omitzero" jsonschema:"The time of the first."`
+	Last            time.Time `json:"last,omitzero" jsonschema:"The time of the last."`
+	People          Tally     `json:"people" jsonschema:"What became of people's lines."`
+	Agents          Tally     `json:"agents" jsonschema:"What became of agents' lines."`
+	AlwaysConfirmed []Habit   `json:"always_confirmed" jsonschema:"The checks that were never declined, the most confirmed first."`
 }
 
 // Tally counts what became of the lines of people, or of agents.
 type Tally struct {
-	Stopped        int            `json:"stopped"`
-	StoppedByCause map[Cause]int  `json:"stopped_by_cause"`
-	StoppedByCheck map[string]int `json:"stopped_by_check"`
-	// Confirmed counts the challenges that were passed, and Unasked the lines that ran without one.
-	Confirmed int `json:"confirmed"`
-	Unasked   int `json:"unasked"`
-	// Saved counts entries. Undone and Redone go by whose command was restored.
-	Saved  int `json:"saved"`
-	Undone int `json:"undone"`
-	Redone int `json:"redone"`
+	Stopped        int            `json:"stopped" jsonschema:"The lines that did not run."`
+	StoppedByCause map[Cause]int  `json:"stopped_by_cause" jsonschema:"The same, by cause."`
+	StoppedByCheck map[string]int `json:"stopped_by_check" jsonschema:"The same, by check id."`
+	Confirmed      int            `json:"confirmed" jsonschema:"The challenges that were passed."`
+	Unasked        int            `json:"unasked" jsonschema:"The lines that ran without one."`
+	Saved          int            `json:"saved" jsonschema:"The entries that were saved for undo."`
+	Undone         int            `json:"undone" jsonschema:"How often one of their commands was undone."`
+	Redone         int            `json:"redone" jsonschema:"How often that was taken back."`
 }
 
 // Summarize reads the events that a query selects, in memory that does not grow with their number.

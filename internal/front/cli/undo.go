@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"text/tabwriter"
-	"time"
 
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/spf13/cobra"
@@ -38,6 +37,16 @@ type undoOptions struct {
 func (a *app) undoCommand() *cobra.Command {
 	var o undoOptions
 	cmd := a.restoringCommand("undo [ID] [PATH]...", "Bring back what a command destroyed", &o)
+	cmd.Long = cmd.Short + `.
+
+With no ID, this takes the latest entry of this project that is not yet restored.
+It shows the plan and asks. It deletes nothing, and what it replaces is saved for redo.
+
+A file that changed after the command is a conflict, and then nothing is restored
+without --force. If the command's end was not reported, as for a background job,
+only writes within about 2 seconds of the save count as its own.
+
+The exit code is 1 if there is nothing to restore, a conflict or a failure, or if you decline.`
 	cmd.Example = "  shellfirm undo\n  shellfirm undo notes.txt --diff\n  shellfirm undo 5c1e09a2 --to /tmp/old\n  shellfirm undo --list"
 	flags := cmd.Flags()
 	flags.BoolVar(&o.list, "list", false, "list the entries, the newest first")
@@ -179,31 +188,16 @@ func (a *app) showDiff(ctx context.Context, plan *undo.Plan) error {
 	return nil
 }
 
-// listedEntry is an element of "undo --list --json". Fields are only ever added.
-type listedEntry struct {
-	ID         string    `json:"id"`
-	Time       time.Time `json:"time"`
-	Kind       undo.Kind `json:"kind"`
-	Agent      string    `json:"agent,omitempty"`
-	Session    string    `json:"session,omitempty"`
-	Dir        string    `json:"dir"`
-	Command    string    `json:"command"`
-	Items      int       `json:"items"`
-	Bytes      int64     `json:"bytes"`
-	Restored   bool      `json:"restored"`
-	Incomplete string    `json:"incomplete,omitempty"`
-}
-
 func (a *app) listEntries(store *undo.Store, asJSON bool) error {
 	store.Tidy()
-	listed := []listedEntry{}
+	listed := []report.ListedEntry{}
 	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ID\tWHEN\tWHO\tWHERE\tSIZE\tSTATE\tCOMMAND")
 	for e, err := range store.Summaries() {
 		if err != nil {
 			a.warn(err)
 		} else if e.Count > 0 {
-			listed = append(listed, listedEntry{e.ID, e.Time, e.Kind, e.Agent, e.Session, string(e.Dir), e.Command, e.Count, e.Bytes, e.Done, e.Incomplete})
+			listed = append(listed, report.Listed(e))
 			fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", printable.Line(e.ID), e.Time.In(a.host.Now().Location()).Format(timeLayout), printable.Line(report.Who(e)),
 				printable.Short(report.ShortPath(a.host, string(e.Dir)), 40), printable.Size(e.Bytes), entryState(e), printable.Short(report.EntryTitle(e), 80))
 		}

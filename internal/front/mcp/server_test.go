@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -102,6 +103,39 @@ func TestBothStylesOfTheProtocol(t *testing.T) {
 				t.Errorf("the audit log holds %s", log)
 			}
 		})
+	}
+}
+
+func TestAMeasurementWithNotesFitsTheSchema(t *testing.T) {
+	box := sandbox.New(t)
+	box.Files("src/a.go")
+	session := dial(t, box.Host, withHandshake)
+	for _, tool := range []string{"check_command", "explain_risk"} {
+		got := call[report.Report](t, session, tool, arguments{"command": `rm -rf "src/$NAME"`})
+		if !slices.Equal(got.Notes, []string{"Assumes that $NAME is empty."}) {
+			t.Errorf("%s: got %+v", tool, got)
+		}
+	}
+}
+
+// JSON has a field that Go hides behind another of the same name, but the schema lacks it.
+func TestNoResultHidesAField(t *testing.T) {
+	var check func(result, part reflect.Type, seen map[string]bool)
+	check = func(result, part reflect.Type, seen map[string]bool) {
+		for field := range part.Fields() {
+			if field.Anonymous {
+				check(result, field.Type, seen)
+			} else if seen[field.Name] {
+				t.Errorf("%s has two fields named %s", result, field.Name)
+			}
+			seen[field.Name] = true
+		}
+	}
+	for _, result := range []reflect.Type{
+		reflect.TypeFor[checkResult](), reflect.TypeFor[explanation](), reflect.TypeFor[suggestion](),
+		reflect.TypeFor[policyReport](), reflect.TypeFor[report.MatchedRule](),
+	} {
+		check(result, result, map[string]bool{})
 	}
 }
 

@@ -22,9 +22,9 @@ const (
 
 // Alternative is a safer command.
 type Alternative struct {
-	Command     string  `json:"command"`
-	Explanation *string `json:"explanation"`
-	Source      string  `json:"source"`
+	Command     string  `json:"command" jsonschema:"The safer command, which may have placeholders."`
+	Explanation *string `json:"explanation" jsonschema:"Why it is safer, or null."`
+	Source      string  `json:"source" jsonschema:"Always regex-pattern."`
 	Runnable    string  `json:"runnable,omitempty" jsonschema:"The command with this line's operands and flags and an installed program, ready to run. It is absent when it cannot be worked out."`
 
 	// usable is Command with a program that is installed, or "" if there is none.

@@ -4,7 +4,7 @@ import "shellfirm/internal/policy"
 
 // Ban is an item of a team policy's deny list.
 type Ban struct {
-	ID         string   `json:"id"`
+	ID         string   `json:"id" jsonschema:"The banned check."`
 	Message    string   `json:"message,omitempty" jsonschema:"The policy's own words on the ban."`
 	OnBranches []string `json:"on_branches,omitempty" jsonschema:"The branches that the ban is limited to. A final * stands for any ending."`
 	Policy     string   `json:"policy" jsonschema:"The file and line of the ban."`

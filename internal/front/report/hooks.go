@@ -10,8 +10,8 @@ import (
 
 // Hooks is what each kind of hook would do with a line.
 type Hooks struct {
-	Person HookAnswer `json:"person"`
-	Agent  HookAnswer `json:"agent"`
+	Person HookAnswer `json:"person" jsonschema:"What a shell's hook would do."`
+	Agent  HookAnswer `json:"agent" jsonschema:"What an agent's hook would do."`
 }
 
 // HookAction is what a hook does.
@@ -27,7 +27,7 @@ const (
 // HookAnswer is one hook's action, and why.
 type HookAnswer struct {
 	Action HookAction `json:"action" jsonschema:"pass, challenge or refuse."`
-	Reason string     `json:"reason"`
+	Reason string     `json:"reason" jsonschema:"Why."`
 	Saves  bool       `json:"saves" jsonschema:"Whether work that the command destroys is first saved for undo."`
 }
 

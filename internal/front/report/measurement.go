@@ -23,27 +23,21 @@ const namesShown = 3
 
 // Measurement is a blast radius. What was not measured is absent. Its text may hold raw file names.
 type Measurement struct {
-	Scope string `json:"blast_radius_scope,omitempty"`
-	// Detail is the "Blast radius:" line: "Deletes ~347 files (12.4 MB) in ./src".
-	Detail string   `json:"blast_radius_detail,omitempty"`
-	Notes  []string `json:"blast_radius_notes,omitempty"`
-	// Loss is "Cannot be recovered: 2 files (a, b)", or [Recoverable].
-	Loss   string  `json:"blast_radius_loss,omitempty"`
-	Impact *Impact `json:"impact,omitempty"`
+	Scope  string   `json:"blast_radius_scope,omitempty" jsonschema:"RESOURCE, PROJECT, NAMESPACE or MACHINE. For a whole line, the scope, the detail and the count are those of the widest rule."`
+	Detail string   `json:"blast_radius_detail,omitempty" jsonschema:"What the command touches, in words."`
+	Notes  []string `json:"blast_radius_notes,omitempty" jsonschema:"Further lines, such as what holds data."`
+	Loss   string   `json:"blast_radius_loss,omitempty" jsonschema:"What cannot be recovered, or that everything can. For a whole line it counts every command, matched or not."`
+	Impact *Impact  `json:"impact,omitempty" jsonschema:"The same in numbers. Whatever was not measured is absent."`
 }
 
 // Impact gives a measurement to programs.
 type Impact struct {
-	Count int `json:"count"`
-	// Unit is in the plural: "files", "commits".
-	Unit string `json:"unit"`
-	// Bytes is the apparent size.
-	Bytes *int64 `json:"bytes,omitempty"`
-	// AtLeast makes the numbers lower bounds.
-	AtLeast bool `json:"at_least"`
-	// Sample names a few of the things lost, the most precious first.
-	Sample        []string `json:"sample,omitempty"`
-	Unrecoverable *int     `json:"unrecoverable,omitempty"`
+	Count         int      `json:"count" jsonschema:"How many are touched."`
+	Unit          string   `json:"unit" jsonschema:"Of what, in the plural: files, commits and so on."`
+	Bytes         *int64   `json:"bytes,omitempty" jsonschema:"Their apparent size. A file with several hard links counts once."`
+	AtLeast       bool     `json:"at_least" jsonschema:"Whether the numbers are lower bounds."`
+	Sample        []string `json:"sample,omitempty" jsonschema:"Up to five of the things lost, the most precious first."`
+	Unrecoverable *int     `json:"unrecoverable,omitempty" jsonschema:"How many files are lost for good or, if none is, how many commits and stashes. It is 0 only when nothing is lost."`
 }
 
 // Lines returns the detail and the notes as a banner shows them.

@@ -18,27 +18,28 @@ const alternativeSource = "regex-pattern"
 // Report is an assessment in the JSON form that programs rely on. Fields are
 // only ever added.
 type Report struct {
-	Allowed               bool          `json:"allowed"`
-	RiskLevel             string        `json:"risk_level"`
-	Severity              *string       `json:"severity"`
-	MatchedRules          []MatchedRule `json:"matched_rules"`
-	Alternatives          []Alternative `json:"alternatives"`
-	Context               Context       `json:"context"`
-	RequiresHumanApproval bool          `json:"requires_human_approval"`
-	DenialReason          string        `json:"denial_reason,omitempty"`
+	Allowed               bool          `json:"allowed" jsonschema:"The verdict for agents, by rule: false from agent.auto_deny_severity up, or for a ban. So a Medium match is allowed, although check exits 1."`
+	RiskLevel             string        `json:"risk_level" jsonschema:"The level of the context: Normal, Elevated or Critical."`
+	Severity              *string       `json:"severity" jsonschema:"The highest that matched, from Info to Critical, or null."`
+	MatchedRules          []MatchedRule `json:"matched_rules" jsonschema:"Each rule that matched, with the measurement of its own commands."`
+	Alternatives          []Alternative `json:"alternatives" jsonschema:"Safer commands."`
+	Context               Context       `json:"context" jsonschema:"The surroundings of the line."`
+	RequiresHumanApproval bool          `json:"requires_human_approval" jsonschema:"Whether agent.require_human_approval turns a refusal into a question."`
+	DenialReason          string        `json:"denial_reason,omitempty" jsonschema:"Why allowed is false."`
 	Bans                  []Ban         `json:"bans,omitempty" jsonschema:"The first few bans of team policies that refuse the command."`
 	Measurement
 	LossDetails []string `json:"loss_details,omitempty" jsonschema:"A line on each of the first few things lost: lines changed, age, author."`
 	Hooks       *Hooks   `json:"hooks,omitempty" jsonschema:"What would happen if the command were run here and now. This goes by what is lost, while allowed goes by rule. It is absent when no rule matches and nothing is lost."`
-	Notes       []string `json:"notes,omitempty"`
+	// A field named Notes would hide that of the measurement from the schema, against which MCP results are validated.
+	Remarks []string `json:"notes,omitempty" jsonschema:"Remarks on how the line was read, such as that it does not parse."`
 }
 
 // MatchedRule is one finding.
 type MatchedRule struct {
-	ID          string   `json:"id"`
-	Description string   `json:"description"`
-	Severity    string   `json:"severity"`
-	Group       string   `json:"group"`
+	ID          string   `json:"id" jsonschema:"The check's id."`
+	Description string   `json:"description" jsonschema:"What the command does."`
+	Severity    string   `json:"severity" jsonschema:"From Info to Critical."`
+	Group       string   `json:"group" jsonschema:"The check's group."`
 	Via         []string `json:"via,omitempty" jsonschema:"For a match in a file that the command runs: the command, then each file and line on the way."`
 	Measurement
 }
@@ -71,8 +72,8 @@ func via(a guard.Assessment, f policy.Finding) []string {
 
 // Context is the surroundings of the line.
 type Context struct {
-	RiskLevel string   `json:"risk_level"`
-	Labels    []string `json:"labels"`
+	RiskLevel string   `json:"risk_level" jsonschema:"Normal, Elevated or Critical."`
+	Labels    []string `json:"labels" jsonschema:"What was found, such as branch=main or ssh=true."`
 }
 
 // Of returns the report on a line. Its rules are in the order of the findings.
@@ -88,7 +89,7 @@ func Of(a guard.Assessment) Report {
 		RequiresHumanApproval: a.Verdict.NeedsHuman,
 		DenialReason:          a.Verdict.DenialReason,
 		Bans:                  Bans(a.Verdict.Bans),
-		Notes:                 a.Notes,
+		Remarks:               a.Notes,
 	}
 	for _, finding := range a.Findings {
 		r := finding.Rule

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"strings"
+	"time"
 
 	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/paths"
@@ -71,6 +72,26 @@ func Who(e undo.Summary) string {
 		return "you"
 	}
 	return e.Agent
+}
+
+// ListedEntry is an undo entry in the JSON form that programs rely on. Fields are only ever added.
+type ListedEntry struct {
+	ID         string    `json:"id" jsonschema:"What undo takes to restore it."`
+	Time       time.Time `json:"time" jsonschema:"When it was saved."`
+	Kind       undo.Kind `json:"kind" jsonschema:"What it was saved from: a command, an undo or a redo."`
+	Agent      string    `json:"agent,omitempty" jsonschema:"The agent. It is absent for a person."`
+	Session    string    `json:"session,omitempty" jsonschema:"The agent's conversation."`
+	Dir        string    `json:"dir" jsonschema:"The working folder."`
+	Command    string    `json:"command" jsonschema:"The line, masked as in the audit log."`
+	Items      int       `json:"items" jsonschema:"How many things it holds."`
+	Bytes      int64     `json:"bytes" jsonschema:"Their size."`
+	Restored   bool      `json:"restored" jsonschema:"Whether it has been restored."`
+	Incomplete string    `json:"incomplete,omitempty" jsonschema:"Why not everything was saved."`
+}
+
+// Listed returns an entry's JSON form.
+func Listed(e undo.Summary) ListedEntry {
+	return ListedEntry{e.ID, e.Time, e.Kind, e.Agent, e.Session, string(e.Dir), e.Command, e.Count, e.Bytes, e.Done, e.Incomplete}
 }
 
 // EntryTitle says what an entry was saved from.

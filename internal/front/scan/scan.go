@@ -41,35 +41,31 @@ type Options struct {
 
 // Finding is a rule that fits a line of a file.
 type Finding struct {
-	File        string        `json:"file"`
-	Line        int           `json:"line"`
-	Severity    rule.Severity `json:"severity"`
-	ID          string        `json:"id"`
-	Description string        `json:"description"`
-	// Command has its known variables expanded and its secrets masked.
-	Command     string `json:"command"`
-	Alternative string `json:"alternative,omitempty"`
-	Denied      bool   `json:"denied"`
-	// Ban says which team policy denies it, and why.
-	Ban string `json:"ban,omitempty"`
+	File        string        `json:"file" jsonschema:"The file's path."`
+	Line        int           `json:"line" jsonschema:"The line's number, from 1."`
+	Severity    rule.Severity `json:"severity" jsonschema:"From Info to Critical."`
+	ID          string        `json:"id" jsonschema:"The check's id."`
+	Description string        `json:"description" jsonschema:"What the command does."`
+	Command     string        `json:"command" jsonschema:"The command, with known variables expanded and secrets masked."`
+	Alternative string        `json:"alternative,omitempty" jsonschema:"A safer command."`
+	Denied      bool          `json:"denied" jsonschema:"Whether the check is banned."`
+	Ban         string        `json:"ban,omitempty" jsonschema:"Which team policy bans it, and why."`
 }
 
 // Problem is what kept a file from being read in full.
 type Problem struct {
-	File    string `json:"file"`
-	Message string `json:"message"`
+	File    string `json:"file" jsonschema:"The file's path."`
+	Message string `json:"message" jsonschema:"What is wrong."`
 }
 
 func (p Problem) Error() string { return p.File + ": " + p.Message }
 
 // Result is what a scan found, in order of file and line.
 type Result struct {
-	// Files counts those of a kind that is scanned.
-	Files    int       `json:"files"`
-	Findings []Finding `json:"findings"`
-	Errors   []Problem `json:"errors"`
-	// Warnings name the files whose shell text does not parse, and was only split into words.
-	Warnings []Problem `json:"warnings"`
+	Files    int       `json:"files" jsonschema:"How many files were of a kind that is scanned."`
+	Findings []Finding `json:"findings" jsonschema:"The risky commands, by file and line."`
+	Errors   []Problem `json:"errors" jsonschema:"The files that could not be read."`
+	Warnings []Problem `json:"warnings" jsonschema:"The files whose shell text does not parse, and was only split into words."`
 }
 
 // Run scans files on all cores.
