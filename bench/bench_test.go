@@ -48,6 +48,24 @@ func build(b *testing.B, pkg string) string {
 	return filepath.Join(installed, filepath.Base(pkg))
 }
 
+// run gives a contender one turn, and returns how long that took.
+func (c contender) run(b *testing.B, box *sandbox.Sandbox) time.Duration {
+	b.Helper()
+	cmd := box.Command(c.argv[0], c.argv[1:]...)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // A challenge must find no terminal to ask on.
+	if c.input != "" {
+		cmd.Stdin = strings.NewReader(c.input)
+	}
+	if c.prepare != nil {
+		c.prepare()
+	}
+	start := time.Now()
+	if err := cmd.Run(); cmd.ProcessState.ExitCode() != c.status {
+		b.Fatalf("%s must exit with %d: %v", c.name, c.status, err)
+	}
+	return time.Since(start)
+}
+
 // race runs the contenders in turn, and reports each one's median time and
 // how many times longer than the first it takes.
 func race(b *testing.B, box *sandbox.Sandbox, contenders ...contender) {
@@ -55,19 +73,7 @@ func race(b *testing.B, box *sandbox.Sandbox, contenders ...contender) {
 	times := make([][]time.Duration, len(contenders))
 	for b.Loop() {
 		for i, c := range contenders {
-			cmd := box.Command(c.argv[0], c.argv[1:]...)
-			cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // A challenge must find no terminal to ask on.
-			if c.input != "" {
-				cmd.Stdin = strings.NewReader(c.input)
-			}
-			if c.prepare != nil {
-				c.prepare()
-			}
-			start := time.Now()
-			if err := cmd.Run(); cmd.ProcessState.ExitCode() != c.status {
-				b.Fatalf("%s must exit with %d: %v", c.name, c.status, err)
-			}
-			times[i] = append(times[i], time.Since(start))
+			times[i] = append(times[i], c.run(b, box))
 		}
 	}
 	median := func(i int) float64 { return slices.Sorted(slices.Values(times[i]))[len(times[i])/2].Seconds() }

@@ -58,7 +58,7 @@ func BenchmarkHooks(b *testing.B) {
 
 	for _, history := range []string{"new", "full"} {
 		if history == "full" {
-			fillStore(b, store, 10_000)
+			fillStore(b, box, store, removal, 10_000)
 			fillLog(b, box.Path("../.config/shellfirm/audit.log"))
 		}
 		b.Run(history+"/save", func(b *testing.B) {
@@ -69,9 +69,10 @@ func BenchmarkHooks(b *testing.B) {
 	}
 }
 
-// fillStore adds copies of the oldest entry, under other ids.
-func fillStore(b *testing.B, store string, copies int) {
+// fillStore saves one real entry, and adds copies of it under other ids.
+func fillStore(b *testing.B, box *sandbox.Sandbox, store string, saver contender, copies int) {
 	b.Helper()
+	saver.run(b, box)
 	saved, _ := filepath.Glob(store + "/entries/*")
 	if len(saved) == 0 {
 		b.Fatal("nothing was saved")

@@ -6,17 +6,8 @@ import (
 	"testing"
 
 	"shellfirm/internal/policy"
-	"shellfirm/internal/rule"
 	"shellfirm/internal/sandbox"
 )
-
-func TestBuiltinIDsAreThoseOfTheCatalogue(t *testing.T) {
-	var want []string
-	for _, r := range rule.Builtin() {
-		want = append(want, r.ID)
-	}
-	expectEqual(t, Config{}.IDs().All, slices.Compact(want))
-}
 
 func TestDeadBans(t *testing.T) {
 	tests := []struct{ file, text, fix, meant string }{

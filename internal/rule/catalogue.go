@@ -1,7 +1,6 @@
 package rule
 
 import (
-	"bytes"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -25,6 +24,11 @@ var builtinFiles embed.FS
 //
 //go:embed index.tsv
 var index string
+
+// ids has a line for each built-in rule.
+//
+//go:embed ids.txt
+var ids string
 
 // filesSubject is the subject of the rules about operations on files.
 const filesSubject = "<files>"
@@ -119,19 +123,8 @@ func Builtin() []*Rule {
 	return rules
 }
 
-// BuiltinIDs returns the ids of [Builtin], unsorted. It parses no YAML, so a hook can afford it.
-func BuiltinIDs() []string {
-	var ids []string
-	for _, name := range builtinNames() {
-		text, _ := builtinFiles.ReadFile("catalogue/" + name) // The name comes from the same folder.
-		for line := range bytes.Lines(text) {
-			if id, found := bytes.CutPrefix(line, []byte("  - id: ")); found {
-				ids = append(ids, string(bytes.Fields(id)[0]))
-			}
-		}
-	}
-	return ids
-}
+// BuiltinIDs returns the ids of [Builtin]. It reads no YAML, so a hook can afford it.
+func BuiltinIDs() []string { return strings.Fields(ids) }
 
 func builtinNames() []string {
 	entries, _ := fs.ReadDir(builtinFiles, "catalogue") // The compiler has checked that it is there.

@@ -28,6 +28,10 @@ func (a *app) hookCommand() *cobra.Command {
 		Long: `Read the tool call that an AI agent sends on standard input, and answer in that
 agent's own format. "shellfirm connect" makes the agent call this.
 
+The answer goes to standard output, and the exit code is 0. Windsurf and Kiro are
+refused with exit code 2 and the reason on standard error. A call that cannot be
+checked is refused. The event after a call only completes its undo entry.
+
 AGENT is one of ` + strings.Join(names, ", ") + ".",
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: names,
@@ -52,7 +56,11 @@ func (a *app) mcpCommand() *cobra.Command {
 		return mcp.Server{Host: a.host, Version: version(), Warn: a.warn}.Serve(ctx, a.stdin, a.stdout)
 	})
 	cmd.Long = `Serve the tools check_command, suggest_alternative, explain_risk and get_policy
-on standard input and output. "shellfirm connect" makes an agent start this.`
+on standard input and output. "shellfirm connect" makes an agent start this.
+
+It speaks protocol revisions 2024-11-05 to 2026-07-28, and reads the settings on
+every call. A refusal is a normal result, with "allowed": false. Bad arguments and
+broken settings give isError. Only check_command is audited.`
 	return cmd
 }
 
@@ -66,7 +74,16 @@ func (a *app) connectCommand() *cobra.Command {
 		Long: `Add shellfirm's hook and MCP server to an AI agent's settings.
 
 The hook refuses risky commands; the MCP server lets the agent ask first.
-With no AGENT, list the agents that can be connected and the state of each.`,
+With no AGENT, list the agents that can be connected and the state of each.
+
+Only your own settings are changed, never a project's. Other keys, their order,
+comments, line endings, permissions and links stay. The entries hold this program's
+absolute path, so connect again if it moves. CLAUDE_CONFIG_DIR, CODEX_HOME,
+GEMINI_CLI_HOME, COPILOT_HOME and XDG_CONFIG_HOME are honoured.
+
+--uninstall gives a file back byte for byte or, if it has changed since, takes out
+only shellfirm's entries. If one of an agent's files does not parse, none of them is
+written and the exit code is 2. With --all, the other agents are still done.`,
 		Example: "  shellfirm connect claude-code\n  shellfirm connect codex --dry-run\n  shellfirm connect --all",
 		Args:    cobra.MaximumNArgs(1),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {

@@ -28,7 +28,12 @@ func (a *app) allowCommand() *cobra.Command {
 agent may then run that exact command, in that folder, once, within ` + minutes(allow.ApprovalTime) + `.
 What it destroys is first saved for undo.
 
-CODE is at the end of the refusal. With no CODE, list what is waiting.`,
+CODE is at the end of the refusal. With no CODE, list what is waiting. A code lasts
+` + minutes(allow.WaitingTime) + `. The command is still refused if it is banned, if its variables have
+other values, or if it matches a rule that you were not shown.
+
+This runs nothing: tell the agent to send the command again. It needs a terminal.
+The exit code is 0 if the command is allowed or no longer needs to be, and 1 if not.`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {

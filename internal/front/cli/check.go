@@ -43,8 +43,21 @@ func (a *app) checkCommand() *cobra.Command {
 		Long: `Check a command without running it. If it is risky, show what it would destroy
 and ask whether to go on.
 
-The exit code is 0 if the command is safe or the challenge was passed, 1 if not,
-and 2 for a wrong flag, bad settings or input past a limit.`,
+A command is safe when nothing matches at or above min_severity, or when
+allow_recoverable is true and nothing would be lost. The exit code is 0 if it is
+safe or the challenge was passed, 1 if not, and 2 for a wrong flag, bad settings or
+input past a limit. --test and --json ask nothing and are not audited.
+
+--format, --exit-code and a lone --stdin are the Rust shellfirm's spellings. They
+give an agent's verdict, never ask, and keep that tool's exit codes:
+
+  --format text, --stdin      the matches on standard error; exit 0
+  --exit-code                 the same; exit 2 if refused
+  --format json               the assessment; exit 0
+  --format json --exit-code   Claude Code's hook answer if refused; exit 0
+
+--stdin takes plain text, {"command": ...} or a hook's payload, whose cwd is used.
+Input with no command exits 64. Malformed JSON is refused.`,
 		Example: `  shellfirm check --command 'rm -rf ./src'
   shellfirm check --command "$DEPLOY" --test || exit 1
   shellfirm check --command 'git push --force' --json

@@ -40,6 +40,21 @@ func (a *app) configCommand() *cobra.Command {
 		a.idListCommand(idList{"deny", config.KeyDenied, "List the checks that are always refused, or add or remove one",
 			func(s policy.Settings) (own, team []string) { return s.Denied, s.Team.Denied() }}),
 	)
+	cmd.Long = cmd.Short + `.
+
+They are in settings.yaml, in $XDG_CONFIG_HOME/shellfirm or ~/.config/shellfirm. On
+macOS, the Rust shellfirm's folder is used if only that exists. No file is needed.
+Edits keep comments and unknown keys, and follow links. A key inside a mapping is
+written with dots. "reset" keeps the old file as settings.yaml.bak.
+
+Exit codes:
+  1   an unknown key or a bad value, or you declined
+  2   a file has an error, or an example of a custom check fails
+  78  the file cannot be changed, the editor failed, a group is unknown, or there is no terminal`
+	cmd.Example = `  shellfirm config set undo.max_age 3d
+  shellfirm config set scratch_paths '~/Downloads' tmp
+  shellfirm config set check_escalation.git:reset Yes
+  shellfirm config unset agent`
 	addUpstreamSetters(cmd)
 	return cmd
 }

@@ -24,7 +24,10 @@ func (a *app) pauseCommand() *cobra.Command {
 		Short: "Stop the challenges in this shell for a while",
 		Long: `Stop the challenges in this shell for a while: ` + defaultPause + `, unless a time is given.
 
-Deny lists, saving for undo and the audit log go on. Other shells and agents are checked as before.`,
+The most is 12h. A team's checks are paused too. Bans, saving for undo and the audit
+log go on, and other shells and agents are checked as before.
+
+The exit code is 1 without a terminal, or in a shell that has no hook.`,
 		Example: "  shellfirm pause 15m\n  shellfirm resume",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {

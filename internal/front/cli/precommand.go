@@ -51,11 +51,15 @@ func (a *app) preCommandCommand() *cobra.Command {
 A safe line prints nothing. A risky one is challenged on the terminal.
 On standard input, the line may be followed by the shell's options ("-o=dotglob on"),
 its variables (NAME=text, NAME+=element) and functions (NAME()=definition),
-the names of all its aliases and then
-their texts, each after a NUL byte.
+the names of all its aliases and then their texts, each after a NUL byte.
+With --call, the notice of what was saved for undo goes to standard output.
 
-With --call, the notice of what was saved for undo goes to standard output, and
-exit 10 means: run the line, and then post-command.`
+Exit codes:
+  0   run the line
+  10  with --call: run the line, and then post-command
+  65  refused: cancelled, banned, or there is no terminal
+  66  with --can-edit: refused, and wanted back in the editor
+  2   a wrong flag, or --test of a line past a limit`
 	flags := cmd.Flags()
 	flags.StringVarP(&options.line, "command", "c", "", "the line to check")
 	flags.BoolVar(&options.stdin, "stdin", false, "read the line from standard input")

@@ -21,6 +21,9 @@ func (a *app) scanCommand() *cobra.Command {
 Taskfiles, Dockerfiles, and GitHub and GitLab pipelines. Nothing is run or
 measured. The comment "# shellfirm:ignore" silences a line.
 
+In a folder it skips what git ignores, links, submodules and binaries. Your settings
+and the team policies above each file apply, but for precious_paths.
+
 The exit code is 0 with no finding, 1 with one, and 2 for an error.`,
 		Example: `  shellfirm scan .
   shellfirm scan --staged
