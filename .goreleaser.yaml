@@ -17,8 +17,8 @@ builds:
 archives:
   - formats: [tar.gz]
     files:
-      - README.md
-      - docs/*.md
+      - "*.md"
+      - docs
       - schemas/*.json
       - {src: .release/completions/*, dst: completions, strip_parent: true}
       - {src: .release/man/*, dst: man, strip_parent: true}
@@ -35,7 +35,8 @@ nfpms:
       - {src: .release/completions/shellfirm.fish, dst: /usr/share/fish/vendor_completions.d/shellfirm.fish}
       - {src: .release/man/*.1, dst: /usr/share/man/man1/}
       - {src: schemas/*.json, dst: /usr/share/shellfirm/schemas/}
-      - {src: docs/*.md, dst: /usr/share/doc/shellfirm/}
+      - {src: "*.md", dst: /usr/share/doc/shellfirm/}
+      - {src: docs, dst: /usr/share/doc/shellfirm/docs, type: tree}
 
 checksum:
   name_template: checksums.txt
