@@ -94,7 +94,7 @@ func fillLog(b *testing.B, log string) {
 		b.Fatal(err)
 	}
 	piece := bytes.Repeat(lines, nearlyFull/len(lines))
-	for _, suffix := range strings.Split(",.1,.2,.3,.4,.5,.6,.7,.8,.9", ",") {
+	for _, suffix := range []string{"", ".1", ".2", ".3", ".4", ".5", ".6", ".7", ".8", ".9"} {
 		if err := os.WriteFile(log+suffix, piece, 0o600); err != nil {
 			b.Fatal(err)
 		}

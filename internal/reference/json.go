@@ -72,29 +72,34 @@ func fieldRows(p *page, prefix string, value reflect.Type, listed map[reflect.Ty
 	}
 }
 
-// tools asks the MCP server for its tools, as a client would.
-func tools(p *page) {
-	ctx := context.Background()
+// listTools asks the MCP server for its tools, as a client would.
+func listTools(ctx context.Context) (*sdk.ListToolsResult, error) {
 	requests, toServer := io.Pipe()
 	answers, toClient := io.Pipe()
 	go func() { toClient.CloseWithError(mcp.Server{}.Serve(ctx, requests, toClient)) }()
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "reference"}, nil).Connect(ctx, &sdk.IOTransport{Reader: answers, Writer: toServer}, nil)
 	if err != nil {
-		log.Fatal(err)
+		return nil, err
 	}
 	defer session.Close()
+	return session.ListTools(ctx, nil)
+}
 
+func tools(p *page) {
+	list, err := listTools(context.Background())
+	if err != nil {
+		log.Fatal(err)
+	}
 	p.block("## MCP tools")
 	p.block("Each tool's schemas describe its arguments and the fields of its result.")
 	p.table("Tool", "Does", "Arguments", "Result")
-	names := func(schema any) string {
-		properties, _ := schema.(map[string]any)["properties"].(map[string]any)
-		return codeList(slices.Sorted(maps.Keys(properties)))
+	for _, tool := range list.Tools {
+		arguments, result := propertiesOf(tool.InputSchema), propertiesOf(tool.OutputSchema)
+		p.row(code(tool.Name), prose(tool.Description), codeList(arguments), codeList(result))
 	}
-	for tool, err := range session.Tools(ctx, nil) {
-		if err != nil {
-			log.Fatal(err)
-		}
-		p.row(code(tool.Name), prose(tool.Description), names(tool.InputSchema), names(tool.OutputSchema))
-	}
+}
+
+// propertiesOf takes a schema as the SDK gives it to a client, which is as decoded JSON.
+func propertiesOf(schema any) []string {
+	return slices.Sorted(maps.Keys(schema.(map[string]any)["properties"].(map[string]any)))
 }
