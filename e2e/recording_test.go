@@ -68,7 +68,7 @@ func animate(rows []row) string {
 		length := utf8.RuneCountInString(r.String())
 		next := reveal{now, now + time.Millisecond, 1}
 		if strings.HasPrefix(r.String(), "$ ") {
-			next = reveal{now + pause, now + pause + time.Duration(length)*keystroke, length}
+			next = reveal{now + pause, now + pause + time.Duration(length)*keystroke, length + 1}
 		}
 		if now = next.until; strings.Contains(r.String(), "? ") {
 			now += toRead
@@ -83,10 +83,10 @@ func animate(rows []row) string {
 		covered := float64(utf8.RuneCountInString(r.String())+1) * cellWidth
 		fmt.Fprintf(&style, "#r%d{animation:r%[1]d %.1fs steps(%d) infinite}@keyframes r%[1]d{0%%,%.3[4]f%%{transform:none}%.3f%%,to{transform:translate(%.0fpx)}}\n",
 			i, total.Seconds(), reveals[i].steps, percent(reveals[i].from), percent(reveals[i].until), covered)
-		fmt.Fprintf(&body, `<text x="%d" y="%d">%s</text><rect id="r%d" x="%[1]d" y="%[5]d" width="100%%" height="%d"/>`+"\n",
-			margin, margin+i*cellHeight+14, coloured(r), i, margin+i*cellHeight, cellHeight)
+		fmt.Fprintf(&body, `<text x="%d" y="%d">%s</text><rect id="r%d" x="%d" y="%d" width="100%%" height="%d"/>`+"\n",
+			margin, margin+i*cellHeight+14, coloured(r), i, margin-1, margin+i*cellHeight, cellHeight)
 	}
-	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %.0f %d" role="img" xml:space="preserve">
+	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%.0f" viewBox="0 0 %.0[1]f %d" role="img" xml:space="preserve">
 <style>
 text{font:14px ui-monospace,Menlo,Consolas,"DejaVu Sans Mono",monospace;fill:%s;white-space:pre}
 rect{fill:%s}rect[id]{transform:translate(100%%)}
