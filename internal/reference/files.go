@@ -52,6 +52,10 @@ func keyRows(p *page, prefix string, shape *config.Shape, listed map[string]stri
 		inner, step := mappingIn(key.Shape)
 		if earlier := listed[signature(inner)]; earlier != "" {
 			inner, meaning = nil, meaning+" It has the keys of "+code(earlier)+"."
+		} else if inner != nil && strings.Contains(signature(shape), signature(inner)) {
+			first, last := prefix+inner.Keys[0].Name, prefix+inner.Keys[len(inner.Keys)-1].Name
+			listed[signature(inner)] = name
+			inner, meaning = nil, meaning+" It has the keys from "+code(first)+" to "+code(last)+"."
 		}
 		p.row(code(name), valueOf(key.Shape), defaultOf(key.Shape), meaning)
 		if inner != nil {

@@ -2,8 +2,11 @@
 // against it.
 //
 // A rule is data, one YAML file per tool, and carries its own examples.
-// docs/writing-rules.md describes the format. Matching reports every rule that
+// The "doc" tags of [File] describe the format. Matching reports every rule that
 // fits; which of them count is for the settings to say, elsewhere.
+//
+// A rule sees one parsed command or statement, with its wrappers taken off. What
+// data cannot say, such as where a pipe comes from, is a predicate in Go.
 package rule
 
 import (
@@ -18,12 +21,12 @@ import (
 // File is a set of rules about one subject: some programs, a language, or
 // operations on files. The tags beside "yaml", here and below, go into the JSON Schemas.
 type File struct {
-	Programs []string        `yaml:"programs" doc:"The programs that the rules are about, without a folder. A final * stands for any ending."`
-	Language inline.Language `yaml:"language" names:"language" doc:"In place of programs: the language whose statements the rules are about."`
+	Programs []string        `yaml:"programs" doc:"The programs that the rules are about, without a folder. A final * stands for any ending. A command with --help, or with help as its first operand, passes. With neither programs nor language, each pattern needs acts."`
+	Language inline.Language `yaml:"language" names:"language" doc:"In place of programs: sql, redis or mongo. Each statement is matched as a command of lower-case words. SQL gives the words outside parentheses, with '' for a string and without a WHERE that every row meets. Each change in an ALTER TABLE is a statement, of which only the first names the table. Redis gives the command and its arguments, with <many> for the keys that a search finds. Mongo gives the method, and then all if it changes every document."`
 	// Grammar is left out of a built-in file about a tool that package trace reads.
-	Grammar argv.Grammar `yaml:"grammar" doc:"How the programs read their flags. It need not be complete."`
-	Except  []Pattern    `yaml:"except" doc:"Forms that no rule here applies to, such as dry runs."`
+	Grammar argv.Grammar `yaml:"grammar" doc:"How the programs read their flags. It need not be complete, since the word after an unlisted flag may be taken for its value. List a flag whose value could be mistaken for an operand, or be glued to it."`
 	Rules   []*Rule      `yaml:"rules" required:"yes" doc:"The rules."`
+	Except  []Pattern    `yaml:"except" doc:"Forms that no rule here applies to, such as dry runs."`
 
 	// sharesArgs is set for a file that takes each step's arguments as they were read.
 	sharesArgs bool
@@ -32,15 +35,15 @@ type File struct {
 // Rule describes one risky act.
 type Rule struct {
 	ID              string   `yaml:"id" required:"yes" doc:"The id, as group:name."`
-	Group           string   `yaml:"group" doc:"What settings switch on and off. It defaults to the id's prefix."`
+	Group           string   `yaml:"group" doc:"What settings switch on and off. It defaults to the id's prefix. A new group is on, unless its name ends in -strict."`
 	Severity        Severity `yaml:"severity" required:"yes" doc:"How bad a match is. Agents are refused from High up."`
 	Description     string   `yaml:"description" required:"yes" doc:"One sentence on what is lost."`
 	Alternative     string   `yaml:"alternative" doc:"A safer command."`
 	AlternativeInfo string   `yaml:"alternative_info" doc:"Why the alternative is safer."`
-	Runnable        string   `yaml:"runnable" doc:"The alternative in terms of the matched command's own words, such as <same> --dry-run <rest>."`
+	Runnable        string   `yaml:"runnable" doc:"The alternative in terms of the matched command's own words, such as <same> --dry-run <rest>. Only built-in rules use it: a custom check's alternative is shown as written."`
 	Probe           string   `yaml:"probe" names:"probe" doc:"The measurement of the blast radius. A team policy's rule has none."`
-	Supersedes      []string `yaml:"supersedes" names:"check id" doc:"Rules that describe the same act less exactly."`
-	Fallback        bool     `yaml:"fallback" doc:"Marks a general rule that every other rule supersedes."`
+	Supersedes      []string `yaml:"supersedes" names:"check id" doc:"Rules that describe the same act less exactly. When both match, only this one is reported, and a ban on either applies. A team's rule hides no other, and is never hidden."`
+	Fallback        bool     `yaml:"fallback" doc:"Marks a general rule that every other built-in rule supersedes."`
 
 	// The rule fits a command when Pattern or one of Or does, and none of Except.
 	Pattern `yaml:",inline"`
@@ -54,16 +57,16 @@ type Rule struct {
 // Pattern is a set of conditions on one command, all of which must hold.
 type Pattern struct {
 	Program     []string `yaml:"program" doc:"Narrows the programs to these."`
-	Command     string   `yaml:"command" doc:"The words that the operands start with, such as compose down or ... delete|destroy."`
+	Command     string   `yaml:"command" doc:"The words that the operands start with, such as compose down or ... delete|destroy. In a word, * stands for any text and ? for one character, and | separates choices. ... stands for up to six words."`
 	Valued      []string `yaml:"valued" doc:"Adds to the grammar's flags that take a value."`
-	Flags       Terms    `yaml:"flags" doc:"The flags that are on. -f|--force offers spellings, and --mode=drop asks for a value."`
-	Operands    Terms    `yaml:"operands" doc:"The operands after the command, at any position. * stands for any text, and | separates choices."`
+	Flags       Terms    `yaml:"flags" doc:"The flags that are on. -f|--force offers spellings, and --mode=drop asks for a value. A flag is off with the value false or none, or after a later --no-X or --noX. List a short flag directly before its long form, and that covers both. A switch that would let a command pass is also off with an unknown or empty value, or with 0, f, n, no or off."`
+	Operands    Terms    `yaml:"operands" doc:"The operands after the command, at any position, written like the words of command. A lone * under any asks for at least one."`
 	Predicate   string   `yaml:"predicate" names:"predicate" doc:"A built-in condition, for what data cannot say."`
-	LosesWork   bool     `yaml:"loses_work" doc:"Makes a match count only if measuring finds that the command loses something."`
+	LosesWork   bool     `yaml:"loses_work" doc:"Makes a match count only if measuring finds that the command loses something. The rule needs a probe."`
 	IgnoresHelp bool     `yaml:"ignores_help" doc:"Marks a command that does its work even when asked for help."`
 
-	Acts   []effect.Act `yaml:"acts" names:"act" doc:"Operations on files, whichever program or redirection does them."`
-	Target Terms        `yaml:"target" names:"target" doc:"What the file of such an operation is."`
+	Acts   []effect.Act `yaml:"acts" names:"act" doc:"Operations on files, whichever program or redirection does them: remove (rm, find -delete), remove-tree (rm -r), remove-folder (rmdir), clear (a tool that empties a folder), discard (mv to /dev/null), shred, empty (> with nothing to write), truncate, overwrite (any other >), replace (the destination of cp, mv, tee and the like), edit (>>, sed -i, an editor), move-away (the source of mv), chmod, chown, and chmod-tree and chown-tree (with -R). A cleanup of what the line itself made never matches."`
+	Target Terms        `yaml:"target" names:"target" doc:"What the file of such an operation is. By its name: precious, dump, start-up (.bashrc), vital (/etc/fstab) or device (a disk). Otherwise: filled (it exists and is not empty), wide (the working folder, one above it, or *), many (from a glob, xargs or a command's output), found (from find), collides (several files are put there in turn), unseen (its path cannot be looked at) or remote (on another machine)."`
 }
 
 // Terms asks for some things to be present and others absent.

@@ -16,7 +16,7 @@ type Grammar struct {
 	Switches    []string `yaml:"switches" doc:"Flags known to take no value, so that the word after one is surely an operand."`
 	SingleDash  bool     `yaml:"single_dash" doc:"Makes -force one flag, the same as --force, and not a cluster."`
 	Abbreviated bool     `yaml:"abbreviated" doc:"Accepts the start of a long flag: --recur for --recursive."`
-	IgnoreCase  bool     `yaml:"ignore_case" doc:"Compares flags and subcommands in any letter case."`
+	IgnoreCase  bool     `yaml:"ignore_case" doc:"Compares flags, subcommands and operands in any letter case."`
 	InOrder     bool     `yaml:"in_order" doc:"Ends the flags at the first operand, as a wrapper's do."`
 
 	// mostlyValued makes every flag that is not a switch take a value.
