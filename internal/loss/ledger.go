@@ -5,6 +5,8 @@
 // Measuring only reads, and never runs any part of the line. One false "nothing
 // is lost" is worse than any number of prompts, so whatever cannot be answered
 // goes into the ledger as a [Reason], and a reason is never taken out again.
+//
+// Both sides of "&&", "||" and "if" are measured, as if every command ran.
 package loss
 
 import (

@@ -37,6 +37,7 @@ func (e *Entry) stake() Stake {
 	switch {
 	case e.Act == effect.Shred: // It also takes the copies in the undo store.
 		return Uncertain
+	// Even a count of zero from a server may be out of date a moment later.
 	case e.Subject != nil, e.Git != nil && e.Step.Git.Verb == effect.GitPush, e.Act.SetsPermissions() && (touches || e.Touched.Folders > 0):
 		return Uncertain
 	case e.Lost.HasWork():

@@ -33,6 +33,9 @@ const (
 //   - it is tracked and a commit holds its present content, which a remote has too if the line damages the repository; or
 //   - git ignores it, there is evidence that its folder is rebuildable (rebuildable.go), and it is not precious.
 //
+// An untracked file is not read, so a copy of a committed file counts as lost. The
+// object of a committed file must be on this machine, but its bytes are not verified.
+//
 // It is safe for concurrent use. Each entry must be given each of its files once.
 type Tally struct {
 	Line

@@ -3,6 +3,10 @@
 //
 // Package shell reads the line, package programs describes each command, and
 // the overlay keeps what the earlier ones have changed.
+//
+// A file that the line runs is read into the same plan (follow.go), so rules,
+// measuring and undo need not know about scripts. Compiled programs and installed
+// tools are not read, and are known only by their names.
 package trace
 
 import (

@@ -21,7 +21,19 @@ const (
 )
 
 // filler puts the words of a matched command into a rule's alternative.
-// docs/writing-rules.md lists the placeholders.
+// The placeholders are:
+//
+//   - <path>, <file>, <files> and <device>, in a rule about files: the targets.
+//   - Any name after a flag, as in "--stack-name <stack>": the command's value for that flag.
+//   - A name in [manyOperands] or [oneOperand]: the operands after the subcommand.
+//   - <device>: the one operand under /dev.
+//   - <new file>: a name that is free, such as saved-1.out. An extension may follow.
+//   - <command>, before ">>": the whole command without its redirection.
+//   - <same> and <rest>, in a rule's Runnable: the words up to the end of the subcommand, and those
+//     after it. <rest -f --force> leaves flags out, and <rest -delete=-print> replaces one.
+//
+// If any of them has no value, the alternative is shown as written. So a rule should use
+// some other name for what the line does not hold.
 type filler struct {
 	a     guard.Assessment
 	match rule.Match

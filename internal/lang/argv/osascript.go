@@ -8,6 +8,7 @@ import (
 )
 
 // osascriptPayloads returns what an AppleScript, or its JavaScript form, hands to a shell or types into a terminal.
+// It reads -e and standard input, and does not open a script file.
 func osascriptPayloads(cmd *shell.Command) []Payload {
 	args := inOrder("-e -l -s").Parse(cmd.Args())
 	source := shell.Join(args.Values("-e"), "\n")

@@ -5,6 +5,10 @@
 // statement from a string or a comment that mentions one. Text that it
 // cannot follow has no effects. Its time is linear in the text: one that would
 // take longer ends in a [Limit].
+//
+// In a scripting language it does not model control flow, the code of imported
+// modules, or calls to a class's own methods. It does not see code that is
+// encoded, or a function whose name is computed. A one-liner's arguments are unknown.
 package inline
 
 import (

@@ -173,6 +173,7 @@ func (r *sqlReader) statement(tokens []token) {
 	case tokens[0].isWord("do", "execute", "exec", "prepare", "sp_executesql", "sp_msforeachtable"):
 		r.reread(r.dynamicText(tokens))
 	case len(tokens) > 2 && tokens[0].isWord("alter") && tokens[1].isWord("table"):
+		// Each change is a statement of its own. Only the first holds the table's name.
 		for _, change := range cutAt(tokens[2:], ",") {
 			r.add(sqlWords(slices.Concat(tokens[:2], change)))
 		}

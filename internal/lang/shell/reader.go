@@ -7,7 +7,9 @@
 // except in the files that the line runs (follow.go, conditions.go).
 // What cannot be known is a [Gap] in a [Word], never an empty string.
 //
-// The package knows the shell's own builtins and no other program.
+// The package knows the shell's own builtins and no other program. It does not
+// relate one condition to another, so it also reads values that cannot occur
+// together. An array that is filled by index or by key is unknown.
 package shell
 
 import (

@@ -3,6 +3,9 @@
 // It asks through the user's own client, whose arguments it makes itself. The session is
 // read-only, and the server ends a query that runs too long. No text of the line is sent as it
 // stands: a table is looked up in the server's catalogue and quoted, and a WHERE is printed anew.
+//
+// There is no number when several commands match one rule, when one names several
+// schemas or databases, or when an earlier command may have changed the database.
 package database
 
 import (

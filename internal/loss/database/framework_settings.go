@@ -46,6 +46,8 @@ func (c client) prisma() configured {
 // railsDatabase is one environment of database.yml.
 type railsDatabase struct{ Adapter, Host, Port, Username, Password, Database, URL, Socket string }
 
+// rails reads DATABASE_URL, or else database.yml. In development Rails also drops
+// the test database, which is not counted.
 func (c client) rails() configured {
 	const file = "config/database.yml"
 	words := shell.Texts(c.Args())

@@ -4,6 +4,9 @@
 // line's commands on that inventory, in order. So a prune counts what an earlier
 // "docker stop" frees, and nothing counts twice. The client is only ever asked
 // for "version", "ls" and "inspect".
+//
+// A command behind "&&", "||" or "if" is taken to run. Compose is modelled as it
+// is from version 2 on. Docker's containerd image store is untested.
 package docker
 
 import (

@@ -42,6 +42,11 @@ func (d *daemon) prune(c call, done *removal) error {
 }
 
 // sparesNamedVolumes is true from Docker's API 1.42 and from Podman 6.
+// Their "volume prune" takes named volumes only with --all, which earlier versions refuse. See:
+//
+//   - https://github.com/docker/cli/pull/4497
+//   - https://github.com/docker/docs/pull/25818
+//   - https://docs.podman.io/en/v6.0.1/_sources/markdown/podman-volume-prune.1.md.txt
 func (e engine) sparesNamedVolumes() bool {
 	return e.major == 1 && e.minor >= 42 || e.major >= 6
 }
@@ -54,6 +59,7 @@ func (d *daemon) prunable(v volume) bool {
 
 // pruneImages does not count the untagged steps that lead to another image,
 // just as "docker images" does not show them.
+// Podman may keep an untagged image that shares all its layers with another, so the count can be too high.
 func (d *daemon) pruneImages(f filter, tagged bool) int {
 	used, children := map[string]bool{}, map[string]int{}
 	for _, c := range d.containers {

@@ -7,6 +7,10 @@
 //
 // The operands of each act of each step are resolved (operation.go), and a
 // survey (survey.go) walks from them as the program would.
+//
+// The model is the GNU utilities or, on macOS, the BSD ones. Permissions are
+// assumed to allow the command. "rm -rf /" is counted although GNU rm refuses it,
+// since the count says what the command is aimed at.
 package files
 
 import (

@@ -2,6 +2,13 @@
 //
 // It asks the user's own kubectl which kinds the cluster has, then lists them as
 // tables, which carry no object's body. It only reads, and writes no cache.
+//
+// A table still brings each object's metadata to kubectl, which has no flag to leave
+// it out. After a client-side "kubectl apply", that holds a copy of a secret's data
+// in an annotation. It is neither printed nor stored.
+//
+// A selection counts the selected objects, and not those that they own, such as a
+// deployment's pods.
 package kube
 
 import (

@@ -5,7 +5,20 @@
 // of each repository as they leave them (state.go). A commit is lost when no ref
 // reaches it after the last one. Working files are compared as they are now.
 // Where a flag, a variable or an earlier command is beyond that, there is no
-// number. docs/git.md says what each command counts.
+// number.
+//
+// What a command counts:
+//
+//   - reset, checkout, switch, restore, rm, clean and "worktree remove": the files
+//     whose content or mode changes or that are removed, and those whose staged
+//     version is the only copy of a change. A missing file that comes back is not counted.
+//   - An abort, or the choice of a side in a conflict: the files edited since git stopped.
+//   - A forced push: the commits that no branch of the remote has, or else the tags.
+//   - A deletion of branches or stashes: those.
+//
+// The reflog does not count as holding a commit, and a dropped stash is always lost.
+// A push is measured from the remote-tracking refs, with no network. Git keeps no
+// record of a remote's tags, so what a forced tag overwrites is not counted.
 package repo
 
 import (

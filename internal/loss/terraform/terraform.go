@@ -2,6 +2,9 @@
 //
 // It never runs either program: even their reading commands start providers and key commands
 // that the project chooses. A state holds secrets, so only addresses leave this package.
+//
+// The configuration is not read, so prevent_destroy is not seen. A remote state and
+// Terragrunt give no number.
 package terraform
 
 import (

@@ -13,6 +13,12 @@
 //     monitor, hooks, the pager and the lazy fetch of a partial clone.
 //   - Callers cannot pass arguments of their own. A user's word travels on
 //     standard input, after "--" or as a flag's value, and is never an option.
+//
+// It runs the git on the host's PATH, and passes on nothing that the checked line
+// sets: no "git -c", no variable and no PATH. It uses only built-in subcommands,
+// which no alias can replace. Git's ownership check stays on, so another user's
+// repository cannot be read unless safe.directory lists it. With core.splitIndex,
+// git updates the timestamp of the shared index whenever it reads it.
 package git
 
 import (

@@ -3,6 +3,8 @@
 //
 // Other packages are handed a [Host] and never ask the process, so a test or
 // an agent's hook can check a command as if it ran somewhere else.
+//
+// The behaviour of macOS is tested only on Linux, with a Host that is set to it.
 package host
 
 import (

@@ -7,6 +7,7 @@ import (
 
 // spelled returns a name as the folder has it. On a disk that ignores letter case "SRC"
 // opens "src", and only that spelling is in git's index or equal to another operand.
+// Unicode normalisation is not modelled.
 func (r *Resolver) spelled(dir, name string) string {
 	if r.IgnoresCase == nil {
 		return name

@@ -14,7 +14,7 @@ import (
 	"shellfirm/internal/sys/host"
 )
 
-// Program is the client.
+// Program is the client. It must be version 3.37 or later, which has -safe.
 const Program = "sqlite3"
 
 // Suffixes end the names of the files that belong to a database.

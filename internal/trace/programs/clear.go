@@ -40,6 +40,7 @@ const (
 
 // clearers is searched for the first form that fits. A tool's default folder is its own, so none has a fallback.
 // Scaffolders that only write over files of the same name, as nuxi and cookiecutter do, are not here.
+// Only a folder that the command names is seen, and not one from the tool's configuration.
 var clearers = []clearer{
 	{form: form{names: "create-vite", when: "--overwrite", valued: "-t --template", operand: 1}, spares: ".git"},
 	{form: form{names: "create-vue", when: "--force", operand: 1}, spares: ".git"},

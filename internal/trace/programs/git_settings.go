@@ -67,6 +67,8 @@ func (c call) push(g *effect.Git) {
 	p.RemoteRefs, _ = p.Config.RemoteRefs(p.Remote(), p.Refs)
 	g.Mirrors = p.Config.Mirrors(p.Remote())
 
+	// A lease does not protect commits that have been fetched, so it overwrites if the line
+	// fetches first, or if the remote has commits that the local branch never contained.
 	// With --force-if-includes, git itself makes sure that the branch has seen what it replaces.
 	unguarded := lease && !args.Has("--force-if-includes") && !p.Config.Bool("push.useforceifincludes", false)
 	g.Overwrites = unguarded && c.disk.Fetched()

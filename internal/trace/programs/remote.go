@@ -135,6 +135,7 @@ func remoteName(source string) string { return path.Base(source[strings.IndexByt
 
 // recordUploads adds an effect for each source that may replace a database, a dump or secrets
 // that are in use. The other side cannot be looked at, so only the names tell.
+// A first upload is therefore flagged too, and a precious file inside a copied folder is not seen.
 func (t transfer) recordUploads() {
 	host, place, _ := t.destination.Cut(":")
 	if t.reach.Keeps || len(place.Text) > shell.MaxPath || strings.Contains(strings.ToLower(host.Text), "backup") {
