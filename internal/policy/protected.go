@@ -21,7 +21,12 @@ const auditPrefix = "audit."
 // Protected is a file or folder that the guard depends on, and that agents may
 // read but not change. Its rules are not in the catalogue, since no setting may
 // switch off what protects the settings. They stop an agent that takes a short
-// cut, not one that sets out to hide what it does.
+// cut, not one that sets out to hide what it does. They do not see:
+//   - compiled or imported code, or a program that an unknown variable names;
+//   - a git command that does not name the file;
+//   - a copy onto a folder above the file, or a chmod of that folder.
+//
+// A shell's start-up files are not protected, nor is a file that only lists an agent's MCP servers.
 type Protected struct {
 	Asset effect.Asset
 	// Path is absolute, or else relative to whichever project holds such a file.

@@ -55,7 +55,8 @@ type openCall struct {
 }
 
 // Watch adds a checkpoint of each repository in which the line runs something whose effects are not known,
-// and has the call recorded as part of an agent's conversation.
+// and has the call recorded as part of an agent's conversation. A folder outside a repository gets
+// no checkpoint, and neither does a repository that holds the home folder.
 func (d *Draft) Watch(plan effect.Plan, ledger loss.Ledger) {
 	d.written, d.sources = map[Path][]Path{}, map[Path]Path{}
 	d.noteTargets(plan)

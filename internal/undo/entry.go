@@ -8,6 +8,11 @@
 // Saving writes nothing outside the store. Restoring deletes nothing, and first
 // saves whatever it replaces as a further entry. An entry needs no other, and
 // appears in the store whole or not at all.
+//
+// A committed file is recorded by its object id, so restoring it needs the repository.
+// No git filter is run, so what one such as Git LFS made of a file does not come back.
+// Extended attributes, ACLs, the tie between hard links, pipes, sockets and devices
+// are not saved. store.go describes the format on disk.
 package undo
 
 import (

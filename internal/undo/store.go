@@ -23,14 +23,27 @@ import (
 	"shellfirm/internal/sys/paths"
 )
 
-// The parts of the store. docs/undo.md describes them.
+// The store is the folder undo-vN in [Dir], where N is [formatVersion]. Each entry and
+// checkpoint states that version too. Only the owner can read the store, and nothing
+// in it is encrypted. It holds:
+//
+//	entries/TIME-ID-BYTES/  one [Entry]; TIME is in Unix nanoseconds, and BYTES is the room that it takes
+//	    entry.json          a line of JSON for its [Summary], and one for its [Items]
+//	    NAME, NAME.pack     contents and git packs; each [Content] names its file
+//	    done                present once the entry has been restored
+//	checkpoints/HASH/       one working tree's checkpoint.json and contents
+//	calls/HASH              a call whose end has not been reported
+//	conversations/HASH      a line of JSON for each finished call of an agent; see [Conversation]
+//	unfinished/             what is being written or deleted, so that an entry appears whole or not at all
+//	growth-DATE             a counter that says when to apply the limits; see [growthPrefix]
+//
+// HASH is git's object id for the working tree's path, the call's key or the conversation's id.
 const (
 	entriesFolder       = "/entries/"
 	checkpointsFolder   = "/checkpoints/"
 	callsFolder         = "/calls/"
 	conversationsFolder = "/conversations/"
-	// unfinishedFolder holds what is being written or deleted.
-	unfinishedFolder = "/unfinished/"
+	unfinishedFolder    = "/unfinished/"
 
 	recordName = "/entry.json"
 	doneName   = "/done"

@@ -7,6 +7,9 @@
 //
 // The event after a call is the exception: the command has run, so it is never
 // checked, audited or refused, whatever is wrong with its payload.
+//
+// A hook is not shown the options, aliases or unexported variables of the agent's
+// shell, so it assumes that shell's defaults. It reads PowerShell as bash.
 package agent
 
 import (
@@ -45,6 +48,7 @@ func Hooks() []Hook {
 		// Codex takes "ask" for a failed hook and runs the command.
 		{"codex", neverAsking("workdir", "Bash"), writeToolUse},
 		// Gemini's "ask" is undocumented, and would soften a refusal by the user's own policy into a question.
+		// It also hangs a headless run.
 		{gemini, neverAsking("dir_path", "run_shell_command"), writeGemini},
 		{cursor, readCursor, writeCursor},
 		{copilot, readCopilot, writeCopilot},

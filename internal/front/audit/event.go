@@ -1,6 +1,9 @@
 // Package audit keeps the record of decisions: one JSON object a line, in a
 // file that only its owner can read.
 //
+// The file is audit.log, beside the settings. When it is full it becomes audit.log.1,
+// the older files move up by one, and the oldest is dropped. Reading goes across them all.
+//
 // Any number of processes may write and read at once. Secrets are masked
 // before they reach the disk. A failure here is an error for the caller to
 // show, and never a reason to change a verdict.

@@ -56,6 +56,13 @@ func (p *page) add(s style, format string, args ...any) {
 	p.text.WriteString(line + "\n")
 }
 
+// render writes these parts in this order, and leaves out those that do not apply:
+//
+//  1. the heading, the command and the highest severity;
+//  2. the description and the blast radius of each of the worst findings, then the ids of the rest;
+//  3. what the whole line loses, and whether that is saved;
+//  4. the context, what raised the challenge, and the bans;
+//  5. the alternatives, the tip on allow_recoverable, and the notes.
 func (b Banner) render(colored bool) string {
 	p := &page{colored: colored}
 	if b.ShowCommand {

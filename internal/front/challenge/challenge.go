@@ -4,6 +4,9 @@
 // so no pipe can answer them, and neither can keys that were typed or pasted
 // before the question showed. The terminal is always left as it was found.
 // Whatever goes wrong, the answer is no.
+//
+// A paste at the question is ignored only if the terminal marks it (bracketed
+// paste). An unmarked one counts as typing.
 package challenge
 
 import (

@@ -5,6 +5,19 @@
 // variables, the targets of effects and of matched rules, and the heads of
 // matched statements. Every other word becomes "***". The line is rewritten as it
 // was typed, so the value of a variable is never in it.
+//
+// It also keeps:
+//   - the value of a flag that names a target or a place, such as --namespace;
+//   - the calls in inline code that act on a target;
+//   - the words that a matched regex check spells out;
+//   - a URL that is a target, less its login and query values, and the host of any other.
+//
+// A script inside ssh, sh -c or eval is treated like the line itself.
+//
+// A secret is not masked when:
+//   - it is typed as a target, such as a file name or a ref, and is no long random string;
+//   - it reads as a program, a subcommand or a flag, as the letters of -aXYZ do;
+//   - it equals a kept word of the same line.
 package redact
 
 import (

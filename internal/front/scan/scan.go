@@ -2,6 +2,9 @@
 //
 // It goes by rule, runs nothing and measures nothing, so the same files and settings give the same
 // findings on any machine. A file that cannot be read is an error, and the others are still scanned.
+//
+// Every branch and function is read. Neither the environment nor the paths that a script names are
+// looked at, so a rule that needs the disk, such as the one for ">" onto an existing file, never matches.
 package scan
 
 import (

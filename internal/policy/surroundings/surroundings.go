@@ -2,6 +2,10 @@
 // remote or root shell, a protected branch, a production cluster or variable,
 // a sensitive path.
 //
+// A branch counts only for git's checks, and a cluster only for those of Kubernetes
+// and of what runs in a pod. One that the line first switches to counts beside the
+// current one. The other signals count for every check.
+//
 // It reads a few small files and contacts nothing. What it cannot read raises nothing.
 package surroundings
 

@@ -1,5 +1,13 @@
 # shellcheck shell=bash
 # shellfirm's hook for bash. It has to parse in bash 3.2, and to work under "set -eu".
+#
+# The key bindings do not see what fc, Ctrl-X Ctrl-E or vi's v run. They do see what is typed at "read -e".
+# A risky command that goes on after "\", "&&", a pipe or an open quote is asked about on each further line.
+# The trap checks a line one command at a time if history leaves it out or it starts with an alias, so the
+# commands before a refused one have run. In "{ ...; } > file", the file is opened before the trap's check.
+#
+# The tests also pass with bash 5.1, and those of the trap with 4.4 and 5.0. The hook has never
+# run in 3.2, and has met bash-preexec only as a stand-in.
 
 # The user's aliases would be built into these functions as they are read.
 __shellfirm_aliases=-u

@@ -1,4 +1,5 @@
 # shellfirm's hook for fish. No event can stop a line, so it takes over the keys that run one.
+# It therefore also sees what is typed at "read". The tests pass with fish 3.6 and 4.5.
 
 # The arguments are what the key did before.
 function __shellfirm_enter
@@ -32,7 +33,7 @@ function __shellfirm_remember --argument-names line
         builtin history append -- $line
         return
     end
-    # fish 3 takes a line only from its file.
+    # fish 3 takes a line only from its file. The merge also brings in the lines of other sessions.
     set -l session fish
     set --query fish_history; and set session $fish_history
     test -n "$session" -a -z "$fish_private_mode"; or return

@@ -1,4 +1,5 @@
 # shellfirm's hook for zsh. "builtin" keeps the user's aliases, such as print=lpr, out of it.
+# It does not see the commands that fc or r replay.
 
 # $3 is the whole command, with aliases and history already expanded.
 __shellfirm_preexec() {

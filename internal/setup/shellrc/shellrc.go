@@ -6,6 +6,10 @@
 // other failure it has a harmless line checked. If that works, the check died on
 // this line, which is refused. If not, the install is broken, and the line runs with
 // a warning so that nobody is locked out. It starts no process for a blank line, or after an uninstall.
+//
+// Loading a hook twice is harmless, and a shell that runs a script is not affected.
+// The line and its variables go through a pipe, which keeps them out of ps and clear
+// of the kernel's limit on arguments. Each script says what its shell hides from it.
 package shellrc
 
 import (
