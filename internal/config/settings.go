@@ -25,23 +25,23 @@ const (
 func (r *reader) settings(root *yaml.Node) {
 	s := &r.Settings
 	r.fields(
-		field{KeyChallenge, r.choice(&s.Challenge), "What you answer to go on, weakest first: Enter, Math or Yes."},
-		field{KeyMinSeverity, r.choice((*Threshold)(&s.MinSeverity)), "Matches under this severity pass."},
+		field{KeyChallenge, r.choice(&s.Challenge), "What you answer to go on, weakest first: Enter, Math or Yes. The strictest that any setting or policy asks for is used."},
+		field{KeyMinSeverity, r.choice((*Threshold)(&s.MinSeverity)), "Matches under this severity pass unmeasured, and are audited as Skipped."},
 		field{KeyEnabledGroups, r.names(groupName, &s.EnabledGroups), "Switches on the shell group, or one that ends in -strict. All others are on."},
-		field{KeyDisabledGroups, r.names(groupName, &s.DisabledGroups), "Switches groups off, and wins over enabled_groups."},
-		field{KeyIgnored, r.names(checkName, &s.Ignored), "Checks that are switched off."},
+		field{KeyDisabledGroups, r.names(groupName, &s.DisabledGroups), "Switches groups off, and wins over enabled_groups. A group takes its -strict twin with it."},
+		field{KeyIgnored, r.names(checkName, &s.Ignored), "Checks that are switched off. A more general check may then report the same command."},
 		field{KeyDenied, r.names(checkName, &s.Denied), "Checks that are refused with no challenge, whatever the other keys say."},
 		field{keyExceptions, r.exceptions(&s.Exceptions), "Places where a shell's hook passes one check."},
 		field{"audit_enabled", r.boolean(&s.AuditEnabled), "Whether to write the audit log."},
-		field{"blast_radius", r.boolean(&s.BlastRadius), "Whether to measure what a matched command would touch."},
-		field{KeyAllowRecoverable, r.relief(&s.Relief), "Unset, the hooks go by what is lost. true also passes a Critical match that loses nothing, and false stops every match."},
+		field{"blast_radius", r.boolean(&s.BlastRadius), "Whether to measure what a matched command would touch. allow_recoverable and exceptions need it; undo does not."},
+		field{KeyAllowRecoverable, r.relief(&s.Relief), "Unset, the hooks go by what is lost. true also passes a Critical match, and a match in the check command, if it is measured to lose nothing. false stops every match."},
 		field{"rebuildable_folders", r.texts(&s.RebuildableFolders), "Folder names, beside node_modules and the like, whose ignored files can be rebuilt."},
 		field{"scratch_paths", r.texts(&s.ScratchPaths), "Folders whose files are nobody's work. Each is absolute, starts with ~/, or starts at the top of the repository."},
 		field{keyPrecious, r.list(r.precious), "Files, folders and globs with no other copy, guarded as .env is. A relative one starts at your home folder."},
 		field{"database_hosts", r.texts(&s.DatabaseHosts), "Other machines whose databases may be asked for a count."},
 		field{"severity_escalation", r.severityFloors(&s.SeverityFloors), "The weakest challenge for each severity."},
-		field{"group_escalation", r.floors(groupName, &s.GroupFloors), "The weakest challenge for a group, by its name."},
-		field{"check_escalation", r.floors(checkName, &s.CheckFloors), "The weakest challenge for a check, by its id."},
+		field{"group_escalation", r.floors(groupName, &s.GroupFloors), "The weakest challenge for a group, by its name: {kubernetes: Yes}."},
+		field{"check_escalation", r.floors(checkName, &s.CheckFloors), "The weakest challenge for a check, by its id: {git:reset: Yes}."},
 		field{"undo", r.undo(&s.Undo), "What the hooks save before a line destroys it."},
 		field{"context", r.context(&s.Context), "Surroundings that raise the challenge. A list here replaces its default."},
 		field{"agent", r.agent(&s.Agent), "The settings for AI agents."},
@@ -64,9 +64,9 @@ func (r *reader) relief(into *policy.Relief) read {
 
 func (r *reader) undo(u *policy.UndoSettings) read {
 	return r.fields(
-		field{"enabled", r.boolean(&u.Enabled), "Whether the hooks save what a line destroys."},
-		field{"max_save", r.choice((*size)(&u.Limits.MaxSave)), "The most that is saved for one line, such as 256 MB."},
-		field{"max_total", r.choice((*size)(&u.Limits.MaxTotal)), "The most that the store holds."},
+		field{"enabled", r.boolean(&u.Enabled), "Whether the hooks save what a line destroys, and make checkpoints."},
+		field{"max_save", r.choice((*size)(&u.Limits.MaxSave)), "The most that is saved for one line or checkpoint, such as 256 MB or 2GiB."},
+		field{"max_total", r.choice((*size)(&u.Limits.MaxTotal)), "The most that the store holds. The oldest entries go first."},
 		field{"min_free", r.choice((*size)(&u.Limits.MinFree)), "The disk space that saving leaves free."},
 		field{"max_age", r.choice((*Duration)(&u.Limits.MaxAge)), "How long an entry is kept, such as 12h or 7d."},
 		field{"timeout", r.choice((*Duration)(&u.Limits.Timeout)), "How long saving for one line may take."},
@@ -76,12 +76,14 @@ func (r *reader) undo(u *policy.UndoSettings) read {
 func (r *reader) context(c *policy.ContextSettings) read {
 	return r.fields(
 		field{"protected_branches", r.texts((*[]string)(&c.ProtectedBranches)), "Branches on which git checks get a harder challenge. A final * stands for any ending."},
-		field{"production_k8s_patterns", r.texts(&c.ProductionClusters), "Whole words that mark a Kubernetes context as production."},
-		field{"production_env_vars", r.variables(&c.ProductionVariables), "Variables, with the value that marks production."},
-		field{"sensitive_paths", r.texts(&c.SensitivePaths), "Files and folders in which any match gets a harder challenge."},
+		field{"production_k8s_patterns", r.texts(&c.ProductionClusters), "Whole words that mark a Kubernetes context as production, in its name, cluster, server, namespace or user. " +
+			"prod is in eu-prod2 and myProdCluster, but not in product, nonprod or pre-prod."},
+		field{"production_env_vars", r.variables(&c.ProductionVariables), "Variables, with the value that marks production, in any letter case. They count in the environment and on the line."},
+		field{"sensitive_paths", r.texts(&c.SensitivePaths), "Files and folders in which any match gets a harder challenge. " +
+			"In your own settings, a relative one starts at your home folder. A final /* or /** is dropped; there are no other wildcards, and no variables."},
 		field{"escalation", r.fields(
-			field{"elevated", r.choice(&c.Floors[policy.Elevated]), "In an SSH session."},
-			field{"critical", r.choice(&c.Floors[policy.Critical]), "In a root shell, on a protected branch, in production or in a sensitive path."},
+			field{"elevated", r.choice(&c.Floors[policy.Elevated]), "In an SSH session: SSH_TTY or SSH_CONNECTION is set."},
+			field{"critical", r.choice(&c.Floors[policy.Critical]), "In a root shell reached by sudo, doas or SSH, on a protected branch, in production or in a sensitive path."},
 		), "The weakest challenge at each level of context."},
 	)
 }
@@ -91,7 +93,7 @@ func (r *reader) agent(a *policy.AgentSettings) read {
 		field{"auto_deny_severity", r.choice(&a.AutoDenySeverity), "Agents are refused from this severity up."},
 		field{"require_human_approval", r.boolean(&a.RequireHumanApproval), "Whether the agent asks its user in place of a refusal. A ban still refuses."},
 		field{"allow_recoverable", r.relief(&a.Relief), "As the key of that name above, for agents. It is not inherited."},
-		field{"challenge", r.unlessInherited(r.choice(&a.Challenge)), "Replaces challenge for an agent's lines."},
+		field{"challenge", r.unlessInherited(r.choice(&a.Challenge)), "Replaces challenge for an agent's lines. Agents are never prompted, so it can only make the challenge of shellfirm allow harder."},
 		field{"min_severity", r.unlessInherited(func(node *yaml.Node) {
 			a.MinSeverity = new(rule.Severity)
 			r.choice((*Threshold)(a.MinSeverity))(node)

@@ -64,9 +64,9 @@ func (r *reader) policy(root *yaml.Node) {
 	r.fields(
 		field{"version", r.required(r.oneOf(func(node *yaml.Node) { version = node }, policyVersion)), "The version of this format."},
 		field{"deny", r.list(r.ban), "Checks that are refused with no challenge. Each is an id, or a mapping with an id."},
-		field{"overrides", r.list(r.override), "Harder challenges for particular checks."},
+		field{"overrides", r.list(r.override), "Harder challenges for particular checks. An override does not bring back a check that a person has switched off."},
 		field{keyPrecious, r.list(r.precious), "Files, folders and globs with no other copy, guarded as .env is. Each starts at the policy's folder. ** stands for any folders, and a glob with no slash applies at any depth."},
-		field{"checks", r.checks, "Checks for the project's own tools."},
+		field{"checks", r.checks, "Checks for the project's own tools. They hide no other check. Agents are refused by severity; list an id under deny to refuse it always."},
 		field{"context", r.teamContext, "Adds to each person's context settings. A relative sensitive path starts at the policy's folder."},
 	)(root)
 	switch version.Value {
@@ -93,7 +93,7 @@ func (r *reader) override(node *yaml.Node) {
 			}
 			r.choice(&floor.Challenge)(challenge)
 		}), "The weakest challenge for the check."},
-		field{"on_branches", r.texts((*[]string)(&floor.OnBranches)), "Limits the override to these branches. A final * stands for any ending."},
+		field{"on_branches", r.texts((*[]string)(&floor.OnBranches)), "Limits the override to these branches, as for a ban. A final * stands for any ending."},
 	)(node)
 	if floor.Name != "" {
 		if challenge := valueOf(node, "challenge"); challenge == nil || isNull(challenge) {

@@ -27,6 +27,9 @@ func command(p *page, cmd *cobra.Command, heading string) {
 		return
 	}
 	parts := []string{cmd.UseLine(), cmp.Or(cmd.Long, cmd.Short+".")}
+	if len(cmd.Aliases) > 0 {
+		parts = append(parts, "Aliases:\n  "+cmd.NameAndAliases())
+	}
 	if cmd.HasExample() {
 		parts = append(parts, "Examples:\n"+cmd.Example)
 	}

@@ -32,7 +32,7 @@ import (
 type Event struct {
 	ID             string        `json:"event_id" jsonschema:"A random UUID."`
 	Time           time.Time     `json:"timestamp" jsonschema:"In UTC, to the second."`
-	Command        string        `json:"command" jsonschema:"The line as typed, with what was not understood masked."`
+	Command        string        `json:"command" jsonschema:"The line as typed, with what was not understood masked. Past 1 MiB it is cut and ends in …, as any other text does past 4 KiB."`
 	MatchedIDs     []string      `json:"matched_ids" jsonschema:"The checks that matched. It is empty for a mere save, an undo or a redo."`
 	Challenge      *string       `json:"challenge_type" jsonschema:"The challenge that a person had to answer, or null."`
 	Outcome        Outcome       `json:"outcome" jsonschema:"Allowed, Denied, Cancelled, or Skipped for a line that ran unasked."`

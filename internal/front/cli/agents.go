@@ -32,6 +32,10 @@ The answer goes to standard output, and the exit code is 0. Windsurf and Kiro ar
 refused with exit code 2 and the reason on standard error. A call that cannot be
 checked is refused. The event after a call only completes its undo entry.
 
+A file tool's call is checked, saved and audited like a command with the same effect.
+An unknown tool counts as a shell if its input has a "command" and no "path". Claude
+Code's lines are read in the shell that CLAUDE_CODE_SHELL, or else SHELL, names.
+
 AGENT is one of ` + strings.Join(names, ", ") + ".",
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: names,
@@ -60,7 +64,11 @@ on standard input and output. "shellfirm connect" makes an agent start this.
 
 It speaks protocol revisions 2024-11-05 to 2026-07-28, and reads the settings on
 every call. A refusal is a normal result, with "allowed": false. Bad arguments and
-broken settings give isError. Only check_command is audited.`
+broken settings give isError, with text that starts "Error: ". An unknown tool gives
+the JSON-RPC error -32602. Only check_command is audited.
+
+The server does not follow an agent's cd, so each tool takes a cwd. A result names the
+folder in measured_in, and has a cwd_hint if no cwd was given.`
 	return cmd
 }
 
@@ -82,8 +90,12 @@ absolute path, so connect again if it moves. CLAUDE_CONFIG_DIR, CODEX_HOME,
 GEMINI_CLI_HOME, COPILOT_HOME and XDG_CONFIG_HOME are honoured.
 
 --uninstall gives a file back byte for byte or, if it has changed since, takes out
-only shellfirm's entries. If one of an agent's files does not parse, none of them is
-written and the exit code is 2. With --all, the other agents are still done.`,
+only shellfirm's entries. The few bytes that this needs are kept in
+~/.local/state/shellfirm/connect.
+
+If one of an agent's files does not parse, none of them is written and the exit code
+is 2. With --all, the other agents are still done. A hook file of your own for Cline
+is never replaced.`,
 		Example: "  shellfirm connect claude-code\n  shellfirm connect codex --dry-run\n  shellfirm connect --all",
 		Args:    cobra.MaximumNArgs(1),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {

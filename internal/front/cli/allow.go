@@ -32,6 +32,11 @@ CODE is at the end of the refusal. With no CODE, list what is waiting. A code la
 ` + minutes(allow.WaitingTime) + `. The command is still refused if it is banned, if its variables have
 other values, or if it matches a rule that you were not shown.
 
+If one of those variables differs in your shell, no loss is shown and the challenge is
+Yes. The same goes for HOME, GIT_DIR, GIT_WORK_TREE, DOCKER_HOST, DOCKER_CONTEXT and
+KUBECONFIG. A ban, a change to the guard, a call that could not be checked and a command
+over 64 KiB get no code. MCP and "check --stdin" never give one.
+
 This runs nothing: tell the agent to send the command again. It needs a terminal.
 The exit code is 0 if the command is allowed or no longer needs to be, and 1 if not.`,
 		Args:              cobra.MaximumNArgs(1),

@@ -20,7 +20,11 @@ const auditExitCodes = "The exit code is 1 if the log cannot be read, and 2 for 
 func (a *app) auditCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "audit", Short: "Read, sum up or delete the log of decisions"}
 	cmd.RunE = func(*cobra.Command, []string) error { return cmd.Help() }
-	return parentOf(cmd, a.auditShowCommand(), a.auditSummaryCommand(), a.askingCommand("clear", "Delete the log", exitFailed, a.clearAudit))
+	erase := a.askingCommand("clear", "Delete the log", exitFailed, a.clearAudit)
+	erase.Long = `Delete the log and its older files, once you type "yes".
+
+The exit code is 1 if that fails, if you decline, or if there is no terminal to ask on.`
+	return parentOf(cmd, a.auditShowCommand(), a.auditSummaryCommand(), erase)
 }
 
 func (a *app) auditShowCommand() *cobra.Command {
@@ -34,12 +38,17 @@ func (a *app) auditShowCommand() *cobra.Command {
 		Use:   "show",
 		Short: "Show the decisions, the oldest first",
 		Long: `Show each decision on a matched line, each save for undo, and each undo and redo, the
-oldest first. A terminal gets a table, and a pipe the log's own lines of JSON.
+oldest first. A terminal gets a table in local time, and a pipe the log's own lines of
+JSON. The log is audit.log, beside the settings, with older events in audit.log.1 and
+up. A damaged line is skipped with a warning.
 
 Each event has an outcome and one of these causes:
 
 ` + causes.String() + `
-Lines from before there were causes have no folder either, so --cause and --here leave them out.
+Events from the first release and from the Rust shellfirm have no cause or folder, so
+--cause and --here leave them out. Their commands are masked again in the table, but
+not in JSON. A time without a zone is local.
+
 ` + auditExitCodes,
 		Example: `  shellfirm audit show --since 7d --outcome denied
   shellfirm audit show --here --cause banned

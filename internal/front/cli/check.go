@@ -46,18 +46,22 @@ and ask whether to go on.
 A command is safe when nothing matches at or above min_severity, or when
 allow_recoverable is true and nothing would be lost. The exit code is 0 if it is
 safe or the challenge was passed, 1 if not, and 2 for a wrong flag, bad settings or
-input past a limit. --test and --json ask nothing and are not audited.
+input past a limit. --test and --json ask nothing and are not audited; with both, the
+JSON is printed. The banner goes to standard error, in colour on a terminal unless
+NO_COLOR is set or TERM is dumb.
 
 --format, --exit-code and a lone --stdin are the Rust shellfirm's spellings. They
 give an agent's verdict, never ask, and keep that tool's exit codes:
 
-  --format text, --stdin      the matches on standard error; exit 0
+  --format text, --stdin      the matches, and BLOCKED: if refused, on stderr; exit 0
   --exit-code                 the same; exit 2 if refused
   --format json               the assessment; exit 0
   --format json --exit-code   Claude Code's hook answer if refused; exit 0
 
 --stdin takes plain text, {"command": ...} or a hook's payload, whose cwd is used.
-Input with no command exits 64. Malformed JSON is refused.`,
+An agent's verdict on it is audited. Input with no command exits 64. Malformed JSON,
+oversized input and bad settings give the hook's refusal in the last form, and exit 2
+in the others.`,
 		Example: `  shellfirm check --command 'rm -rf ./src'
   shellfirm check --command "$DEPLOY" --test || exit 1
   shellfirm check --command 'git push --force' --json
@@ -80,7 +84,7 @@ Input with no command exits 64. Malformed JSON is refused.`,
 	flags.BoolVar(&o.exitCode, "exit-code", false, "exit 2 if an agent is refused; with --format json, answer as a hook")
 	flags.BoolVarP(&o.list, "list", "l", false, "list the active checks")
 	flags.StringVarP(&o.group, "group", "g", "", "with --list, only this `group`")
-	flags.BoolVarP(&o.all, "all", "a", false, "with --list, the inactive checks too")
+	flags.BoolVarP(&o.all, "all", "a", false, "with --list, the inactive checks too, marked [-]")
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("group", a.completeFrom(func(cfg config.Config) []string { return cfg.GroupNames().All })))
 	return cmd
 }

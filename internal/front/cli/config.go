@@ -21,7 +21,7 @@ import (
 func (a *app) configCommand() *cobra.Command {
 	cmd := parentOf(plainCommand("config", "Show or change the settings", a.showSettings),
 		plainCommand("show", "Show each setting and where it came from", a.showSettings),
-		plainCommand("edit", "Open the settings in $VISUAL or $EDITOR, then validate them", a.editSettings),
+		plainCommand("edit", "Open the settings in $VISUAL, $EDITOR or vi, then validate them", a.editSettings),
 		plainCommand("validate", "Validate the settings, custom checks and team policies, and try their examples", a.validateConfig),
 		a.askingCommand("reset", "Go back to the default settings", exitConfig, a.resetSettings),
 		a.wordCommand("challenge", "Show or set what you answer to go on", config.KeyChallenge, []string{"Enter", "Math", "Yes"},
@@ -42,10 +42,20 @@ func (a *app) configCommand() *cobra.Command {
 	)
 	cmd.Long = cmd.Short + `.
 
-They are in settings.yaml, in $XDG_CONFIG_HOME/shellfirm or ~/.config/shellfirm. On
-macOS, the Rust shellfirm's folder is used if only that exists. No file is needed.
+They are in settings.yaml or settings.yml, in $XDG_CONFIG_HOME/shellfirm or
+~/.config/shellfirm. On macOS, ~/Library/Application Support/shellfirm is used if only
+that exists. No file is needed. With both files, lists of ids and groups add up;
+settings.yaml wins elsewhere, and is the one that is edited. Custom checks are in
+checks/*.yaml and checks/*.yml beside them.
+
+A bad value, a key that is set twice and broken YAML are errors. An unknown key, id or
+group is a warning from "status" and "config validate", unless it looks like a misspelt
+ban, which fails validation. YAML aliases and the merge key << are applied.
+
 Edits keep comments and unknown keys, and follow links. A key inside a mapping is
-written with dots. "reset" keeps the old file as settings.yaml.bak.
+written with dots. "set" replaces a whole list, with words or with '[a, b]'. "get"
+prints a list one item a line, and a mapping as name=value lines. "reset" keeps the old
+file as settings.yaml.bak.
 
 Exit codes:
   1   an unknown key or a bad value, or you declined

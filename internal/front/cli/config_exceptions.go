@@ -29,6 +29,10 @@ func (a *app) exceptionsCommand() *cobra.Command {
 An exception has a shell's hook pass one check in one place. What the line destroys is
 still saved for undo. Agents and "check" use no exceptions, and an agent may not add one.
 
+Every target, and every file that is lost, must lie in such a place once links are
+followed. A place has no wildcards. One that holds the home folder covers nothing, and
+a path that is itself a link does not cover what it points to.
+
 The exit code is 1 for an unknown check, place or number, 2 for a wrong flag,
 and 78 if the settings cannot be written.`,
 		Example: `  shellfirm config exceptions --add fs:recursively_delete --path out

@@ -25,9 +25,12 @@ func (a *app) pauseCommand() *cobra.Command {
 		Long: `Stop the challenges in this shell for a while: ` + defaultPause + `, unless a time is given.
 
 The most is 12h. A team's checks are paused too. Bans, saving for undo and the audit
-log go on, and other shells and agents are checked as before.
+log go on. A line whose work cannot be saved runs, with a notice. A line is still
+challenged if it cannot be checked, or if a mistake in a file may hide a ban on it.
+Agents and other shells, even those started from this one, are checked as before.
 
-The exit code is 1 without a terminal, or in a shell that has no hook.`,
+The exit code is 1 without a terminal, or in a shell that has no hook. A hook names
+its shell in SHELLFIRM_SHELL.`,
 		Example: "  shellfirm pause 15m\n  shellfirm resume",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {

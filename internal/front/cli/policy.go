@@ -30,6 +30,9 @@ func (a *app) policyCommand() *cobra.Command {
 	cmd := plainCommand("policy", "Create, validate or test a team policy ("+config.PolicyName+")", func(context.Context) error {
 		return withHint(errors.New("policy needs a subcommand"), `use "policy init", "policy validate" or "policy test"`)
 	})
+	cmd.Long = cmd.Short + `.
+
+The file may also be named .shellfirm.yml. If a folder has both, both apply.`
 	create := plainCommand("init", "Write a starter policy in this folder", a.initPolicy)
 	create.Long = `Write a starter policy in this folder. Its bans, checks and precious paths are
 comments, so it changes nothing until you edit it.

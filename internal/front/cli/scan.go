@@ -21,10 +21,16 @@ func (a *app) scanCommand() *cobra.Command {
 Taskfiles, Dockerfiles, and GitHub and GitLab pipelines. Nothing is run or
 measured. The comment "# shellfirm:ignore" silences a line.
 
-In a folder it skips what git ignores, links, submodules and binaries. Your settings
-and the team policies above each file apply, but for precious_paths.
+A shell script is known by its shebang, or by an ending such as .sh, .zsh or .fish.
+Containerfile and *.dockerfile count as Dockerfiles. The pipelines are
+.github/workflows/*.yml, action.yml, *gitlab-ci.yml and those in .gitlab/ci.
 
-The exit code is 0 with no finding, 1 with one, and 2 for an error.`,
+In a folder it skips what git ignores, links, submodules and binaries, and outside a
+repository node_modules too. A file that you name is read even if it is ignored. Your
+settings and the team policies above each file apply, except precious_paths.
+
+The exit code is 0 with no finding, 1 with one, and 2 for an error. A file that
+cannot be read or is invalid YAML or JSON is an error; the others are still reported.`,
 		Example: `  shellfirm scan .
   shellfirm scan --staged
   shellfirm scan --format sarif . > shellfirm.sarif`,

@@ -35,11 +35,15 @@ every shell on PATH. If this program lies outside the system's folders, as after
 profile gets a ~/.profile with the same lines. Each shell is then started and
 tested, as "shellfirm status" does.
 
+The start-up files are ~/.bashrc, .zshrc in $ZDOTDIR or ~, and fish/config.fish in
+$XDG_CONFIG_HOME or ~/.config. The rest of a file, its owner, its permissions and links
+to it stay as they are. A file that already loads the hook gets no second one.
+
 With a SHELL and its output piped, it prints the hook instead, which is what that
 line does. With --uninstall, open shells of that kind stop checking too.
 
 The exit code is 64 for an unsupported shell, and 78 if a file cannot be changed.`,
-		Example:   "  shellfirm init\n  shellfirm init zsh --uninstall\n  eval \"$(shellfirm init bash)\"",
+		Example:   "  shellfirm init\n  shellfirm init zsh --uninstall\n  eval \"$(shellfirm init bash)\"\n  shellfirm init fish | source",
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: shellrc.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -224,7 +228,7 @@ func (a *app) completionsCommand() *cobra.Command {
 		Use:     "completions SHELL",
 		Aliases: []string{"completion"},
 		Short:   "Print the tab completions for " + strings.Join(shells, ", "),
-		Example: `  source <(shellfirm completions bash)
+		Example: `  source <(shellfirm completions bash)    # needs bash-completion
   shellfirm completions zsh > "${fpath[1]}/_shellfirm"
   shellfirm completions fish > ~/.config/fish/completions/shellfirm.fish`,
 		Args:      cobra.MaximumNArgs(1),

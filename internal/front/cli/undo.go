@@ -46,10 +46,13 @@ A file that changed after the command is a conflict, and then nothing is restore
 without --force. If the command's end was not reported, as for a background job,
 only writes within about 2 seconds of the save count as its own.
 
+An agent may list entries, and undo those of its own conversation. It may not use
+--force or --forget.
+
 The exit code is 1 if there is nothing to restore, a conflict or a failure, or if you decline.`
 	cmd.Example = "  shellfirm undo\n  shellfirm undo notes.txt --diff\n  shellfirm undo 5c1e09a2 --to /tmp/old\n  shellfirm undo --list"
 	flags := cmd.Flags()
-	flags.BoolVar(&o.list, "list", false, "list the entries, the newest first")
+	flags.BoolVar(&o.list, "list", false, "list the entries of every project, the newest first")
 	flags.BoolVar(&o.json, "json", false, "with --list, print JSON")
 	flags.BoolVar(&o.forget, "forget", false, "delete the entries with these IDs")
 	flags.BoolVar(&o.all, "all", false, "with --forget, delete everything")

@@ -73,7 +73,7 @@ func via(a guard.Assessment, f policy.Finding) []string {
 // Context is the surroundings of the line.
 type Context struct {
 	RiskLevel string   `json:"risk_level" jsonschema:"Normal, Elevated or Critical."`
-	Labels    []string `json:"labels" jsonschema:"What was found, such as branch=main or ssh=true."`
+	Labels    []string `json:"labels" jsonschema:"What was found: ssh=true, root=true, branch=NAME, push_to=NAME, k8s=NAME or path=PATH."`
 }
 
 // Of returns the report on a line. Its rules are in the order of the findings.
