@@ -173,13 +173,25 @@ func (r *sqlReader) statement(tokens []token) {
 	case tokens[0].isWord("do", "execute", "exec", "prepare", "sp_executesql", "sp_msforeachtable"):
 		r.reread(r.dynamicText(tokens))
 	case len(tokens) > 2 && tokens[0].isWord("alter") && tokens[1].isWord("table"):
-		// Each change is a statement of its own. Only the first holds the table's name.
-		for _, change := range cutAt(tokens[2:], ",") {
-			r.add(sqlWords(slices.Concat(tokens[:2], change)))
+		head := alteredTable(tokens)
+		for _, change := range cutAt(tokens[len(head):], ",") { // Each change is a statement of its own.
+			r.add(sqlWords(slices.Concat(head, change)))
 		}
 	default:
 		r.add(sqlWords(tokens))
 	}
+}
+
+// alteredTable returns the start of an ALTER TABLE, up to the end of the table's name.
+func alteredTable(tokens []token) []token {
+	last := 2
+	for last+1 < len(tokens) && (tokens[last].isWord("if", "exists", "only") || tokens[last].is(".") || tokens[last+1].is(".")) {
+		last++
+	}
+	if tokens[last].isWord("drop", "add") { // The name was a variable that is empty.
+		last--
+	}
+	return tokens[:last+1]
 }
 
 // analyzes reports whether an EXPLAIN runs its statement.
