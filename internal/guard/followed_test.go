@@ -1,6 +1,7 @@
 package guard_test
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"syscall"
@@ -103,6 +104,25 @@ func TestEveryWayToRunAFileIsFollowed(t *testing.T) {
 	} {
 		if got := losstest.Assess(t, b, line).Verdict.Action.Stops(); got != want {
 			t.Errorf("%s: got %t", line, got)
+		}
+	}
+}
+
+func TestAFileThatIsLeftUnreadGetsANote(t *testing.T) {
+	t.Parallel()
+	b := pushedWork(t)
+	b.Write("large.sh", strings.Repeat("# Generated.\n", 30_000))
+	b.Write("large.sql", strings.Repeat("-- Generated.\n", 30_000))
+	b.Write("again.sh", "sh again.sh\n")
+	for depth := range 20 {
+		b.Write(fmt.Sprint(depth, ".sh"), fmt.Sprint("sh ", depth+1, ".sh\n"))
+	}
+	for line, want := range map[string]bool{
+		"sh large.sh": true, "psql -f large.sql": true, "sh 0.sh": true,
+		"sh 15.sh": false, "sh again.sh": false, "cat large.sh": false,
+	} {
+		if notes := losstest.Assess(t, b, line).Notes; (len(notes) > 0) != want {
+			t.Errorf("%s: the notes are %q", line, notes)
 		}
 	}
 }

@@ -67,7 +67,7 @@ func (g Guard) assess(ctx context.Context, view disk.View, request Request, plan
 	}
 
 	if plan.CutShort {
-		a.Notes = append(a.Notes, "The files that the line runs are too long to be read to their end.")
+		a.Notes = append(a.Notes, "Not all of what the line runs was read, since its files are too long or too deeply nested.")
 	}
 	matches, err := g.match(ctx, view, request, &a)
 	if err != nil {

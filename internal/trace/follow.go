@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -157,7 +158,10 @@ func (t *tracer) withFile(step *effect.Step, name shell.Word, read func(text, fi
 
 // within follows something, unless that is what led here.
 func (t *tracer) within(what string, read func()) {
-	if len(t.route) >= maxFollowedDepth || slices.Contains(t.route, what) {
+	if slices.Contains(t.route, what) {
+		return
+	} else if len(t.route) >= maxFollowedDepth {
+		t.leftUnread = true
 		return
 	}
 	t.route = append(t.route, what)
@@ -170,7 +174,8 @@ func (t *tracer) Text(file string) string {
 	if !host.StartsAsText(file) {
 		return ""
 	}
-	text, _ := host.ReadSmall(file, maxFollowedBytes) // What cannot be read is not followed.
+	text, err := host.ReadSmall(file, maxFollowedBytes) // What cannot be read is not followed.
+	t.leftUnread = t.leftUnread || errors.Is(err, host.ErrTooLarge)
 	return strings.ToValidUTF8(strings.ReplaceAll(strings.TrimPrefix(string(text), "\ufeff"), "\r\n", "\n"), string(utf8.RuneError))
 }
 

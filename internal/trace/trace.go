@@ -51,6 +51,8 @@ type tracer struct {
 	// route holds what is being followed, and functions the steps that call one of the shell's own.
 	route     []string
 	functions []*effect.Step
+	// leftUnread is set once a file was too large or too deep to follow.
+	leftUnread bool
 }
 
 func newTracer(ctx context.Context, view disk.View, line Line) *tracer {
@@ -103,7 +105,7 @@ func Plan(ctx context.Context, view disk.View, line Line) (effect.Plan, error) {
 	}
 	return effect.Plan{
 		Steps: t.steps, ParseError: t.shell.ParseError(), Assumed: t.shell.Assumed(), Unexported: t.shell.ReadUnexported(),
-		CutShort: t.shell.FollowEnded(),
+		CutShort: t.shell.FollowEnded() || t.leftUnread,
 	}, t.shell.Err()
 }
 

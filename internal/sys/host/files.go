@@ -11,6 +11,9 @@ import (
 // ErrIrregular is the answer of [ReadSmall] for a folder, a pipe or a device.
 var ErrIrregular = errors.New("not a regular file")
 
+// ErrTooLarge is the answer of [ReadSmall] for a file past its limit.
+var ErrTooLarge = errors.New("the file is past the limit")
+
 // Exists reports whether there is anything at path, even a broken link.
 func Exists(path string) bool {
 	_, err := os.Lstat(path)
@@ -28,7 +31,7 @@ func ReadSmall(path string, limit int64) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, ErrIrregular
 	case info.Size() > limit:
-		return nil, fmt.Errorf("the file is past the limit of %d KiB", limit>>10)
+		return nil, fmt.Errorf("%w of %d KiB", ErrTooLarge, limit>>10)
 	}
 	file, err := os.Open(path)
 	if err != nil {
