@@ -6,9 +6,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"shellfirm/internal/sandbox"
+	"shellfirm/internal/sys/host"
 )
 
 func zsh() hookedShell {
@@ -74,5 +76,19 @@ func TestHookBesideOthers(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			testHook(t, c.kind, c.shell, []hookCase{{name: "before", before: load, story: story}, {name: "after", after: load, story: story}})
 		})
+	}
+}
+
+func TestInitAndUninstallFindAMovedZshrc(t *testing.T) {
+	u := newUserOf(t, "zsh")
+	u.run("init")
+	u.Write("../.zshenv", "ZDOTDIR=~/z\n")
+	u.run("init")
+	u.isProtected()
+	out, ok := u.run("uninstall")
+	for _, file := range []string{"../.zshrc", "../z/.zshrc"} {
+		if !ok || !strings.Contains(out, "removed the hook from "+u.Path(file)) || host.Exists(u.Path(file)) {
+			t.Errorf("%s is left after:\n%s", file, out)
+		}
 	}
 }

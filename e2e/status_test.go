@@ -75,7 +75,7 @@ func statusCases() []statusCase {
 		{name: "execs", lines: []string{"ONPATH", "exec sleep 0", "LOADER"}, problem: `replaces itself .*: (its last command is "(exec )?sleep"|line 2 has an exec)`},
 		{name: "hangs", lines: []string{"ONPATH", "LOADER", "sleep 100"}, problem: `a new shell hangs: .* its last command is "sleep"`},
 		{name: "CRLF", shells: "bash zsh", lines: []string{"ONPATH\r", "LOADER\r"}, problem: `has CRLF line ends`},
-		{name: "ZDOTDIR moves", shells: "zsh", lines: []string{"ONPATH", "LOADER"}, zshenv: "ZDOTDIR=~/z", problem: `reads \S+/z/.zshrc, not `},
+		{name: "ZDOTDIR moves", shells: "zsh", lines: []string{"ONPATH", "LOADER"}, zshenv: "ZDOTDIR=~/z", problem: `the hook is not installed`},
 		{name: "no eval", shells: "bash zsh", lines: []string{"ONPATH", "hook=$(shellfirm init bash)"}, problem: `:2 prints a hook, but does not load it`},
 		{name: "Enter is rebound", shells: "bash", lines: []string{"ONPATH", "LOADER", `bind '"\C-m": accept-line'`}, problem: `something rebinds Enter`},
 		{name: "Enter is rebound at the prompt", shells: "bash", problem: `something rebinds Enter`,

@@ -75,7 +75,7 @@ func (a *app) initShells(ctx context.Context, shells []shellrc.Shell, options in
 		return fail(exitMisuse, errors.New("none of bash, zsh and fish is on PATH, and no other shell is supported"))
 	}
 	if options.uninstall {
-		removed, failure := a.removeHooks(shells, options.dryRun)
+		removed, failure := a.removeHooks(ctx, shells, options.dryRun)
 		return cmp.Or(a.stopOpenShells(removed, options.dryRun), failure)
 	}
 	binary, err := connect.Binary(a.host)
@@ -86,6 +86,7 @@ func (a *app) initShells(ctx context.Context, shells []shellrc.Shell, options in
 	var hooked []shellrc.Shell
 	anyChanged := false
 	for _, shell := range shells {
+		shell, _ := shell.Located(ctx, a.host)
 		changed, err := a.addHook(shell, binary, options.dryRun)
 		if anyChanged = anyChanged || changed; err != nil {
 			a.report("error", withHint(err, "edit the file yourself; the line that loads the hook is: "+shell.Loader))

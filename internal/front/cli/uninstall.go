@@ -45,7 +45,7 @@ func (a *app) uninstall(ctx context.Context, dryRun bool) error {
 	if err != nil {
 		return err
 	}
-	removed, failure := a.removeHooks(shellrc.All(), dryRun)
+	removed, failure := a.removeHooks(ctx, shellrc.All(), dryRun)
 	for _, target := range connect.Agents(a.host) {
 		for _, err := range a.disconnect(target, binary, dryRun) {
 			a.report("error", fmt.Errorf("%s: %w", target.Name, err))
@@ -71,8 +71,15 @@ func (a *app) uninstall(ctx context.Context, dryRun bool) error {
 }
 
 // removeHooks reports a file that cannot be changed, and continues. It returns the shells that lost their hook.
-func (a *app) removeHooks(shells []shellrc.Shell, dryRun bool) (removed []string, failure error) {
+func (a *app) removeHooks(ctx context.Context, shells []shellrc.Shell, dryRun bool) (removed []string, failure error) {
+	var places []shellrc.Shell
 	for _, shell := range shells {
+		if located, isMoved := shell.Located(ctx, a.host); isMoved { // The usual file may have the hook from before the move.
+			places = append(places, located)
+		}
+		places = append(places, shell)
+	}
+	for _, shell := range places {
 		changed, err := a.editStartupFiles(shell, dryRun, fileEdit{
 			apply: shellrc.StartupFile.WithoutHook,
 			done:  "removed the hook from", planned: "would remove the hook from", unchanged: "no marked hook in",
@@ -88,7 +95,7 @@ func (a *app) removeHooks(shells []shellrc.Shell, dryRun bool) (removed []string
 			a.warn(withHint(fmt.Errorf("%s still loads the hook", place), "shellfirm did not write that line, so remove it yourself"))
 		}
 	}
-	return removed, failure
+	return slices.Compact(removed), failure
 }
 
 func (a *app) stopOpenShells(names []string, dryRun bool) error {

@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-
-	"shellfirm/internal/lang/shell"
 )
 
 // Fault is why a new shell did not refuse the probe.
@@ -46,10 +44,6 @@ func (t trial) subject() string {
 
 // lacksHook finds out why a shell got through its start-up files without the hook.
 func (t trial) lacksHook(ctx context.Context, f facts) Protection {
-	if f.startupFile != "" && filepath.Clean(f.startupFile) != t.file.Path {
-		return fault(NotLoaded, fmt.Sprintf("%s reads %s, not %s", t.subject(), f.startupFile, t.file.Path),
-			"run: env ZDOTDIR="+shell.Quote(filepath.Dir(f.startupFile))+" "+shell.Quote(t.binary)+" init zsh")
-	}
 	if t.file.LoaderLine() == 0 && !t.isLogin {
 		return fault(NotInstalled, "the hook is not installed", `run "shellfirm init `+t.Name+`"`)
 	}

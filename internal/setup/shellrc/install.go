@@ -1,6 +1,7 @@
 package shellrc
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -41,7 +42,24 @@ func (s Shell) StartupFile(h host.Host) (StartupFile, error) {
 	return readStartupFile(s.startupFile(h), s.Loader)
 }
 
-// HasStartupFile reports whether that file exists.
+// Located returns the shell with the start-up file that it says it reads, and whether the environment names another.
+// Most people who move zsh's files set ZDOTDIR in .zshenv, where other shells never see it.
+func (s Shell) Located(ctx context.Context, h host.Host) (_ Shell, isMoved bool) {
+	if s.ownFile == "" || h.Home() == "" {
+		return s, false
+	}
+	const mark = "shellfirm:file="
+	out, _ := s.run(ctx, h, start{args: []string{"-c", `printf '` + mark + `%s\n' ` + s.ownFile}}) // With no answer, the environment decides.
+	_, answer, _ := strings.Cut(out, mark)
+	file, _, _ := strings.Cut(answer, "\n")
+	if file = filepath.Clean(file); !filepath.IsAbs(file) || file == s.startupFile(h) {
+		return s, false
+	}
+	s.startupFile = func(host.Host) string { return file }
+	return s, true
+}
+
+// HasStartupFile reports whether its start-up file exists.
 func (s Shell) HasStartupFile(h host.Host) bool { return host.Exists(s.startupFile(h)) }
 
 // Profile returns the file that init writes for bash's login shells, which do not read .bashrc by themselves.
@@ -121,6 +139,9 @@ func (f StartupFile) WithoutHook() StartupFile {
 		f.text, f.absent = "", true
 		return f
 	}
+	// Bash stops reading a file at an "if" or a function with no command in it.
+	const opens, comments, closes = `(?m)(^[^#\n]*(?:\bthen|\belse|\bdo|\{)`, `(?:\s*#.*)*\s*`, `(?:fi|else|elif|done|\})(?:[\s;]|$))`
+	f.text = regexp.MustCompile(opens+comments+`\n)`+f.blockPattern(editedLineEnd)+`(`+comments+closes).ReplaceAllString(f.text, "${1}:\n${2}")
 	f.text = regexp.MustCompile(`\n`+asWritten+`\z`).ReplaceAllString(f.text, "")
 	f.text = regexp.MustCompile(`(?m)^(\x{FEFF})?(?:\r?\n)?`+f.blockPattern(editedLineEnd)).ReplaceAllString(f.text, "$1")
 	return f

@@ -50,6 +50,9 @@ func TestWithoutHook(t *testing.T) {
 		"first, after a BOM":  {"\ufeff" + marker + "\n" + loader + "\nb\n", "\ufeffb\n"},
 		"no final newline":    {"a\n\n" + marker + "\n" + loader, "a\n"},
 		"twice":               {"\n" + marker + "\n" + loader + "\n\n" + marker + "\n" + loader + "\n", ""},
+		"alone in an if":      {"if a; then\n\n" + marker + "\n" + loader + "\n# b\nfi\n", "if a; then\n\n:\n# b\nfi\n"},
+		"alone in a function": {"f() { # a\n" + marker + "\n" + loader + "\n}", "f() { # a\n:\n}"},
+		"first in an if":      {"if a; then\n" + marker + "\n" + loader + "\nfind\nfi\n", "if a; then\nfind\nfi\n"},
 		"not marked":          {loader + "\n", loader + "\n"},
 		"changed by the user": {marker + "\n" + loader + " && b\n", marker + "\n" + loader + " && b\n"},
 	} {

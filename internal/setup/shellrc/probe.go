@@ -49,6 +49,7 @@ func Probe(ctx context.Context, h host.Host, shells []Shell, binary string) []Pr
 	var probes sync.WaitGroup
 	for i, shell := range shells {
 		probes.Go(func() {
+			shell, _ := shell.Located(ctx, h)
 			protections[i] = shell.probe(ctx, h, binary)
 			protections[i].Shell = shell
 		})
@@ -94,8 +95,8 @@ type trial struct {
 // facts are what a shell says of itself at the end of its start-up files.
 type facts struct {
 	started, hasHook bool
-	// found is the shellfirm on its PATH, and startupFile the file that it takes for its own.
-	found, startupFile string
+	// found is the shellfirm on its PATH.
+	found string
 	// edits is set if a line editor reads the keys.
 	edits bool
 	// before is what it printed until then.
@@ -146,7 +147,7 @@ func (t trial) ask(ctx context.Context, how start) (facts, error) {
 		value, _, _ := strings.Cut(rest, "\n")
 		return value
 	}
-	return facts{started, answer("hook") != "", answer("found"), answer("file"), answer("edits") != "", before}, err
+	return facts{started, answer("hook") != "", answer("found"), answer("edits") != "", before}, err
 }
 
 // trace returns the commands that the start-up files run. It costs another start, so only a fault calls for it.

@@ -34,6 +34,8 @@ type Shell struct {
 	Loader string
 
 	startupFile func(host.Host) string
+	// ownFile is a word that expands to startupFile, for a shell in which an earlier file can move that.
+	ownFile string
 	// loginFile is set for a shell that does not read startupFile at login.
 	loginFile func(host.Host) string
 	// appendPath and prependPath are commands with a %s for a folder, in which special lists what needs a backslash.
@@ -80,9 +82,9 @@ func zsh() Shell {
 		Name: "zsh", Hook: zshHook, Loader: `eval "$(shellfirm init zsh)"`,
 		startupFile: func(h host.Host) string { return filepath.Join(cmp.Or(h.Getenv("ZDOTDIR"), h.Home()), ".zshrc") },
 		appendPath:  bash().appendPath, prependPath: bash().prependPath, special: bash().special,
-		questions: `printf 'shellfirm:%s\n' "found=$(whence -p shellfirm)" "hook=${functions[__shellfirm_preexec]:+yes}" ` +
-			`"file=${ZDOTDIR:-$HOME}/.zshrc"`,
-		tracing: start{args: []string{"-x"}},
+		questions: `printf 'shellfirm:%s\n' "found=$(whence -p shellfirm)" "hook=${functions[__shellfirm_preexec]:+yes}"`,
+		ownFile:   `"${ZDOTDIR:-$HOME}/.zshrc"`,
+		tracing:   start{args: []string{"-x"}},
 		// It may write a line to the history before it runs that.
 		typing:        start{args: []string{"-o", "hist_ignore_space"}},
 		forgetHistory: "unset HISTFILE",
