@@ -3,8 +3,8 @@ package host
 import (
 	"cmp"
 	"os"
-	"os/user"
 	"strconv"
+	"strings"
 )
 
 // Name returns the machine's name, or "" if it has none.
@@ -15,17 +15,20 @@ func (h Host) Name() string {
 
 // User returns the name of the effective user, or else their number.
 // The environment comes second, because "su" and "sudo -E" may leave another's name in it.
+// Only local accounts are looked up: with cgo, os/user would load NSS and may ask a directory server, on every save.
 func (h Host) User() string {
-	uid := strconv.Itoa(h.UID)
-	if found, err := user.LookupId(uid); err == nil {
-		return found.Username
+	uid, claimed := strconv.Itoa(h.UID), cmp.Or(h.Getenv("USER"), h.Getenv("LOGNAME"))
+	accounts, _ := os.ReadFile("/etc/passwd") // Without it, the environment decides.
+	for line := range strings.Lines(string(accounts)) {
+		switch fields := strings.SplitN(line, ":", 4); {
+		case len(fields) < 4:
+		case fields[2] == uid:
+			return fields[0]
+		case fields[0] == claimed: // That name is someone else's.
+			claimed = ""
+		}
 	}
-	// Without cgo, only local accounts are found. So a name that is found is someone else's.
-	name := cmp.Or(h.Getenv("USER"), h.Getenv("LOGNAME"))
-	if _, err := user.Lookup(name); err == nil || name == "" {
-		return uid
-	}
-	return name
+	return cmp.Or(claimed, uid)
 }
 
 // SudoUser returns who became the effective user through sudo or doas, or "" if nobody did.
