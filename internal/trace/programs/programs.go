@@ -82,7 +82,7 @@ func Describe(ctx context.Context, cmd *shell.Command, view disk.View, d Disk) *
 	switch {
 	case p.describe == nil:
 		c.Opaque = !argv.OnlyReads(cmd)
-	case !c.Args.Has("--help", "--version"):
+	case !c.Args.Has("--help", "--version"), c.name == "shellfirm" && !c.surelyHas("--help"):
 		c.Opaque = !installed(cmd.Words[0].Text)
 		p.describe(c)
 	}

@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"shellfirm/internal/effect"
+	"shellfirm/internal/lang/argv"
 	"shellfirm/internal/lang/shell"
 )
 
-const ownValued = "--log --add --path --project --remove --enable --disable --to"
+const ownValued = "--log --add --path --project --remove --enable --disable --to -c --command --dialect --died --call"
 
 func init() {
 	register(
@@ -23,15 +24,16 @@ func init() {
 // shellfirm reads our own command line. An unknown word may be whichever subcommand or flag does harm.
 func shellfirm(c call) {
 	c.Opaque = true
-	if c.Args.Subcommand() == "allow" { // No flag excuses it: "-h=false" would look like a call for help.
+	if c.Args.Subcommand() == "allow" { // No flag excuses it.
 		c.Asset = effect.Approval
 		return
 	}
-	if len(c.Args.Operands) == 0 || c.Args.Has("-h", "--dry-run") {
+	if len(c.Args.Operands) == 0 || c.surelyHas("-h", "--help", "--dry-run") {
 		return
 	}
 	first, rest := c.Args.Operands[0], c.Args.Operands[1:]
 	isUnknown := func(word shell.Word) bool { return !word.Known() }
+	mayHave := func(flag string) bool { return c.Args.Has(flag) || slices.ContainsFunc(c.Command.Args(), isUnknown) }
 	thenMayBe := func(name string) bool { return len(rest) > 0 && (isUnknown(rest[0]) || rest[0].Is(name)) }
 	// The forms that only read are listed, so that a new setter is refused until someone says otherwise.
 	// A setter with neither a value nor a flag prints its setting.
@@ -44,14 +46,21 @@ func shellfirm(c call) {
 		c.restores(first.Is("redo"), rest)
 	case first.Is("policy") && thenMayBe("init"):
 		c.Asset = effect.Policy
-	case hasField("hook pre-command post-command", first.Text) && !c.Args.Has("-t", "--test"): // They would add to the store, or push others' entries out of it.
+	case hasField("hook pre-command post-command", first.Text) && !c.surelyHas("-t", "--test"): // They would add to the store, or push others' entries out of it.
 		c.Asset = effect.UndoStore
 	case first.Is("audit") && thenMayBe("clear"):
 		c.Asset = effect.AuditLog
-	case first.Is("uninstall"), first.Is("connect") && (len(rest) > 0 || c.Args.Has("--all")),
-		first.Is("init") && (c.Args.Has("--uninstall") || slices.ContainsFunc(rest, isUnknown)):
+	case first.Is("uninstall"), first.Is("connect") && (len(rest) > 0 || mayHave("--all")),
+		first.Is("init") && mayHave("--uninstall"):
 		c.Asset = effect.Hook
 	}
+}
+
+// surelyHas reports whether one of our own switches is on. A value, as in "--dry-run=0", may turn it off, and so may any unknown word.
+func (c call) surelyHas(names ...string) bool {
+	return c.Args.Has(names...) &&
+		!slices.ContainsFunc(c.Args.Flags, func(flag argv.Flag) bool { return flag.Value != nil && c.Args.Named(flag, names...) }) &&
+		!slices.ContainsFunc(c.Command.Args(), func(word shell.Word) bool { return !word.Known() })
 }
 
 // describeRunner reads a command that starts shellfirm by the name of its package: "go run ./cmd/shellfirm", "npx @shellfirm/cli".
@@ -110,7 +119,7 @@ func (c call) restores(redo bool, operands []shell.Word) {
 	case !c.Args.Only("--list", "--json", "--diff", "--to", "-y", "--yes", "--log"),
 		slices.ContainsFunc(operands, func(word shell.Word) bool { return !word.Known() }):
 		c.Asset = effect.UndoStore
-	case !c.Args.Has("--list"):
+	case !c.surelyHas("--list"):
 		c.Restores = &effect.Restore{Redo: redo, Operands: shell.Texts(operands)}
 		c.mayChange(effect.Edit, c.Args.Values("--to")...)
 	}
