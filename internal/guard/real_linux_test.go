@@ -18,6 +18,7 @@ import (
 	"shellfirm/internal/config"
 	"shellfirm/internal/front/report"
 	"shellfirm/internal/guard"
+	"shellfirm/internal/loss"
 	"shellfirm/internal/loss/losstest"
 	"shellfirm/internal/sandbox"
 	"shellfirm/internal/undo"
@@ -255,5 +256,16 @@ func TestLedgerAgainstRealCommands(t *testing.T) {
 	t.Logf("of %d lines, %d were counted and %d called recoverable", lines, counted, recoverable)
 	if !t.Failed() && (counted*5 < lines || recoverable*20 < lines) {
 		t.Error("too few lines got an answer, and giving none is never wrong")
+	}
+}
+
+func TestALinkOntoItsOwnSourceMayLoseNothing(t *testing.T) {
+	box := sandbox.New(t)
+	box.Files("a", "b", "c/d")
+	box.Link("to-a", "a")
+	for line, mayFail := range map[string]bool{"ln -sf a a": true, "ln -sf to-a a": true, "ln -sf b a": false} {
+		if ledger := losstest.Assess(t, box, line+"; rm -r c").Ledger; ledger.Reasons().Has(loss.MayBeLess) != mayFail || ledger.Lost().Files.Count != 2 {
+			t.Errorf("%s: got %+v, with the doubts %v", line, ledger.Lost().Files, ledger.Reasons())
+		}
 	}
 }

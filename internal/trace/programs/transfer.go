@@ -160,9 +160,20 @@ func ln(c call) {
 		t.intoFolder = false
 	}
 	t.reach.Keeps = t.reach.Keeps || !c.Args.Has("-f", "--force")
+	// GNU ln refuses to put a link in place of its own source. Those of BSD and BusyBox do it.
+	t.reach.Maybe = t.reach.Maybe || slices.ContainsFunc(t.sources, func(source shell.Word) bool {
+		return source.Known() && isSameFile(c.Command.Path(source), c.Command.Path(t.landing(source)))
+	})
 	c.Opaque = c.Opaque || len(t.sources) == 0   // A lone operand is linked into the working folder.
 	c.mayChange(effect.Edit, c.Args.Operands...) // The next command could write through the new name.
 	t.record()
+}
+
+// isSameFile reports whether a source is, or is a link to, the very file at a destination.
+func isSameFile(source, destination string) bool {
+	from, _ := os.Stat(source) // A missing file is the same as none.
+	onto, _ := os.Lstat(destination)
+	return os.SameFile(from, onto)
 }
 
 func install(c call) {
