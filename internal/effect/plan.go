@@ -62,9 +62,8 @@ type Step struct {
 	// Guessed is set when the shell may pass other words than these.
 	Guessed bool
 
-	// Selected is what earlier steps made current. They may fail, so it counts
-	// beside the present branch or cluster and not in its place.
-	Selected Selection
+	// SelectedBy is the last step before it that selects something. See [Step.Selected].
+	SelectedBy *Step
 	// MayLoseMore and MayLoseLess are set when other steps change what this one
 	// finds, so that measuring the disk as it is now may be wrong in that direction.
 	MayLoseMore, MayLoseLess bool
@@ -94,9 +93,6 @@ func (s *Step) Route() (start *Step, places []shell.Source) {
 	}
 	return start, places
 }
-
-// Selection is a git branch and a Kubernetes context. Either may be empty.
-type Selection struct{ Branch, Cluster string }
 
 // Statement is a database operation, as the lower-case words that rules match.
 type Statement struct {

@@ -87,16 +87,16 @@ func lineSubjects(dir, line string, plan effect.Plan) []subject {
 		texts = append(texts, line)
 	}
 	var subjects []subject
-	var selected effect.Selection // Any part may run after the line has switched branches.
+	var selectedBy *effect.Step // Any part may run after the line has switched branches.
 	if last := len(plan.Steps) - 1; last >= 0 {
-		selected = plan.Steps[last].Selected
+		selectedBy = plan.Steps[last].SelectedBy
 	}
 	for _, text := range texts {
 		if text = strings.TrimSpace(text); text == "" {
 			continue
 		}
 		command := &shell.Command{Words: shell.Literals(strings.Fields(text)...), Dir: dir}
-		subjects = append(subjects, subject{text: text, folded: fold(text), step: &effect.Step{Command: command, Selected: selected}, latestStart: len(text)})
+		subjects = append(subjects, subject{text: text, folded: fold(text), step: &effect.Step{Command: command, SelectedBy: selectedBy}, latestStart: len(text)})
 	}
 	return subjects
 }

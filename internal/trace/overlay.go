@@ -26,9 +26,10 @@ const (
 // now. It tells each step what it will find: scratch (scratch.go), a place that
 // was vacated or moved into, or something that cannot be measured now.
 type overlay struct {
-	view     disk.View
-	selected effect.Selection
-	fetched  bool
+	view       disk.View
+	selected   effect.Selection
+	selectedBy *effect.Step
+	fetched    bool
 	// texts holds what the line spells out and puts in files, by clean path.
 	texts map[string][]shell.Word
 	// vacated holds the real paths that a file was moved away from, and backups the new copies of files, by their own.
@@ -89,7 +90,9 @@ func (o *overlay) Fetched() bool { return o.fetched }
 
 // add tells the next step what came before it, and records what it changes.
 func (o *overlay) add(step *effect.Step) {
-	step.Selected = o.selected
+	if step.SelectedBy = o.selectedBy; step.Selects != (effect.Selection{}) {
+		o.selectedBy = step
+	}
 	o.selected = effect.Selection{Branch: cmp.Or(step.Selects.Branch, o.selected.Branch), Cluster: cmp.Or(step.Selects.Cluster, o.selected.Cluster)}
 	o.vacate(step)
 	if !step.Command.Unordered {

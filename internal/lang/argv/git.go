@@ -33,7 +33,7 @@ var gitValued = table[string]{
 	{"clone", "-b --branch -o --origin -c --config -j --jobs --depth --filter --reference --template --separate-git-dir"},
 	{"init", "-b --initial-branch --template --separate-git-dir"},
 	{"worktree", "-b -B --reason"},
-	{"rebase", "-x --exec"},
+	{"rebase", "-x --exec --onto -s --strategy -X --strategy-option"},
 	{"filter-branch", "-d --setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter " +
 		"--commit-filter --tag-name-filter --subdirectory-filter --original --state-branch"},
 }

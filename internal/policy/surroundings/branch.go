@@ -23,7 +23,8 @@ func (d *detector) protectedBranches(ctx context.Context, step *effect.Step) {
 		return
 	}
 	current := d.branches.checkedOut(ctx, at)
-	for _, branch := range []string{current, step.Selected.Branch} {
+	selected, _ := step.Selected()
+	for _, branch := range append([]string{current}, selected...) {
 		protected := branch != "" && d.settings.ProtectedBranches.Has(branch)
 		// What "git checkout" was given may be a file, so only a protected name is labelled.
 		if protected || branch != "" && branch == current {
@@ -62,11 +63,14 @@ type BranchFinder struct {
 	current map[git.Location]string
 }
 
-// Of returns the branch that a matched command is on, one that the line has switched to, and those that it changes by name.
+// Of returns the branch that a matched command is on, those that the line may have switched to, and those that it changes by name.
 func (f *BranchFinder) Of(ctx context.Context, match rule.Match) policy.BranchSet {
 	step := match.Step
 	set := f.on(ctx, match)
-	set.Add(named(step.Selected.Branch))
+	selected, _ := step.Selected()
+	for _, branch := range selected {
+		set.Add(named(branch))
+	}
 	if g := step.Git; g != nil && g.Verb == effect.GitPush {
 		targets, spelledOut := pushedTo(g)
 		// A push that spells out its targets does the same from any branch.
@@ -171,7 +175,7 @@ func changedBy(step *effect.Step) (set policy.BranchSet) {
 	case g.Verb == effect.GitBranch && g.Args.Has("-d", "-D", "--delete", "-m", "-M", "--move", "-c", "-C", "--copy"):
 	case g.Verb == effect.GitBranch, g.Verb == effect.GitUpdateRef:
 		words = words[:min(1, len(words))]
-	case g.Overwrites:
+	case g.Overwrites, g.Verb == "rebase":
 		return named(step.Selects.Branch)
 	default:
 		return set

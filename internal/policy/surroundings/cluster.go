@@ -34,10 +34,8 @@ func (d *detector) contexts(step *effect.Step, config kubeconfig.Config) []strin
 	if step.Command.Program() == "helm" {
 		names[0] = cmp.Or(d.getenv(step.Command, "HELM_KUBECONTEXT"), names[0])
 	}
-	if step.Selected.Cluster != "" {
-		names = append(names, step.Selected.Cluster)
-	}
-	return names
+	_, selected := step.Selected()
+	return append(names, selected...)
 }
 
 // flagValue also serves helm and the other tools whose grammar does not list the flag.

@@ -135,6 +135,9 @@ func (c call) describeGit(g *effect.Git) bool {
 		c.mayChange(effect.Replace, args.Operands...)
 	case effect.GitBranch, effect.GitTag, effect.GitUpdateRef:
 		g.Changes, g.Overwrites = refs, g.Verb == effect.GitBranch && c.overwritesBranch(g)
+		if g.Verb == effect.GitBranch && args.Has("-m", "-M", "--move") && len(args.Operands) == 1 { // It renames the current branch.
+			c.Selects.Branch = args.Operands[0].Text
+		}
 	case effect.GitPush:
 		c.push(g)
 	case "reflog delete":
@@ -175,6 +178,9 @@ func (c call) describeOtherGit(g *effect.Git, family string) {
 		g.Changes = effect.GitRefs | effect.GitRemotes
 	case string(effect.GitAbort), "commit", "merge", "rebase", "cherry-pick", "revert", "filter-branch", "filter-repo":
 		g.Changes = effect.GitFiles | effect.GitRefs
+		if n := len(args.Operands); family == "rebase" && (n == 2 || n == 1 && args.Has("--root")) { // It first switches to that branch.
+			c.Selects.Branch = args.Operands[n-1].Text
+		}
 	}
 }
 
