@@ -3,10 +3,12 @@ package config
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"shellfirm/internal/policy"
 	"shellfirm/internal/sys/paths"
 )
 
@@ -48,6 +50,31 @@ func (r *reader) precious(node *yaml.Node) {
 		r.deadCheck(node, fmt.Sprintf("the precious path %q would be taken literally", text), `list each path by itself, with no "!", variable, braces or curly quotes`)
 	case path.IsAbs(pattern.Start):
 		r.Settings.Precious = append(r.Settings.Precious, pattern)
+	}
+}
+
+// Precious returns the precious paths in force, and those of each policy that a walk comes upon.
+// Such a policy cannot forbid removing its own folder, but it still says what in there has no other copy.
+func (c Config) Precious(resolver *paths.Resolver) *paths.Lists {
+	return &paths.Lists{
+		Known: c.Settings.Precious.Resolved(resolver),
+		IsSource: func(name string) bool {
+			return strings.EqualFold(name, PolicyName) || strings.EqualFold(name, otherPolicyName)
+		},
+		Read: func(dir string) paths.Patterns {
+			if c.searched != "" && paths.Within(c.searched, dir) {
+				return nil
+			}
+			var found paths.Patterns
+			for _, file := range PoliciesIn(dir) {
+				if !slices.Contains(c.Files, File{PolicyFile, file}) {
+					met := Config{Settings: policy.Defaults()}
+					met.load(File{PolicyFile, file})
+					found = append(found, met.Settings.Precious.Resolved(resolver)...)
+				}
+			}
+			return found
+		},
 	}
 }
 

@@ -18,7 +18,7 @@ func (g Guard) Store() *undo.Store { return g.store(disk.NewView(g.Host)) }
 
 func (g Guard) store(view disk.View) *undo.Store {
 	store := undo.Open(view, undo.Limits(g.Config.Settings.Undo.Limits))
-	store.Checkpointed, store.Precious = g.Checkpointed, g.Config.Settings.Precious
+	store.Checkpointed, store.Precious = g.Checkpointed, g.Config.Precious(view.Paths)
 	return store
 }
 

@@ -47,7 +47,7 @@ type measuredRule struct {
 func (g Guard) measure(ctx context.Context, view disk.View, request Request, a Assessment, count bool) measurement {
 	m := measurement{ledger: loss.Ledger{Unknown: loss.Unmeasured}, rules: map[*rule.Rule]*measuredRule{}}
 	line := loss.Line{View: view, Plan: a.Plan, Rebuildable: g.Config.Settings.RebuildableFolders, Scratch: scratchPaths(view, g.Config.Settings.ScratchPaths)}
-	line.DatabaseHosts, line.Precious = g.Config.Settings.DatabaseHosts, g.Config.Settings.Precious.Resolved(view.Paths)
+	line.DatabaseHosts, line.Precious = g.Config.Settings.DatabaseHosts, g.Config.Precious(view.Paths)
 	if request.Conversation != "" {
 		conversation := sync.OnceValue(func() *undo.Conversation { return g.store(view).Conversation(request.Conversation) })
 		line.IsLastCopy = func(file string) bool { return conversation().IsLastCopy(file) }

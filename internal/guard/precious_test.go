@@ -1,6 +1,7 @@
 package guard_test
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -9,6 +10,8 @@ import (
 	"shellfirm/internal/guard"
 	"shellfirm/internal/policy"
 	"shellfirm/internal/sandbox"
+	"shellfirm/internal/sys/host"
+	"shellfirm/internal/undo"
 )
 
 func TestListedPathsArePrecious(t *testing.T) {
@@ -57,5 +60,50 @@ func TestListedPathsArePrecious(t *testing.T) {
 		if err != nil || strings.Join(got, " ") != want || (a.Verdict.Action == policy.Ask) != strings.Contains(want, ":") {
 			t.Errorf("%s: got %q, action %v, %v; want %q", line, got, a.Verdict.Action, err, want)
 		}
+	}
+}
+
+func TestAPolicyFarBelowListsPreciousPaths(t *testing.T) {
+	box := sandbox.New(t)
+	box.Write(".gitignore", "build/\n")
+	box.Write("services/api/"+config.PolicyName, "precious_paths: [build/uploads]")
+	box.Files("services/api/package.json", "services/web/package.json")
+	box.Git("init", "-q")
+	box.Git("add", "-A")
+	box.Git("commit", "-qm", "first")
+	const listed = "services/api/build/uploads/a.js"
+	box.Files(listed, "services/api/build/b.js", "services/web/build/uploads/c.js")
+	cfg, err := config.Load(box.Host)
+	if err != nil {
+		t.Fatal(err)
+	}
+	cfg.Settings.Undo.Limits.MinFree = 0
+	g := guard.Guard{Host: box.Host, Config: cfg, Installed: func(host.Host) []policy.Protected { return nil }}
+	for _, line := range []string{"git clean -fdx", "git clean -fdX services", "rm -r services", "find . -name build -prune -exec rm -r {} +", "find services -name '*.js' -delete"} {
+		a, err := g.Check(t.Context(), guard.Request{Line: line, Hook: true})
+		if lost := a.Ledger.Lost().Files; err != nil || lost.Work != 1 || lost.Sample[0].Path() != box.Path(listed) || a.Verdict.Action != policy.Ask {
+			t.Errorf("%s: loses %+v, with the action %v, %v", line, lost, a.Verdict.Action, err)
+		}
+	}
+
+	a, err := g.Check(t.Context(), guard.Request{Line: "some-tool --clean", Hook: true, Caller: policy.Agent})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := a.Admit(t.Context(), undo.Call{Key: "key"}, nil); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.RemoveAll(box.Path("services/api")); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := g.Store().End(t.Context(), "key"); err != nil {
+		t.Fatal(err)
+	}
+	plan, _, err := g.Store().Choose(t.Context(), undo.Request{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := plan.Apply(t.Context()); err != nil || !host.Exists(box.Path(listed)) || host.Exists(box.Path("services/api/build/b.js")) {
+		t.Errorf("the checkpoint did not bring back just the listed file: %v", err)
 	}
 }

@@ -12,9 +12,6 @@ import (
 	"shellfirm/internal/sys/paths"
 )
 
-// maxSearchedTrees bounds the folders that a line removes whole and that are searched for a policy of their own.
-const maxSearchedTrees = 256
-
 // reach adds the team policies that a line reaches to the configuration, and marks the targets that are listed as precious.
 func (g *Guard) reach(view disk.View, a *Assessment) {
 	known := len(g.Config.Errors)
@@ -23,9 +20,8 @@ func (g *Guard) reach(view disk.View, a *Assessment) {
 		a.Mistakes = append(a.Mistakes, mistakes[0])
 		a.Notes = append(a.Notes, fmt.Sprintf("A team policy could not be read in full (%v).", mistakes[0]))
 	}
-	// A policy cannot forbid removing its own folder, but it still says what in there has no other copy.
-	listed := g.Config.Reaching(view.Paths, removedTrees(a.Plan)...).Settings.Precious
-	if g.Config.Settings.Precious = listed; len(listed) == 0 {
+	listed := g.Config.Settings.Precious
+	if len(listed) == 0 {
 		return
 	}
 	resolved := sync.OnceValue(func() paths.Patterns { return listed.Resolved(view.Paths) })
@@ -104,16 +100,4 @@ func foldersOf(file effect.File, add func(string)) {
 	for _, root := range search.Roots {
 		add(from.Path(root))
 	}
-}
-
-// removedTrees lists the first of the folders that a line destroys with all that is in them.
-func removedTrees(plan effect.Plan) (trees []string) {
-	for _, step := range plan.Steps {
-		for _, file := range step.Files {
-			if (file.Reach.Tree || file.Reach.Mirrors) && file.Real != "" && file.Destroys() && len(trees) < maxSearchedTrees {
-				trees = append(trees, file.Real)
-			}
-		}
-	}
-	return trees
 }

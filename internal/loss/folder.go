@@ -69,6 +69,8 @@ type Dir struct {
 	tally *Tally
 	*account
 	itemFolder
+	// patterns are the precious paths that apply here.
+	patterns paths.Patterns
 	// inRepository is the path from the top of the working tree.
 	inRepository string
 	// evidence is for this folder itself if direct is set, and otherwise for one above it.
@@ -81,18 +83,25 @@ type Dir struct {
 // In returns the folder at a real path.
 func (t *Tally) In(entry *Entry, dir string) *Dir {
 	at, _ := t.Git.Find(dir)
-	return t.dir(strings.TrimSuffix(dir, "/")+"/", t.account(entry, at))
+	dir = strings.TrimSuffix(dir, "/") + "/"
+	return t.dir(dir, t.account(entry, at), t.Precious.At(dir))
 }
 
-// Enter returns a subfolder, which must not be a link. A caller that has seen its names may know that it is no repository.
-func (d *Dir) Enter(name string, mayBeRepository bool) *Dir {
-	inside := d.account
-	if mayBeRepository {
+// IsMarker reports whether a name may make its folder a repository, or list precious paths in it.
+func (t *Tally) IsMarker(name string) bool {
+	return git.MarksRepository(name) || t.Precious.MayAdd(name)
+}
+
+// Enter returns a subfolder, which must not be a link. A caller that has seen its names may know that none [Tally.IsMarker].
+func (d *Dir) Enter(name string, mayHoldMarker bool) *Dir {
+	dir, inside, patterns := d.path+name+"/", d.account, d.patterns
+	if mayHoldMarker {
+		patterns = d.tally.Precious.At(dir)
 		if at, ok := git.At(d.path + name); ok {
 			inside = d.tally.account(d.entry, at)
 		}
 	}
-	return d.tally.dir(d.path+name+"/", inside)
+	return d.tally.dir(dir, inside, patterns)
 }
 
 func (t *Tally) account(entry *Entry, at git.Location) *account {
@@ -108,8 +117,8 @@ func (t *Tally) account(entry *Entry, at git.Location) *account {
 	return t.accounts[key]
 }
 
-func (t *Tally) dir(dir string, a *account) *Dir {
-	d := &Dir{tally: t, account: a, itemFolder: newItemFolder(dir, t.Precious)}
+func (t *Tally) dir(dir string, a *account, patterns paths.Patterns) *Dir {
+	d := &Dir{tally: t, account: a, itemFolder: newItemFolder(dir, patterns), patterns: patterns}
 	if a.repo != nil && a.repo.Root != "" {
 		d.inRepository = a.repo.relative(d.path)
 		d.evidence, d.direct = t.rebuildable.around(a.repo, d.inRepository)

@@ -53,7 +53,7 @@ type Line struct {
 	// Scratch holds the real paths that the settings add to the temporary folders.
 	Scratch []string
 	// Precious names, by their real paths, the files that the settings and policies say have no other copy.
-	Precious paths.Patterns
+	Precious *paths.Lists
 	// DatabaseHosts are those that the settings let a measurement connect to.
 	DatabaseHosts []string
 	// IsLastCopy, if set, tells the files in a scratch folder that are work all the same, by their real paths.

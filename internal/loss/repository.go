@@ -158,7 +158,7 @@ func (r *repository) onlyStaged() (*Files, error) {
 	committed := snapshot.Committed(r.tally.ctx, blobs)
 	for _, entry := range staged {
 		if dir, name := path.Split(at.Root + "/" + entry.Path); !committed[entry.ID] {
-			files.add(new(newItemFolder(dir, r.tally.Precious)).newItem(name, ordinary), true)
+			files.add(new(newItemFolder(dir, r.tally.Precious.At(dir))).newItem(name, ordinary), true)
 		}
 	}
 	return &files, err

@@ -36,8 +36,6 @@ type checkpoint struct {
 	Blobs   []Content    `json:"blobs"`
 	Refs    git.Refs     `json:"refs"`
 	Stashes []git.Commit `json:"stashes"`
-	// Precious is as of the last call to begin, since the hook that ends one may run under other policies.
-	Precious paths.Patterns `json:"precious,omitempty"`
 	// Calls are those that have begun and not ended, the oldest first.
 	Calls []openCall `json:"calls"`
 
@@ -130,7 +128,7 @@ func (s *Store) watch(ctx context.Context, root Path, call openCall, author *aut
 		return err
 	}
 	return s.withCheckpoint(ctx, folder, func(c *checkpoint) error {
-		c.Root, c.Precious = root, s.Precious.Resolved(s.Paths)
+		c.Root = root
 		now := c.look(ctx)
 		if _, err := c.blame(ctx, now, len(c.Calls)-1, true); err != nil {
 			return err
@@ -203,7 +201,7 @@ func (c *checkpoint) look(ctx context.Context) (now sight) {
 			now.stashes, failure = now.repo.Stashes(ctx)
 		}
 	})
-	now.work, now.err = findWork(ctx, now.repo, c.Precious)
+	now.work, now.err = findWork(ctx, now.repo, c.store.Precious)
 	asking.Wait()
 	now.err = errors.Join(now.err, failure)
 	return now

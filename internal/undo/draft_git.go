@@ -179,7 +179,7 @@ func (d *Draft) addDifferences(ctx context.Context, repo *git.Repo, r *repoDraft
 
 // addStatus lists the work that no commit holds, as far as it is among some parts.
 func (d *Draft) addStatus(ctx context.Context, repo *git.Repo, r *repoDraft, parts effect.GitParts) {
-	work, _ := findWork(ctx, repo, d.store.Precious.Resolved(d.store.Paths))
+	work, _ := findWork(ctx, repo, d.store.Precious)
 	for _, change := range work.Changed {
 		r.index[change.Path] = Staged{Path: Path(change.Path), Was: change.Staged}
 	}

@@ -60,7 +60,7 @@ type Store struct {
 	// Checkpointed, if set, is told of each new entry that a checkpoint makes. That may be long after its call.
 	Checkpointed func(Summary)
 	// Precious names the files that are work even if git ignores them, beside those that are precious by name.
-	Precious paths.Patterns
+	Precious *paths.Lists
 
 	limits Limits
 	// dir is empty if the host has no home.

@@ -28,7 +28,7 @@ type work struct {
 	tracked, untracked []Path
 }
 
-func findWork(ctx context.Context, repo *git.Repo, listed paths.Patterns) (w work, err error) {
+func findWork(ctx context.Context, repo *git.Repo, listed *paths.Lists) (w work, err error) {
 	var unwatched []string
 	var listing sync.WaitGroup
 	var failure error
@@ -74,13 +74,13 @@ func preciousIn(ignored string) (found []Path) {
 
 // listedIn returns the listed files among and below some paths, of which those of folders end in a slash.
 // A glob alone does not lead into a folder such as node_modules, which every checkpoint would have to read.
-func listedIn(queue []string, listed paths.Patterns) (found []Path) {
-	for left := maxUntracked; len(queue) > 0 && len(listed) > 0; queue = queue[1:] {
+func listedIn(queue []string, listed *paths.Lists) (found []Path) {
+	for left := maxUntracked; len(queue) > 0; queue = queue[1:] {
 		switch file, isFolder := strings.CutSuffix(queue[0], "/"); {
 		case !isFolder && listed.Has(file):
 			found = append(found, Path(file))
 		case isFolder && left > 0 && path.Base(file) != ".git":
-			if in := listed.In(queue[0]); in.All || in.Leads || in.Open && !loss.InToolFolder(path.Base(file)+"/") {
+			if in := listed.At(queue[0]).In(queue[0]); in.All || in.Leads || in.Open && !loss.InToolFolder(path.Base(file)+"/") {
 				names := someNames(file, left)
 				left, queue = left-len(names), append(queue, names...)
 			}

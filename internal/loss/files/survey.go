@@ -15,7 +15,6 @@ import (
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/loss"
 	"shellfirm/internal/sys/disk"
-	"shellfirm/internal/sys/git"
 	"shellfirm/internal/sys/host"
 	"shellfirm/internal/sys/walk"
 )
@@ -217,10 +216,10 @@ func (v *visitor) isReplaced(entry *walk.Entry, source string) bool {
 	return err != nil || nextErr != nil || !bytes.Equal(old, next)
 }
 
-// Preview moves into the folder, now that its names can tell whether it is worth looking for a repository there.
+// Preview moves into the folder, now that its names can tell whether it is worth looking for a repository or a policy there.
 func (v *visitor) Preview(listing *walk.Listing) {
 	if v.entering != "" && v.tally != nil { // The root folder has no name, and is its own parent.
-		v.here = v.here.Enter(v.entering, listing.MayHold(git.MarksRepository))
+		v.here = v.here.Enter(v.entering, listing.MayHold(v.tally.IsMarker))
 	}
 	if v.taken {
 		listing.StatAhead()

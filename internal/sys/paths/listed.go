@@ -66,12 +66,6 @@ func (list Patterns) Find(file string) (Pattern, bool) {
 	return Pattern{}, false
 }
 
-// Has reports whether any pattern names a clean path.
-func (list Patterns) Has(file string) bool {
-	_, found := list.Find(file)
-	return found
-}
-
 // Folder is what some patterns name in one folder, so that a walk need not match every file's whole path.
 type Folder struct {
 	// All is set when they name the folder or one above it.

@@ -28,7 +28,7 @@ func TestPatterns(t *testing.T) {
 		}
 		for names, want := range map[string]bool{test.named: true, test.others: false} {
 			for name := range strings.FieldsSeq(names) {
-				if file := strings.TrimPrefix(dir+"/"+name, dir+"/.."); (paths.Patterns{p}).Has(file) != want {
+				if file := strings.TrimPrefix(dir+"/"+name, dir+"/.."); (&paths.Lists{Known: paths.Patterns{p}}).Has(file) != want {
 					t.Errorf("%s names %s: want %v", test.text, file, want)
 				}
 			}
