@@ -39,8 +39,10 @@ func shellfirm(c call) {
 	// A setter with neither a value nor a flag prints its setting.
 	readsSettings := c.Args.Only("--list", "--log") &&
 		(len(rest) == 0 || rest[0].Is("get") || rest[0].Is("schema") || len(rest) == 1 && hasField("show validate challenge severity groups ignore deny exceptions", rest[0].Text))
+	// In "--uninstall bash init", the search for the subcommand takes "bash" for the flag's value.
+	mayComeLater := len(rest) > 0 && slices.ContainsFunc(c.Args.Flags, func(flag argv.Flag) bool { return flag.Position == 0 && flag.Value == nil })
 	switch {
-	case isUnknown(first), first.Is("pause"), first.Is("resume"), first.Is("config") && !readsSettings:
+	case isUnknown(first), mayComeLater, first.Is("pause"), first.Is("resume"), first.Is("config") && !readsSettings:
 		c.Asset = effect.Settings
 	case first.Is("undo"), first.Is("redo"):
 		c.restores(first.Is("redo"), rest)
