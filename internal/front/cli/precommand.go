@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os/signal"
+	"strings"
 	"sync/atomic"
 	"syscall"
 
@@ -19,7 +20,9 @@ import (
 	"shellfirm/internal/guard"
 	"shellfirm/internal/lang/shell"
 	"shellfirm/internal/policy"
+	"shellfirm/internal/setup/probe"
 	"shellfirm/internal/setup/shellrc"
+	"shellfirm/internal/setup/uninstalled"
 	"shellfirm/internal/undo"
 )
 
@@ -116,6 +119,21 @@ func (a *app) preCommand(ctx context.Context, options preCommandOptions) (err er
 		return exit(exitSaved)
 	}
 	return nil
+}
+
+// answerUnchecked answers the two kinds of line from a shell that need no check: the probe, and any line after an
+// uninstall. The current hooks do not call at all then, but those of the first release, which name no call, do.
+func (a *app) answerUnchecked(options preCommandOptions, line string) (answered bool, err error) {
+	shell, _, _ := strings.Cut(options.dialect, "-")
+	switch {
+	case !options.stdin, options.dialect == "", options.test: // The caller is no shell hook.
+	case options.call == "" && uninstalled.IsMarked(a.host, shell):
+		return true, nil
+	case probe.Is(line):
+		fmt.Fprintln(a.stderr, probe.Refusal())
+		return true, exit(exitRefused)
+	}
+	return false, nil
 }
 
 // recordDeath audits a line whose check could not do so itself.

@@ -7,15 +7,12 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"shellfirm/internal/front/challenge"
 	"shellfirm/internal/setup/connect"
-	"shellfirm/internal/setup/probe"
 	"shellfirm/internal/setup/shellrc"
-	"shellfirm/internal/setup/status"
 	"shellfirm/internal/setup/uninstalled"
 	"shellfirm/internal/sys/printable"
 )
@@ -178,76 +175,4 @@ func (a *app) editStartupFiles(shell shellrc.Shell, dryRun bool, edit fileEdit) 
 		fmt.Fprintf(a.stderr, "%s: %s\n", shell.Name, printable.Line(outcome+" "+after.Path))
 	}
 	return changed, failure
-}
-
-// answerUnchecked answers the two kinds of line from a shell that need no check: the probe, and any line after an
-// uninstall. The current hooks do not call at all then, but those of the first release, which name no call, do.
-func (a *app) answerUnchecked(options preCommandOptions, line string) (answered bool, err error) {
-	shell, _, _ := strings.Cut(options.dialect, "-")
-	switch {
-	case !options.stdin, options.dialect == "", options.test: // The caller is no shell hook.
-	case options.call == "" && uninstalled.IsMarked(a.host, shell):
-		return true, nil
-	case probe.Is(line):
-		fmt.Fprintln(a.stderr, probe.Refusal())
-		return true, exit(exitRefused)
-	}
-	return false, nil
-}
-
-func (a *app) statusCommand() *cobra.Command {
-	var exitCode bool
-	cmd := plainCommand("status", "Test what is protected, and say how to fix what is not", func(ctx context.Context) error {
-		binary, err := connect.Binary(a.host)
-		if err != nil {
-			return err
-		}
-		text, ok := status.Gather(ctx, a.host, binary, version())
-		if _, err := io.WriteString(a.stdout, text); err != nil || ok || !exitCode {
-			return err
-		}
-		return exit(exitFailed)
-	})
-	cmd.Aliases = []string{"doctor"}
-	cmd.Long = cmd.Short + `.
-
-Each installed shell is started with your start-up files, as a new terminal and
-as a login would, and has to refuse a harmless test line. So has the hook of each
-connected agent. That line is not audited, and stays out of your history. A small
-file is written to the undo store, and removed.
-
-The first line is the verdict. The exit code is 0 whatever that is, unless
---exit-code is given.`
-	cmd.Example = "  shellfirm status\n  shellfirm status --exit-code >/dev/null || echo 'shellfirm needs attention'"
-	cmd.Flags().BoolVar(&exitCode, "exit-code", false, "exit 1 if there is a problem")
-	return cmd
-}
-
-func (a *app) completionsCommand() *cobra.Command {
-	shells := []string{"bash", "zsh", "fish", "powershell"}
-	return &cobra.Command{
-		Use:     "completions SHELL",
-		Aliases: []string{"completion"},
-		Short:   "Print the tab completions for " + strings.Join(shells, ", "),
-		Example: `  source <(shellfirm completions bash)    # needs bash-completion
-  shellfirm completions zsh > "${fpath[1]}/_shellfirm"
-  shellfirm completions fish > ~/.config/fish/completions/shellfirm.fish`,
-		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: shells,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			const descriptions = true
-			name := strings.Join(args, "")
-			switch strings.ToLower(name) {
-			case "bash":
-				return cmd.Root().GenBashCompletionV2(a.stdout, descriptions)
-			case "zsh":
-				return cmd.Root().GenZshCompletion(a.stdout)
-			case "fish":
-				return cmd.Root().GenFishCompletion(a.stdout, descriptions)
-			case "powershell":
-				return cmd.Root().GenPowerShellCompletionWithDesc(a.stdout)
-			}
-			return unknownName("shell", name, shells)
-		},
-	}
 }
