@@ -172,6 +172,10 @@ func (c call) describeOtherGit(g *effect.Git, family string) {
 		c.mayChange(effect.Replace, c.operandsAfter(1)...)
 	case "add", "update-index", "sparse-checkout":
 		g.Changes = effect.GitFiles
+	case "symbolic-ref":
+		if len(args.Operands) >= 2 && args.Operands[len(args.Operands)-2].Is("HEAD") {
+			g.Changes, c.Selects.Branch = effect.GitFiles|effect.GitRefs, strings.TrimPrefix(args.Operands[len(args.Operands)-1].Text, "refs/heads/")
+		}
 	case "fetch", "remote":
 		g.Changes = effect.GitRemotes
 	case "pull":
