@@ -34,7 +34,7 @@ func checkSituations(t *testing.T, situations []situation) {
 				rules = append(rules, f.Rule.ID)
 			}
 			losses := a.Ledger.Lost()
-			for _, item := range losses.Files.Items {
+			for item := range losses.Files.Items.All() {
 				lost = append(lost, strings.TrimPrefix(strings.TrimPrefix(item.Path(), b.Host.Dir+"/"), b.Host.Home()+"/"))
 			}
 			for _, commit := range slices.Concat(losses.Commits, losses.Overwritten) {

@@ -240,7 +240,7 @@ func TestLedgerAgainstRealCommands(t *testing.T) {
 		counted++
 		lost := a.Ledger.Lost()
 		var saidFiles, saidHistory []string
-		for _, item := range lost.Files.Items {
+		for item := range lost.Files.Items.All() {
 			saidFiles = append(saidFiles, strings.TrimPrefix(item.Path(), box.Host.Dir+"/"))
 		}
 		for _, commit := range slices.Concat(lost.Commits, lost.Stashes, lost.Overwritten) {

@@ -37,11 +37,11 @@ type accountKey struct {
 // listKept adds the files that are not lost to the entry.
 func (a *account) listKept() {
 	kept := &a.entry.Kept
-	kept.Unlisted = kept.Unlisted || a.kept.Count > len(a.kept.Items) || a.own.Count > len(a.own.Items)
-	for _, item := range a.own.Items {
+	kept.Unlisted = kept.Unlisted || a.kept.HasUnlisted() || a.own.HasUnlisted()
+	for item := range a.own.Items.All() {
 		kept.GitFiles = append(kept.GitFiles, item.Path())
 	}
-	for _, item := range a.kept.Items {
+	for item := range a.kept.Items.All() {
 		switch {
 		case item.staged:
 		case item.Blob == "":

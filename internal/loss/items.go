@@ -82,20 +82,20 @@ type Files struct {
 	// Work is how many of Count are neither by-products nor scratch.
 	Count, Work int
 	// Items lists them all, unless the line touches more than a ledger keeps.
-	Items []Item
+	Items List
 	// Sample holds the first few by rank, folder and name, whatever the order of a parallel walk.
 	Sample []Item
 }
+
+// HasUnlisted reports whether some of the files are only counted.
+func (s Files) HasUnlisted() bool { return s.Count > s.Items.Len() }
 
 func (s *Files) add(item Item, keep bool) {
 	if s.Count++; item.IsWork() {
 		s.Work++
 	}
 	if keep {
-		if listed := len(s.Items); listed == cap(s.Items) { // In the small steps of append, copying a long list costs more than making it.
-			s.Items = slices.Grow(s.Items, min(7*listed, max(maxItems-listed, 0)))
-		}
-		s.Items = append(s.Items, item)
+		s.Items.add(item)
 	}
 	s.sample(item)
 }
@@ -124,9 +124,10 @@ func distinct(sets ...*Files) Files {
 	seen := map[[2]string]bool{}
 	for _, set := range sets {
 		all.Count, all.Work = all.Count+set.Count, all.Work+set.Work
-		for _, item := range set.Items {
+		for item := range set.Items.All() {
 			if key := [2]string{item.dir, item.name}; !seen[key] {
-				seen[key], all.Items = true, append(all.Items, item)
+				seen[key] = true
+				all.Items.add(item)
 			} else if all.Count--; item.IsWork() {
 				all.Work--
 			}

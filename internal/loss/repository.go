@@ -119,11 +119,11 @@ func (r *repository) unpushed(a *account) *Files {
 		return &a.kept
 	}
 	objects, err := repo.UnpushedObjects(r.tally.ctx)
-	if err != nil || len(objects) > 0 && a.kept.Count > len(a.kept.Items) {
+	if err != nil || len(objects) > 0 && a.kept.HasUnlisted() {
 		return &a.kept
 	}
 	var files Files
-	for _, item := range a.kept.Items {
+	for item := range a.kept.Items.All() {
 		if objects[item.Blob] {
 			files.add(item, true)
 		}

@@ -160,7 +160,7 @@ func (t *Tally) settle(entries []*Entry) {
 		}
 		ignoresChanged = ignoresChanged || changesIgnores[e]
 		// Files past the limit cannot be told from those of another entry.
-		e.Unknown |= when(e.Lost.Files.Count > len(e.Lost.Files.Items) && len(entries) > 1 && !e.Act.Removes(), MayBeLess)
+		e.Unknown |= when(e.Lost.Files.HasUnlisted() && len(entries) > 1 && !e.Act.Removes(), MayBeLess)
 	}
 }
 

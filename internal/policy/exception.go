@@ -54,8 +54,8 @@ func (s Settings) excepts(f Finding) bool {
 		return !slices.ContainsFunc(own, func(e Exception) bool { return e.covers(t) })
 	}
 	targets, lost := s.targets(f), f.Ledger.Lost().Files
-	return len(targets) > 0 && !slices.ContainsFunc(targets, isOutside) &&
-		!slices.ContainsFunc(slices.Concat(lost.Items, lost.Sample), func(item loss.Item) bool { return isOutside(target{path: item.Path()}) })
+	liesOutside := func(item loss.Item) bool { return isOutside(target{path: item.Path()}) }
+	return len(targets) > 0 && !slices.ContainsFunc(targets, isOutside) && !lost.Items.Any(liesOutside) && !slices.ContainsFunc(lost.Sample, liesOutside)
 }
 
 // targets returns what a finding acts on, or nil if no exception may apply to it.

@@ -91,7 +91,7 @@ func (s *Store) Draft(plan effect.Plan, ledger loss.Ledger) *Draft {
 
 // Forecast says what would stand in the way of saving the work that a ledger loses, unless all of it is mere edits.
 func (s *Store) Forecast(plan effect.Plan, ledger loss.Ledger) error {
-	if slices.ContainsFunc(ledger.Entries, func(e *loss.Entry) bool { return e.Lost.Files.Work > 0 && e.Lost.Files.Count > len(e.Lost.Files.Items) }) {
+	if slices.ContainsFunc(ledger.Entries, func(e *loss.Entry) bool { return e.Lost.Files.Work > 0 && e.Lost.Files.HasUnlisted() }) {
 		return errTooMany // Listing them would take as long as counting them did.
 	}
 	if d := s.Draft(plan, ledger); !d.OnlyEdits {
@@ -126,7 +126,7 @@ func (d *Draft) addEntry(e *loss.Entry, foreseeable bool) {
 		return c
 	}
 	isSure := !e.Unknown.Has(loss.Outdated)
-	for _, item := range e.Lost.Files.Items {
+	for item := range e.Lost.Files.Items.All() {
 		add(item.Path(), whole, isSure && item.IsWork())
 	}
 	losesHistory := len(e.Lost.Commits)+len(e.Lost.Stashes) > 0
@@ -149,7 +149,7 @@ func (d *Draft) addEntry(e *loss.Entry, foreseeable bool) {
 	if isSure && (e.Lost.Files.Work > 0 || losesHistory) {
 		d.OnlyEdits = d.OnlyEdits && e.Act == effect.Edit
 		d.lost.Commits, d.lost.Stashes = append(d.lost.Commits, e.Lost.Commits...), append(d.lost.Stashes, e.Lost.Stashes...)
-		if e.Lost.Files.Count > len(e.Lost.Files.Items) || losesHistory && e.Kept.Unlisted {
+		if e.Lost.Files.HasUnlisted() || losesHistory && e.Kept.Unlisted {
 			d.Obstacle = errTooMany
 		}
 	}
@@ -263,7 +263,7 @@ func (d *Draft) dropShredded(plan effect.Plan, ledger loss.Ledger) {
 			continue
 		}
 		found := slices.Clone(e.Kept.Copies)
-		for _, items := range append(slices.Collect(maps.Values(e.Kept.Committed)), e.Lost.Files.Items) {
+		for _, items := range append(slices.Collect(maps.Values(e.Kept.Committed)), slices.Collect(e.Lost.Files.Items.All())) {
 			for _, item := range items {
 				found = append(found, item.Path())
 			}

@@ -105,7 +105,7 @@ func (c *Conversation) Owns(ledger loss.Ledger) bool {
 		if slices.ContainsFunc(slices.Concat(lost.Commits, lost.Stashes), isMixed) && (len(e.Kept.GitFiles) == 0 || e.Kept.Unlisted || slices.ContainsFunc(e.Kept.GitFiles, isOthers)) {
 			return false
 		}
-		if lost.Files.Count > len(lost.Files.Items) || slices.ContainsFunc(lost.Files.Items, func(item loss.Item) bool { return item.IsWork() && isOthers(item.Path()) }) {
+		if lost.Files.HasUnlisted() || lost.Files.Items.Any(func(item loss.Item) bool { return item.IsWork() && isOthers(item.Path()) }) {
 			return false
 		}
 		if slices.ContainsFunc(lost.Staged, func(item loss.Item) bool { return !slices.Contains(c.recorded, item.Blob) }) {

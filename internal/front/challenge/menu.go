@@ -107,7 +107,7 @@ func (m *menu) press(pressed key) (string, error) {
 
 // list names all that is lost, one item on a line.
 func (m *menu) list() string {
-	items := m.lost.Files.Items
+	items := slices.Collect(m.lost.Files.Items.All())
 	if len(items) == 0 {
 		items = m.lost.Files.Sample
 	}
