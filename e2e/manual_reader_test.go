@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -43,8 +44,8 @@ func (r *reader) open(t *testing.T, installed bool) {
 	r.close()
 	r.box, r.drawn = sampleProject(t), 0
 	r.box.Setenv("TERM", "xterm")
-	r.box.Setenv("SHELL", "/bin/bash")
-	r.box.Setenv("PATH", "/usr/bin:/bin")
+	r.box.Setenv("SHELL", "bash")
+	r.box.Setenv("PATH", plainPath(t))
 	r.box.StandIn("trash", "exit 1") // Advice names the first such program that is installed.
 	startup := `PS1='$ ' PROMPT_COMMAND='printf "\033]0;status %s\007" $?'` + "\n"
 	if installed {
@@ -53,6 +54,19 @@ func (r *reader) open(t *testing.T, installed bool) {
 	r.box.Write("../.bashrc", startup)
 	r.terminal = startTerminal(t, r.box.Command("bash"))
 	r.finish()
+}
+
+// plainPath leads to bash, git and the system's programs, but not to the shellfirm of the other tests.
+func plainPath(t *testing.T) (path string) {
+	t.Helper()
+	for _, program := range []string{"bash", "git"} {
+		file, err := exec.LookPath(program)
+		if err != nil {
+			t.Fatal(err)
+		}
+		path += filepath.Dir(file) + ":"
+	}
+	return path + "/usr/bin:/bin"
 }
 
 // close ends the shell, so that nothing writes to its home while that is removed.
@@ -141,7 +155,7 @@ func (r *reader) answer(shown string) {
 }
 
 var (
-	ownCommand = regexp.MustCompile(`^(~/go/bin/)?shellfirm |^export PATH=|^exec bash\b`)
+	ownCommand = regexp.MustCompile(`^(~/go/bin/)?shellfirm |^exec "\$SHELL"`)
 	// withinProject admits no word that could lead out of the sample project, and no second command.
 	withinProject = regexp.MustCompile(`^(rm|git|cat|ls)( +[\w*-][\w*-]*([./][\w*-]+)*)*( +#.*)?$`)
 )
