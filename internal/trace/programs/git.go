@@ -174,7 +174,7 @@ func (c call) describeOtherGit(g *effect.Git, family string) {
 		g.Changes = effect.GitFiles
 	case "symbolic-ref":
 		if len(args.Operands) >= 2 && args.Operands[len(args.Operands)-2].Is("HEAD") {
-			g.Changes, c.Selects.Branch = effect.GitFiles|effect.GitRefs, strings.TrimPrefix(args.Operands[len(args.Operands)-1].Text, "refs/heads/")
+			g.Changes, c.Selects.Branch = effect.GitFiles|effect.GitRefs, strings.TrimPrefix(args.Operands[len(args.Operands)-1].Text, git.Heads)
 		}
 	case "fetch", "remote":
 		g.Changes = effect.GitRemotes
