@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"slices"
 	"strings"
 
 	"shellfirm/internal/policy"
@@ -24,32 +23,36 @@ func located(view disk.View, listed []policy.Exception) (exceptions []policy.Exc
 	return exceptions
 }
 
+// workplace returns the real working folder, and the top of its repository or "".
+func workplace(view disk.View) (dir, project string) {
+	at, _ := view.Git.Find(view.Host.Dir)
+	return view.Paths.Follow(view.Host.Dir).Path, at.Root
+}
+
+// asShellHook judges a person's line as a shell's hook does.
+func asShellHook(view disk.View, surroundings policy.Context, saving policy.Saving) policy.Judge {
+	return func(s policy.Settings, selection policy.Selection) policy.Verdict {
+		s.Exceptions = located(view, s.Exceptions)
+		return s.Admit(selection, surroundings, policy.Person, saving)
+	}
+}
+
 // offers returns the exceptions that would have spared a person the challenge.
 func offers(view disk.View, settings policy.Settings, a *Assessment, saving policy.Saving) policy.Offers {
-	ifEnough := func(proposed []policy.Exception) []policy.Exception {
-		with := settings
-		with.Exceptions = slices.Concat(settings.Exceptions, located(view, proposed))
-		if with.Admit(a.Selection, a.Context, policy.Person, saving).Action.Stops() {
-			return nil
-		}
-		return proposed
-	}
-	project, _ := view.Git.Find(view.Host.Dir)
-	proposed := settings.Propose(a.Selection, view.Paths.Follow(view.Host.Dir).Path, project.Root)
-	return policy.Offers{OnPaths: ifEnough(proposed.OnPaths), InProject: ifEnough(proposed.InProject)}
+	dir, project := workplace(view)
+	return settings.Offer(a.Selection, dir, project, asShellHook(view, a.Context, saving))
 }
 
 // remedies returns what would keep each check that has stopped a person's line from doing so again.
 func remedies(view disk.View, settings policy.Settings, a Assessment, isHook bool) []policy.Remedy {
-	project, _ := view.Git.Find(view.Host.Dir)
-	dir := view.Paths.Follow(view.Host.Dir).Path
-	return settings.Remedies(a.Selection, dir, project.Root, func(s policy.Settings, part policy.Selection) policy.Verdict {
-		if !isHook {
-			return s.Decide(part, a.Context, policy.Person)
-		}
-		s.Exceptions = located(view, s.Exceptions)
-		return s.Admit(part, a.Context, policy.Person, policy.Saving{})
-	})
+	judge := func(s policy.Settings, part policy.Selection) policy.Verdict {
+		return s.Decide(part, a.Context, policy.Person)
+	}
+	if isHook {
+		judge = asShellHook(view, a.Context, policy.Saving{})
+	}
+	dir, project := workplace(view)
+	return settings.Remedies(a.Selection, dir, project, judge)
 }
 
 // Located returns the exceptions that can apply on the host, with their real paths.

@@ -102,9 +102,26 @@ func targetsOf(e *loss.Entry) (targets []target) {
 // Offers holds two sets of exceptions, either of which would let a line through. Each may be empty.
 type Offers struct{ OnPaths, InProject []Exception }
 
-// Propose returns the narrowest exceptions for the findings that stop a person who works in dir.
+// Judge gives the verdict on some findings under some settings, as the front end that asks would get it.
+type Judge func(Settings, Selection) Verdict
+
+// Offer returns the narrowest exceptions with which the findings no longer stop a person who works in dir.
 // The project is "" outside a repository.
-func (s Settings) Propose(selection Selection, dir, project string) (offers Offers) {
+func (s Settings) Offer(selection Selection, dir, project string, judge Judge) Offers {
+	ifEnough := func(proposed []Exception) []Exception {
+		with := s
+		with.Exceptions = slices.Concat(s.Exceptions, proposed)
+		if judge(with, selection).Action.Stops() {
+			return nil
+		}
+		return proposed
+	}
+	proposed := s.propose(selection, dir, project)
+	return Offers{OnPaths: ifEnough(proposed.OnPaths), InProject: ifEnough(proposed.InProject)}
+}
+
+// propose returns exceptions for the places of the findings, which may not be enough.
+func (s Settings) propose(selection Selection, dir, project string) (offers Offers) {
 	for _, f := range selection.Findings {
 		if s.relief(f, Person, Saving{}) >= 0 {
 			continue

@@ -18,9 +18,8 @@ type Remedy struct {
 	Ignore []string
 }
 
-// Remedies returns a remedy for each finding that stops a person who works in dir, as in [Settings.Propose].
-// Judge gives the verdict under some settings, as the front end that asks would get it.
-func (s Settings) Remedies(selection Selection, dir, project string, judge func(Settings, Selection) Verdict) (remedies []Remedy) {
+// Remedies returns a remedy for each finding that stops a person who works in dir, as in [Settings.Offer].
+func (s Settings) Remedies(selection Selection, dir, project string, judge Judge) (remedies []Remedy) {
 	for _, f := range selection.Findings {
 		alone := Selection{Findings: []Finding{f}}
 		verdict := judge(s, alone)
@@ -28,17 +27,8 @@ func (s Settings) Remedies(selection Selection, dir, project string, judge func(
 			continue
 		}
 		remedy := Remedy{Check: f.Rule.ID}
-		ifEnough := func(proposed []Exception) []Exception {
-			with := s
-			with.Exceptions = slices.Concat(s.Exceptions, proposed)
-			if judge(with, alone).Action.Stops() {
-				return nil
-			}
-			return proposed
-		}
 		if !f.DenyListed && !s.isImposed(f) {
-			proposed := s.Propose(alone, dir, project)
-			remedy.Offers = Offers{OnPaths: ifEnough(proposed.OnPaths), InProject: ifEnough(proposed.InProject)}
+			remedy.Offers = s.Offer(alone, dir, project, judge)
 			remedy.AllowRecoverable = verdict.OffersSkip
 			for _, r := range f.Rules() {
 				if s.Reports(r) {
@@ -52,10 +42,7 @@ func (s Settings) Remedies(selection Selection, dir, project string, judge func(
 }
 
 // Reports reports whether a match of a rule counts against a person's line.
-func (s Settings) Reports(r *rule.Rule) bool {
-	status := s.status(r, s.MinSeverity)
-	return status.dismissal == "" && !status.minor
-}
+func (s Settings) Reports(r *rule.Rule) bool { return s.WhyUnreported(r, Person) == "" }
 
 // Imposes reports whether a deny list or a team wants a stop on a rule, or a mistake in a file may hide that.
 func (s Settings) Imposes(r *rule.Rule) bool { return s.Denies(r.ID) || s.isImposed(Finding{Rule: r}) }

@@ -31,7 +31,7 @@ type Item struct {
 func List(ctx context.Context, h host.Host, binary string) (items []Item) {
 	add := func(what string, paths ...string) {
 		if paths = slices.DeleteFunc(paths, func(path string) bool { return !host.Exists(path) }); len(paths) > 0 {
-			items = append(items, Item{what, size(paths...), "rm -r " + quote(paths...)})
+			items = append(items, Item{what, size(paths...), "rm -r " + shell.Quote(paths...)})
 		}
 	}
 	logs := audit.Open(h).Files()
@@ -85,20 +85,12 @@ func removal(ctx context.Context, h host.Host, binary string) string {
 	case slices.Contains(strings.Split(string(packaged), "\n"), files[len(files)-1]):
 		return sudo + "dpkg --remove shellfirm"
 	case slices.ContainsFunc(files, func(file string) bool { return unix.Access(filepath.Dir(file), unix.W_OK) != nil }):
-		return sudo + "rm " + quote(files...)
+		return sudo + "rm " + shell.Quote(files...)
 	}
-	return "rm " + quote(files...)
+	return "rm " + shell.Quote(files...)
 }
 
 func isLink(path string) bool {
 	_, err := os.Readlink(path)
 	return err == nil
-}
-
-func quote(paths ...string) string {
-	var words []string
-	for _, path := range paths {
-		words = append(words, shell.Quote(path))
-	}
-	return strings.Join(words, " ")
 }
