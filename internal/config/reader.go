@@ -18,7 +18,7 @@ type reader struct {
 	prefix string
 	// mayHaveChecks is false once the text is known to hold no custom check.
 	mayHaveChecks bool
-	// shapes is nil unless [ShapeOf] is reading probes.
+	// shapes is nil unless [ShapeOf] is reading recorders.
 	shapes map[*yaml.Node]*Shape
 }
 

@@ -38,22 +38,22 @@ type KeyShape struct {
 }
 
 // ShapeOf describes a kind of file. So that no second list of keys can drift from the reader, it
-// has the reader read a probe: a node that turns out to be whatever it is asked for, and records that.
+// has the reader read a recorder: a node that takes whatever form the reader asks for, and records it.
 func ShapeOf(kind Kind) *Shape {
 	r := &reader{Config: &Config{Settings: policy.Defaults()}, File: File{Kind: kind}, shapes: map[*yaml.Node]*Shape{}}
 	root := new(Shape)
-	r.document(r.probe(root))
+	r.document(r.recorder(root))
 	return root
 }
 
-func (r *reader) probe(shape *Shape) *yaml.Node {
+func (r *reader) recorder(shape *Shape) *yaml.Node {
 	node := textNode("")
 	r.shapes[node] = shape
 	return node
 }
 
-// note changes the shape of a probe, and does nothing to a node of a real file.
-func (r *reader) note(node *yaml.Node, change func(*Shape)) (isProbe bool) {
+// note changes the shape of a recorder, and does nothing to a node of a real file.
+func (r *reader) note(node *yaml.Node, change func(*Shape)) (isRecorder bool) {
 	shape := r.shapes[node]
 	if shape != nil {
 		change(shape)
@@ -61,19 +61,19 @@ func (r *reader) note(node *yaml.Node, change func(*Shape)) (isProbe bool) {
 	return shape != nil
 }
 
-// become gives a probe a kind, and further probes for its parts.
+// become gives a recorder a kind, and further recorders for its parts.
 func (r *reader) become(node *yaml.Node, shape *Shape, kind yaml.Kind) {
 	node.Kind, node.Content, shape.Kind = kind, nil, kind
 	for _, key := range shape.Keys {
-		node.Content = append(node.Content, textNode(key.Name), r.probe(key.Shape))
+		node.Content = append(node.Content, textNode(key.Name), r.recorder(key.Shape))
 	}
 	if kind == yaml.MappingNode && shape.Keys == nil {
 		shape.Key = &Shape{Kind: yaml.ScalarNode}
-		node.Content = append(node.Content, r.probe(shape.Key))
+		node.Content = append(node.Content, r.recorder(shape.Key))
 	}
 	if kind != yaml.ScalarNode && shape.Keys == nil {
 		shape.Item = new(Shape)
-		node.Content = append(node.Content, r.probe(shape.Item))
+		node.Content = append(node.Content, r.recorder(shape.Item))
 	}
 }
 
@@ -83,8 +83,8 @@ func (r *reader) either(isFirst func(*yaml.Node) bool, first, second read) read 
 		switch shape := r.shapes[node]; {
 		case shape != nil:
 			shape.Or = []*Shape{new(Shape), new(Shape)}
-			first(r.probe(shape.Or[0]))
-			second(r.probe(shape.Or[1]))
+			first(r.recorder(shape.Or[0]))
+			second(r.recorder(shape.Or[1]))
 		case isFirst(node):
 			first(node)
 		default:
@@ -93,7 +93,7 @@ func (r *reader) either(isFirst func(*yaml.Node) bool, first, second read) read 
 	}
 }
 
-// later keeps a node for a read that has to wait for the keys beside it. A probe is read at once.
+// later keeps a node for a read that has to wait for the keys beside it. A recorder is read at once.
 func (r *reader) later(into **yaml.Node, eventually read) read {
 	return func(node *yaml.Node) {
 		if !r.note(node, func(*Shape) { eventually(node) }) {

@@ -92,7 +92,7 @@ func (t *Tally) IsMarker(name string) bool {
 	return git.MarksRepository(name) || t.Precious.MayAdd(name)
 }
 
-// Enter returns a subfolder, which must not be a link. A caller that has seen its names may know that none [Tally.IsMarker].
+// Enter returns a subfolder, which must not be a link. A caller that has seen its names may know that none of them is a marker; see [Tally.IsMarker].
 func (d *Dir) Enter(name string, mayHoldMarker bool) *Dir {
 	dir, inside, patterns := d.path+name+"/", d.account, d.patterns
 	if mayHoldMarker {
@@ -177,7 +177,7 @@ func (d *Dir) Destroy(name string, stat *unix.Stat_t) {
 	}
 }
 
-// hasRoom takes a place in a list. Once that is full it only reads, so the cores stop taking the counter from each other.
+// hasRoom counts one more listed file, and reports whether it fits. Past the limit it no longer writes the counter, which all cores share.
 func hasRoom(listed *atomic.Int64) bool { return listed.Load() < maxItems && listed.Add(1) <= maxItems }
 
 // isExpendable reports whether a file that git does not track is scratch or a by-product: one in

@@ -7,7 +7,7 @@ import (
 	"shellfirm/internal/sys/git"
 )
 
-// recentFolders is how far back a list looks for an item's folder. A walk is in no more than that at once.
+// recentFolders is how far back a list looks for an item's folder. A walk reads at most that many folders at once.
 const recentFolders = 16
 
 // List holds items in little room, and with no pointer for each. In a large tree, a plain

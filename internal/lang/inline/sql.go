@@ -188,7 +188,7 @@ func alteredTable(tokens []token) []token {
 	for last+1 < len(tokens) && (tokens[last].isWord("if", "exists", "only") || tokens[last].is(".") || tokens[last+1].is(".")) {
 		last++
 	}
-	if tokens[last].isWord("drop", "add") { // The name was a variable that is empty.
+	if tokens[last].isWord("drop", "add") { // The name is missing, as when its variable is empty.
 		last--
 	}
 	return tokens[:last+1]

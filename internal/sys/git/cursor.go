@@ -27,7 +27,7 @@ func (c *Cursor) Working(file string, entry *Entry) Blob {
 		c.fd, _ = unix.Open(c.snapshot.Root+"/"+folder, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 	}
 	var stat unix.Stat_t
-	if unix.Fstatat(c.fd, name, &stat, unix.AT_SYMLINK_NOFOLLOW) != nil { // A folder may be closed to reading, and its files open.
+	if unix.Fstatat(c.fd, name, &stat, unix.AT_SYMLINK_NOFOLLOW) != nil { // A folder that cannot be opened may still let its files be looked up.
 		return c.snapshot.Working(file, entry)
 	}
 	return c.snapshot.working(file, entry, &stat)

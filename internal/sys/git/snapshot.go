@@ -127,7 +127,7 @@ func (s *Snapshot) IsCommitted(path string, stat *unix.Stat_t) (held bool, conte
 	if err := cmp.Or(headErr, missingErr, err); err != nil {
 		return false, "", err
 	}
-	if trusted != nil && listed(converted, path) { // Nor is it of a file that git converts.
+	if trusted != nil && listed(converted, path) { // The index is no proof of the bytes of a file that git converts either.
 		if content = s.working(path, nil, stat).ID; content == "" {
 			return false, "", s.ctx.Err()
 		}

@@ -71,7 +71,7 @@ var emptyBlobs = sync.OnceValue(func() []ID { return []ID{newDigest(0, false).ID
 
 // identify returns the ID that a file's content has as a blob, or "" if it cannot be read.
 func (r *Repo) identify(file onDisk, entry *Entry) ID {
-	if file.size == 0 && entry != nil && slices.Contains(emptyBlobs(), entry.ID) { // The index vouches for no empty file.
+	if file.size == 0 && entry != nil && slices.Contains(emptyBlobs(), entry.ID) { // Every empty file comes here, since the index never counts as proof for one.
 		return entry.ID
 	}
 	id := r.hash(file.size, file.copyTo)

@@ -70,13 +70,13 @@ func (h Host) TempDir() string {
 // InTempDir reports whether a clean path lies below one of the temporary folders.
 func (h Host) InTempDir(file string) bool { return h.TempDirs().Contain(file) }
 
-// TempDirs is the temporary folders of a host, for one who asks about many paths.
+// TempDirs holds a host's temporary folders, so that testing many paths reads the environment only once.
 type TempDirs struct {
 	roots [4]string
 	home  string
 }
 
-// TempDirs reads the environment once.
+// TempDirs returns the host's temporary folders.
 func (h Host) TempDirs() TempDirs {
 	return TempDirs{[...]string{paths.WithoutPrivate(h.TempDir()), "/tmp", "/var/tmp", "/var/folders"}, paths.WithoutPrivate(h.Home())}
 }
